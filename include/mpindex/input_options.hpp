@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mpindex {
+
+/// How files become documents. Each member is the option of `mpindex build` with the same name; an empty one takes
+/// its default.
+struct InputOptions {
+    std::string format = "auto";
+    std::vector<std::string> include;
+    std::vector<std::string> exclude;
+    bool hidden = false;
+    std::string id_field;
+    std::vector<std::string> text_fields;
+    std::optional<bool> header;
+    std::optional<bool> quotes;
+    std::string encoding;
+    std::optional<bool> replace_invalid;
+
+    bool operator==(const InputOptions&) const = default;
+};
+
+}  // namespace mpindex

@@ -1,0 +1,28 @@
+# One static library per folder. What each links to is the layering: nothing points back up.
+function(mpindex_module name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+    if(NOT sources)
+        return()
+    endif()
+    add_library(mpindex_${name} STATIC ${sources})
+    target_include_directories(mpindex_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+    target_link_libraries(mpindex_${name} PUBLIC ${ARGN})
+endfunction()
+
+mpindex_module(base Boost::filesystem fmt::fmt PkgConfig::xxhash Threads::Threads)
+
+mpindex_module(input mpindex_base simdjson::simdjson ICU::uc LibArchive::LibArchive PkgConfig::isal PkgConfig::zstd)
+
+mpindex_module(analysis mpindex_base ICU::uc ICU::data PkgConfig::hwy ${STEMMER_LIBRARY})
+
+mpindex_module(eval mpindex_input)
+
+mpindex_module(codec mpindex_base)
+mpindex_module(index mpindex_codec nlohmann_json::nlohmann_json PkgConfig::zstd)
+mpindex_module(invert mpindex_index mpindex_analysis)
+mpindex_module(comm mpindex_base MPI::MPI_CXX)
+mpindex_module(build mpindex_comm mpindex_invert mpindex_input Boost::serialization)
+
+mpindex_module(search mpindex_index mpindex_analysis)
+
+mpindex_module(export mpindex_index)

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "mpindex/settings.hpp"
+
+namespace mpindex {
+
+/// Piece i is text[begins[i], ends[i]). The text is a copy, with ASCII letters folded if the analyzer folds case,
+/// and 32 bytes may be read from the start of any piece.
+struct PieceBatch {
+    const char* text = nullptr;
+    const std::uint32_t* begins = nullptr;
+    const std::uint32_t* ends = nullptr;
+    std::size_t count = 0;
+};
+
+/// Cuts text, 64 bytes at a time, where no word of the analyzer can run across. Pieces are never empty.
+class PieceScanner {
+public:
+    explicit PieceScanner(const AnalyzerSettings& settings);
+
+    /// Takes a few kilobytes of whole pieces off the front of `text`, or more if one piece is longer.
+    /// The batch may hold no piece, and lasts until the next call.
+    [[nodiscard]] PieceBatch scan(std::string_view& text);
+};
+
+}  // namespace mpindex

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <boost/filesystem/path.hpp>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace mpindex {
+
+namespace fs = boost::filesystem;
+
+/// Throws IoError: "cannot ACTION PATH: " and what errno says.
+[[noreturn]] void throw_io_error(std::string_view action, const fs::path& path);
+
+/// An open file. Every call that fails throws IoError with the path and the cause.
+class File {
+public:
+    /// For reading; "-" is standard input.
+    [[nodiscard]] static File open(const fs::path& path);
+    /// For writing, emptied first; "-" is standard output.
+    [[nodiscard]] static File create(const fs::path& path);
+    /// For reading and writing, without a name, so that nothing is left in `folder` however the process ends.
+    [[nodiscard]] static File scratch(const fs::path& folder);
+
+    File(const File&) = delete;
+    File& operator=(const File&) = delete;
+    File(File&& other) noexcept;
+    File& operator=(File&& other) noexcept;
+    ~File();
+
+    [[nodiscard]] const fs::path& path() const { return path_; }
+    [[nodiscard]] int descriptor() const { return descriptor_; }
+    [[nodiscard]] std::uint64_t size() const;
+
+    /// These fill `into` and return the bytes read, which are fewer only at the end of the file.
+    [[nodiscard]] std::size_t read(std::span<char> into);
+    [[nodiscard]] std::size_t read_at(std::uint64_t offset, std::span<char> into) const;
+
+    void write(std::string_view bytes);
+    void write_at(std::uint64_t offset, std::string_view bytes);
+
+    /// Asks the system to start writing to the disk without waiting, so that `sync` finds little left to do.
+    void start_sync() const;
+    void sync();
+
+private:
+    File(int descriptor, fs::path path, std::string_view action);
+
+    int descriptor_;
+    fs::path path_;
+};
+
+[[nodiscard]] std::string read_file(const fs::path& path);
+
+/// Makes the entries of a folder durable.
+void sync_folder(const fs::path& folder);
+
+void rename_path(const fs::path& from, const fs::path& to);
+
+/// Gives `path` these bytes durably, or leaves it as it was.
+void replace_file(const fs::path& path, std::string_view bytes);
+
+}  // namespace mpindex

@@ -1,0 +1,45 @@
+#include "base/text.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+namespace mpindex {
+
+std::string printable(std::string_view text) {
+    std::string safe;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const auto byte = static_cast<unsigned char>(text[i]);
+        const bool c1_control =
+            byte == 0xC2 && i + 1 < text.size() && (static_cast<unsigned char>(text[i + 1]) & 0xE0) == 0x80;
+        if (byte == '\t') {
+            safe += "\\t";
+        } else if (byte == '\n') {
+            safe += "\\n";
+        } else if (byte == '\r') {
+            safe += "\\r";
+        } else if (c1_control) {
+            safe += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[++i]));
+        } else if (byte < 0x20 || byte == 0x7F) {
+            safe += fmt::format("\\x{:02x}", byte);
+        } else {
+            safe += text[i];
+        }
+    }
+    return safe;
+}
+
+std::string with_commas(std::uint64_t number) {
+    return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
+}
+
+std::string human_bytes(std::uint64_t bytes) {
+    if (bytes < 1000) return fmt::format("{} B", bytes);
+    constexpr std::array units{"kB", "MB", "GB", "TB", "PB", "EB"};
+    double amount = static_cast<double>(bytes) / 1000;
+    std::size_t unit = 0;
+    for (; amount >= 1000; ++unit) amount /= 1000;
+    return fmt::format("{:.1f} {}", amount, units[unit]);
+}
+
+}  // namespace mpindex

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/file.hpp"
+#include "mpindex/input_options.hpp"
+
+namespace mpindex {
+
+/// The size that grains aim at. Every boundary in an index rests on it.
+inline constexpr std::uint64_t default_grain_bytes = std::uint64_t{2} << 20;
+
+enum class UnitKind : std::uint8_t {
+    files,       ///< whole small files or archive members
+    file_start,  ///< the first byte range of a large plain file
+    file_rest,   ///< a later byte range: it continues the unit before it
+    stream,      ///< a large file that one rank must read from its start
+    pipe,        ///< a stream of unknown size that only the planning process can read, once
+};
+
+/// What the master needs to know of a unit.
+struct UnitSummary {
+    UnitKind kind = UnitKind::files;
+    std::uint64_t disk_bytes = 0;
+    std::uint64_t text_bytes = 0;  ///< an estimate of the decoded size, from the input's bytes and names alone
+};
+
+/// A stretch of input that a rank can read without having read any other.
+struct Unit {
+    UnitKind kind = UnitKind::files;
+
+    template <class Archive>
+    void serialize(Archive& archive, unsigned /*version*/) {
+        archive& kind;
+    }
+};
+
+/// The input, cut into units in input order. The cuts depend on the input and the options alone.
+class InputPlan {
+public:
+    /// Walks `arguments` (files, folders, pipes or "-"), leaving out the folder `output`.
+    /// Throws UsageError for a wrong option, and Error for an input that is missing or unreadable.
+    InputPlan(const std::vector<std::string>& arguments, const InputOptions& options, const fs::path& output,
+              std::uint64_t grain_bytes = default_grain_bytes);
+
+    [[nodiscard]] const std::vector<UnitSummary>& summaries() const;
+    [[nodiscard]] Unit unit(std::size_t number) const;
+
+    /// A hash of the names, sizes, times and byte ranges of the unit's files: equal as long as they are unchanged.
+    [[nodiscard]] std::uint64_t fingerprint(std::size_t number) const;
+};
+
+}  // namespace mpindex

@@ -1,0 +1,28 @@
+find_package(Catch2 2 REQUIRED)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC mpindex_base Catch2::Catch2)
+target_compile_definitions(test_support PRIVATE MPINDEX_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
+
+# One program per folder. Tests spend their time in the product, so compiling them for speed would only slow the build.
+function(mpindex_test name)
+    file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+    if(NOT sources)
+        return()
+    endif()
+    add_executable(test_${name} ${sources})
+    target_link_libraries(test_${name} PRIVATE test_support ${ARGN})
+    target_compile_options(test_${name} PRIVATE -O0)
+    add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+target_compile_options(test_support PRIVATE -O0)
+
+mpindex_test(input mpindex_input)
+
+mpindex_test(analysis mpindex_analysis)
+
+mpindex_test(eval mpindex_eval)
+
+mpindex_test(codec mpindex_codec)

@@ -1,0 +1,31 @@
+#include "support/files.hpp"
+
+#include <boost/filesystem/operations.hpp>
+#include <catch2/catch.hpp>
+
+namespace mpindex::test {
+
+TempDir::TempDir() : path_(fs::temp_directory_path() / fs::unique_path("mpindex-test-%%%%%%%%%%%%")) {
+    fs::create_directories(path_);
+}
+
+TempDir::~TempDir() {
+    boost::system::error_code ignored;
+    fs::remove_all(path_, ignored);
+}
+
+fs::path TempDir::write(const fs::path& name, std::string_view bytes) const {
+    fs::path file = path_ / name;
+    fs::create_directories(file.parent_path());
+    File::create(file).write(bytes);
+    return file;
+}
+
+std::optional<fs::path> sample(const fs::path& name) {
+    const fs::path samples = fs::path(MPINDEX_SHARED_DIR) / "samples";
+    if (fs::exists(samples)) return fs::canonical(samples) / name;
+    WARN("skipped: ../shared/samples is absent");
+    return std::nullopt;
+}
+
+}  // namespace mpindex::test
