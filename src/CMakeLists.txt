@@ -17,7 +17,7 @@ mpindex_module(analysis mpindex_base ICU::uc ICU::data PkgConfig::hwy ${STEMMER_
 
 mpindex_module(eval mpindex_input)
 
-mpindex_module(codec mpindex_base)
+mpindex_module(codec mpindex_base PkgConfig::hwy)
 mpindex_module(index mpindex_codec nlohmann_json::nlohmann_json PkgConfig::zstd)
 mpindex_module(invert mpindex_index mpindex_analysis)
 mpindex_module(comm mpindex_base MPI::MPI_CXX)

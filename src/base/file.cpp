@@ -89,6 +89,11 @@ std::size_t File::read_at(std::uint64_t offset, std::span<char> into) const {
     });
 }
 
+void File::read_exactly(std::uint64_t offset, std::span<char> into) const {
+    if (read_at(offset, into) < into.size())
+        throw IoError(fmt::format("cannot read {}: it ends early", path_.string()));
+}
+
 void File::write(std::string_view bytes) {
     transfer(bytes.size(), "write", path_,
              [&](std::size_t done) { return ::write(descriptor_, bytes.data() + done, bytes.size() - done); });

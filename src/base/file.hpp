@@ -37,6 +37,9 @@ public:
     [[nodiscard]] std::size_t read(std::span<char> into);
     [[nodiscard]] std::size_t read_at(std::uint64_t offset, std::span<char> into) const;
 
+    /// Throws if the file ends first.
+    void read_exactly(std::uint64_t offset, std::span<char> into) const;
+
     void write(std::string_view bytes);
     void write_at(std::uint64_t offset, std::string_view bytes);
 

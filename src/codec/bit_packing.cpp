@@ -1,0 +1,89 @@
+#include "codec/bit_packing.hpp"
+
+#include <array>
+#include <bit>
+#include <utility>
+
+#include "base/buffer.hpp"
+
+namespace mpindex {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "the index format is read and written in place");
+
+// Every 64-bit processor has 128-bit vectors, and the layout is four lanes wide, so nothing is left to choose at run
+// time.
+using Lanes = std::uint32_t __attribute__((vector_size(16)));
+constexpr unsigned rows = block_size / 4;
+
+template <unsigned width>
+constexpr auto low_bits = static_cast<std::uint32_t>((std::uint64_t{1} << width) - 1);
+
+template <unsigned width>
+void pack_width(const std::uint32_t* values, char* out) {
+    Lanes word{};
+#pragma GCC unroll 32
+    for (std::size_t row = 0; row < rows; ++row) {
+        const Lanes value = load<Lanes>(values + 4 * row) & low_bits<width>;
+        const unsigned used = row * width % 32;
+        word |= value << used;
+        if (used + width >= 32) {
+            out = store(out, word);
+            word = used + width > 32 ? value >> (32 - used) : Lanes{};
+        }
+    }
+}
+
+template <unsigned width>
+void unpack_width(const char* __restrict in, std::uint32_t* __restrict values) {
+#pragma GCC unroll 32
+    for (std::size_t row = 0; row < rows; ++row) {
+        const char* word = in + row * width / 32 * sizeof(Lanes);
+        const unsigned used = row * width % 32;
+        Lanes value{};
+        if (width > 0) value = load<Lanes>(word) >> used;
+        if (used + width > 32) value |= load<Lanes>(word + sizeof(Lanes)) << (32 - used);
+        store(reinterpret_cast<char*>(values + 4 * row), value & low_bits<width>);
+    }
+}
+
+struct WidthCodec {
+    void (*pack)(const std::uint32_t*, char*);
+    void (*unpack)(const char*, std::uint32_t*);
+};
+
+constexpr auto width_codecs = []<unsigned... widths>(std::integer_sequence<unsigned, widths...>) {
+    return std::array{WidthCodec{pack_width<widths>, unpack_width<widths>}...};
+}
+(std::make_integer_sequence<unsigned, 33>{});
+
+}  // namespace
+
+unsigned block_width(const std::uint32_t* values) {
+    std::uint32_t all = 0;
+    for (std::size_t i = 0; i < block_size; ++i) all |= values[i];
+    return static_cast<unsigned>(std::bit_width(all));
+}
+
+char* pack_block(const std::uint32_t* values, unsigned width, char* out) {
+    width_codecs[width].pack(values, out);
+    return out + packed_bytes(width);
+}
+
+const char* unpack_block(const char* in, unsigned width, std::uint32_t* values) {
+    width_codecs[width].unpack(in, values);
+    return in + packed_bytes(width);
+}
+
+void gaps_to_documents(std::uint32_t* values, std::uint32_t previous) {
+    Lanes carry = Lanes{} + previous;
+    for (std::size_t row = 0; row < rows; ++row) {
+        Lanes sums = load<Lanes>(values + 4 * row) + 1;
+        sums += __builtin_shufflevector(sums, Lanes{}, 4, 0, 1, 2);
+        sums += __builtin_shufflevector(sums, Lanes{}, 4, 4, 0, 1);
+        store(reinterpret_cast<char*>(values + 4 * row), sums + carry);
+        carry += __builtin_shufflevector(sums, sums, 3, 3, 3, 3);
+    }
+}
+
+}  // namespace mpindex

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace mpindex {
+
+/// Integers are packed 128 at a time. Value i goes to lane i % 4 of a row of four 32-bit words, lowest bits first.
+inline constexpr std::size_t block_size = 128;
+
+constexpr std::size_t packed_bytes(unsigned width) {
+    return width * block_size / 8;
+}
+
+/// The bits that the largest value of a block needs, 0 to 32.
+[[nodiscard]] unsigned block_width(const std::uint32_t* values);
+
+/// Keeps the low `width` bits of each value. Returns the end of what it wrote.
+char* pack_block(const std::uint32_t* values, unsigned width, char* out);
+
+/// Returns the end of what it read.
+const char* unpack_block(const char* in, unsigned width, std::uint32_t* values);
+
+/// Turns a block of gaps, each less one, into the documents that follow `previous`.
+void gaps_to_documents(std::uint32_t* values, std::uint32_t previous);
+
+}  // namespace mpindex

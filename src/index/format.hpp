@@ -1,0 +1,124 @@
+#pragma once
+
+// The constants and fixed-size records of the index on disk. docs/index-format.md describes them.
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <string_view>
+
+namespace mpindex {
+
+inline constexpr std::uint32_t format_version = 1;
+inline constexpr std::size_t page_bytes = 8192;
+inline constexpr std::uint32_t max_ranges = 128;
+
+/// Stands for "no document", so a slice holds fewer than this.
+inline constexpr std::uint32_t no_document = UINT32_MAX;
+
+/// Unused positions between two fields of a document.
+inline constexpr std::uint32_t field_gap = 100;
+
+/// The range, of a power-of-two number, that owns a term or an id with this hash.
+constexpr std::uint32_t range_of(std::uint64_t hash, std::uint32_t ranges) {
+    return static_cast<std::uint32_t>((hash >> 32) * ranges >> 32);
+}
+
+enum class Section : std::uint8_t {
+    positions,
+    postings,
+    skips,
+    terms,
+    term_index,
+    stored,
+    documents,
+    document_index,
+    document_spans,
+    norms,
+    ids,
+    skipped,
+};
+
+inline constexpr std::array<std::string_view, 12> section_names{
+    "positions", "postings",       "skips",          "terms", "term_index", "stored",
+    "documents", "document_index", "document_spans", "norms", "ids",        "skipped"};
+
+struct SectionEntry {
+    std::array<char, 16> name{};
+    std::uint64_t required = 1;  ///< 0 if a reader that does not know the name may ignore the section
+    std::uint64_t offset = 0;
+    std::uint64_t bytes = 0;
+};
+
+/// The last bytes of a segment. Its checksum covers the section table and the members before it.
+struct SegmentTrailer {
+    std::uint64_t data_bytes = 0;
+    std::uint64_t page_table_checksum = 0;
+    std::uint32_t sections = 0;
+    std::uint32_t version = format_version;
+    std::array<char, 8> magic{'m', 'p', 'i', 'n', 'd', 'e', 'x', '\n'};
+    std::uint64_t checksum = 0;
+};
+
+inline constexpr std::size_t terms_per_block = 32;
+
+/// A term with at most this many occurrences keeps its lists in its dictionary entry.
+inline constexpr std::uint64_t max_inline_occurrences = 8;
+
+/// Stands where a width would, between a term's full blocks of positions and its variable-byte tail.
+inline constexpr char positions_tail_mark = '\xFF';
+
+struct TermIndexEntry {
+    std::uint64_t prefix = 0;  ///< sort_prefix of the block's first term
+    std::uint64_t offset = 0;
+};
+
+/// A frequency (rounded up) and a document length (rounded down), both in the one-byte length code.
+struct Impact {
+    std::uint8_t frequency = 0;
+    std::uint8_t length = 0;
+};
+
+/// For each posting that they cover, one of these has at least its frequency and at most its length.
+using Impacts = std::array<Impact, 3>;
+
+/// Describes one block, or the tail, of a list that has at least one full block.
+struct SkipEntry {
+    std::uint32_t last_document = 0;
+    std::uint32_t postings_offset = 0;  ///< from the list's start, in units of 16 bytes
+    std::uint64_t first_position = 0;   ///< the offset of its block of positions times 128, plus its index there
+    std::uint8_t gap_width = 0;
+    std::uint8_t frequency_width = 0;
+    Impacts impacts{};
+};
+
+inline constexpr std::uint32_t max_block_documents = 32;
+
+struct DocumentIndexEntry {
+    std::uint32_t first_document = 0;
+    std::uint32_t documents = 0;
+    std::uint64_t offset = 0;
+};
+
+/// Consecutive documents that one segment holds.
+struct DocumentSpan {
+    std::uint32_t first_document = 0;
+    std::uint32_t documents = 0;
+    std::uint32_t first_block = 0;
+    std::uint32_t blocks = 0;
+    std::uint64_t norms_offset = 0;
+};
+
+/// The top 48 bits of an id's hash, and its document.
+struct [[gnu::packed]] IdEntry {
+    std::uint64_t hash : 48;
+    std::uint32_t document;
+
+    [[nodiscard]] static IdEntry of(std::uint64_t id_hash, std::uint32_t document) { return {id_hash >> 16, document}; }
+    [[nodiscard]] unsigned __int128 order() const { return static_cast<unsigned __int128>(hash) << 32 | document; }
+};
+
+static_assert(sizeof(SectionEntry) == 40 && sizeof(SegmentTrailer) == 40 && sizeof(SkipEntry) == 24 &&
+              sizeof(DocumentSpan) == 24 && sizeof(IdEntry) == 10);
+
+}  // namespace mpindex

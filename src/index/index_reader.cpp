@@ -1,0 +1,103 @@
+#include "index/index_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/hash.hpp"
+#include "mpindex/error.hpp"
+
+namespace mpindex {
+namespace {
+
+std::vector<SegmentFile> open_segments(const fs::path& folder, const SliceInfo& info) {
+    std::vector<SegmentFile> segments;
+    segments.reserve(info.segments.size());
+    for (std::uint32_t range = 0; range < info.segments.size(); ++range) {
+        segments.emplace_back(folder / segment_name(range), info.segments[range]);
+    }
+    return segments;
+}
+
+}  // namespace
+
+SliceReader::SliceReader(const fs::path& index, SliceInfo info, PostingsLevel level)
+    : info_(std::move(info)),
+      level_(level),
+      segments_(open_segments(index / info_.name(), info_)),
+      documents_(segments_, size()) {
+    if (info_.deleted == 0) return;
+    const fs::path file = index / info_.name() / info_.deletions_name();
+    deletions_ = read_file(file);
+    if (hash_bytes(deletions_) != info_.deletions_checksum) {
+        throw CorruptFile(fmt::format(
+            "{} is damaged: it does not match its checksum; restore it or build the index again", file.string()));
+    }
+}
+
+std::optional<TermInfo> SliceReader::find_term(std::string_view term) const {
+    TermCursor cursor(segment_for(hash_bytes(term)), level_);
+    if (cursor.seek(term) && cursor.term() == term) return cursor.info();
+    return std::nullopt;
+}
+
+std::uint64_t first_id_from(const SegmentFile& segment, std::uint64_t hash) {
+    return first_not_before(0, segment.count<IdEntry>(Section::ids),
+                            [&](std::uint64_t i) { return segment.at<IdEntry>(Section::ids, i).hash < hash; });
+}
+
+std::optional<std::uint32_t> SliceReader::find_id(std::string_view id) const {
+    const std::uint64_t full_hash = hash_bytes(id);
+    const std::uint64_t hash = IdEntry::of(full_hash, 0).hash;
+    const SegmentFile& segment = segment_for(full_hash);
+    for (std::uint64_t i = first_id_from(segment, hash); i < segment.count<IdEntry>(Section::ids); ++i) {
+        const auto entry = segment.at<IdEntry>(Section::ids, i);
+        if (entry.hash != hash) break;
+        const std::uint32_t document = entry.document;
+        if (!is_deleted(document) && documents_.name(document).id == id) return document;
+    }
+    return std::nullopt;
+}
+
+void SliceReader::release_pages() const {
+    for (const SegmentFile& segment : segments_) segment.release_pages();
+}
+
+IndexReader::IndexReader(const fs::path& folder) : folder_(folder), manifest_(read_manifest(folder)) {
+    for (;;) {
+        try {
+            open_slices();
+            return;
+        } catch (const IoError&) {
+            // A writer may have committed, and removed the old slices, since the manifest was read.
+            Manifest latest = read_manifest(folder);
+            if (latest.slices == manifest_.slices) throw;
+            manifest_ = std::move(latest);
+        }
+    }
+}
+
+IndexReader::IndexReader(fs::path folder, Manifest manifest)
+    : folder_(std::move(folder)), manifest_(std::move(manifest)) {
+    open_slices();
+}
+
+void IndexReader::open_slices() {
+    slices_.clear();
+    for (const SliceInfo& slice : manifest_.slices) slices_.emplace_back(folder_, slice, manifest_.settings.postings);
+}
+
+std::optional<DocumentAddress> IndexReader::find_id(std::string_view id) const {
+    for (const SliceReader& slice : slices_) {
+        if (const auto document = slice.find_id(id)) return DocumentAddress{&slice, *document};
+    }
+    return std::nullopt;
+}
+
+DocumentAddress IndexReader::address_of(std::uint64_t number) const {
+    const SliceReader& slice =
+        std::ranges::upper_bound(slices_, number, {}, [](const SliceReader& each) { return each.info().base; })[-1];
+    return {&slice, static_cast<std::uint32_t>(number - slice.info().base)};
+}
+
+}  // namespace mpindex

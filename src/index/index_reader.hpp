@@ -1,0 +1,84 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "index/document_table.hpp"
+#include "index/manifest.hpp"
+#include "index/term_cursor.hpp"
+
+namespace mpindex {
+
+/// One slice, with document numbers that count from its start. Any number of threads may read it.
+class SliceReader {
+public:
+    SliceReader(const fs::path& index, SliceInfo info, PostingsLevel level);
+
+    [[nodiscard]] const SliceInfo& info() const { return info_; }
+    [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(info_.counts.documents); }
+    [[nodiscard]] std::span<const SegmentFile> segments() const { return segments_; }
+    [[nodiscard]] const DocumentTable& documents() const { return documents_; }
+
+    /// The segment whose range holds a term or an id with this hash.
+    [[nodiscard]] const SegmentFile& segment_for(std::uint64_t hash) const {
+        return segments_[range_of(hash, static_cast<std::uint32_t>(segments_.size()))];
+    }
+
+    [[nodiscard]] std::optional<TermInfo> find_term(std::string_view term) const;
+
+    /// The document with this id, unless it is deleted.
+    [[nodiscard]] std::optional<std::uint32_t> find_id(std::string_view id) const;
+
+    /// A bit per document, lowest first; empty if none is deleted.
+    [[nodiscard]] std::string_view deletions() const { return deletions_; }
+    [[nodiscard]] bool is_deleted(std::uint32_t document) const {
+        return !deletions_.empty() && (deletions_[document / 8] >> document % 8 & 1) != 0;
+    }
+
+    void release_pages() const;
+
+private:
+    SliceInfo info_;
+    PostingsLevel level_;
+    std::vector<SegmentFile> segments_;
+    DocumentTable documents_;
+    std::string deletions_;
+};
+
+/// The place in a segment's ids of the first whose 48-bit hash is not below `hash`.
+[[nodiscard]] std::uint64_t first_id_from(const SegmentFile& segment, std::uint64_t hash);
+
+struct DocumentAddress {
+    const SliceReader* slice = nullptr;
+    std::uint32_t document = 0;
+};
+
+/// One commit of an index. It maps every segment at once, so later commits do not change what it sees, but reads only
+/// their footers. Any number of threads may read it.
+class IndexReader {
+public:
+    /// Throws Error if `folder` holds no finished index, and CorruptFile if that is damaged.
+    explicit IndexReader(const fs::path& folder);
+
+    /// Opens slices that need not be committed yet.
+    IndexReader(fs::path folder, Manifest manifest);
+
+    [[nodiscard]] const fs::path& folder() const { return folder_; }
+    [[nodiscard]] const Manifest& manifest() const { return manifest_; }
+    [[nodiscard]] const IndexSettings& settings() const { return manifest_.settings; }
+    [[nodiscard]] const std::deque<SliceReader>& slices() const { return slices_; }
+
+    [[nodiscard]] std::optional<DocumentAddress> find_id(std::string_view id) const;
+
+    /// Where the document with this number in the whole index is.
+    [[nodiscard]] DocumentAddress address_of(std::uint64_t number) const;
+
+private:
+    void open_slices();
+
+    fs::path folder_;
+    Manifest manifest_;
+    std::deque<SliceReader> slices_;
+};
+
+}  // namespace mpindex

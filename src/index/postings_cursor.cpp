@@ -1,0 +1,91 @@
+#include "index/postings_cursor.hpp"
+
+#include <numeric>
+
+#include "codec/patched_block.hpp"
+#include "codec/varint.hpp"
+
+namespace mpindex {
+
+PostingsCursor::PostingsCursor(const TermInfo& term) : term_(term) {
+    if (term.skips() > 0)
+        skips_ = term.segment->read(Section::skips, term.skips_offset, term.skips() * sizeof(SkipEntry));
+}
+
+void PostingsCursor::load_block(std::uint32_t block) {
+    const SkipEntry entry = skips_ != nullptr ? skip(block) : SkipEntry{};
+    const std::uint32_t previous = block > 0 ? skip(block - 1).last_document : no_document;
+    const std::uint64_t offset = std::uint64_t{entry.postings_offset} * 16;
+    count_ = static_cast<std::uint32_t>(std::min(block_size, term_.documents - block * block_size));
+    if (count_ == block_size) {
+        const char* in = term_.segment->read(Section::postings, term_.postings_offset + offset,
+                                             packed_bytes(entry.gap_width + entry.frequency_width));
+        packed_frequencies_ = unpack_block(in, entry.gap_width, documents_.data());
+        frequency_width_ = entry.frequency_width;
+        gaps_to_documents(documents_.data(), previous);
+    } else {
+        load_tail(offset, previous);
+    }
+    std::fill_n(documents_.begin() + count_, 16, no_document);
+    next_posting_ = 0;
+    position_offset_ = entry.first_position / block_size;
+    position_index_ = entry.first_position % block_size;
+}
+
+void PostingsCursor::load_tail(std::uint64_t offset, std::uint32_t previous) {
+    const char* in =
+        term_.inline_lists != nullptr
+            ? term_.inline_lists
+            : term_.segment->read(Section::postings, term_.postings_offset + offset, term_.postings_bytes - offset);
+    const unsigned flag_bits = term_.level == PostingsLevel::docs ? 0 : 1;
+    for (std::uint32_t i = 0; i < count_; ++i) {
+        const std::uint64_t code = get_varint(in);
+        previous += static_cast<std::uint32_t>(code >> flag_bits) + 1;
+        documents_[i] = previous;
+        frequencies_[i] = 1 + ((code & flag_bits) != 0 ? get_varint32(in) : 0);
+    }
+    packed_frequencies_ = nullptr;
+    if (term_.inline_lists != nullptr) inline_positions_ = in;
+}
+
+void PostingsCursor::unpack_frequencies() {
+    unpack_block(std::exchange(packed_frequencies_, nullptr), frequency_width_, frequencies_.data());
+    for (std::uint32_t& frequency : frequencies_) ++frequency;
+}
+
+void PostingsCursor::load_positions_block() {
+    const auto read = [&](std::uint64_t bytes) {
+        return term_.segment->read(Section::positions, term_.positions_offset + position_offset_, bytes);
+    };
+    for (; position_index_ >= block_size; position_index_ -= block_size)
+        position_offset_ += patched_block_bytes(read(2));
+    if (position_offset_ == loaded_position_offset_) return;
+
+    const bool has_blocks = term_.occurrences >= block_size;
+    if (has_blocks && *read(1) != positions_tail_mark) {
+        get_patched_block(read(patched_block_bytes(read(2))), position_gaps_.data());
+    } else {
+        const char* in = inline_positions_ != nullptr ? inline_positions_
+                                                      : read(term_.positions_bytes - position_offset_) + has_blocks;
+        for (std::size_t i = 0; i < term_.occurrences % block_size; ++i) position_gaps_[i] = get_varint32(in);
+    }
+    loaded_position_offset_ = position_offset_;
+}
+
+std::span<const std::uint32_t> PostingsCursor::positions(std::uint32_t index) {
+    const std::uint32_t* const counts = frequencies();
+    position_index_ = std::accumulate(counts + next_posting_, counts + index, position_index_);
+    next_posting_ = index + 1;
+
+    positions_.resize(counts[index]);
+    std::uint32_t position = 0;
+    for (std::uint32_t* out = positions_.begin(); out != positions_.end();) {
+        if (position_index_ >= block_size || position_offset_ != loaded_position_offset_) load_positions_block();
+        const auto count = std::min<std::size_t>(positions_.end() - out, block_size - position_index_);
+        for (std::size_t i = 0; i < count; ++i) *out++ = position += position_gaps_[position_index_ + i];
+        position_index_ += count;
+    }
+    return positions_;
+}
+
+}  // namespace mpindex

@@ -1,0 +1,77 @@
+#include "index/term_cursor.hpp"
+
+#include "codec/bit_packing.hpp"
+#include "codec/front_coding.hpp"
+
+namespace mpindex {
+
+std::uint32_t TermInfo::skips() const {
+    return documents < block_size ? 0 : static_cast<std::uint32_t>((documents + block_size - 1) / block_size);
+}
+
+TermCursor::TermCursor(const SegmentFile& segment, PostingsLevel level)
+    : info_{&segment, level}, blocks_(segment.count<TermIndexEntry>(Section::term_index)) {
+    term_.reserve(0);
+}
+
+void TermCursor::open_block(std::uint64_t block) {
+    const SegmentFile& segment = *info_.segment;
+    next_block_ = block + 1;
+    const std::uint64_t begin = segment.at<TermIndexEntry>(Section::term_index, block).offset;
+    const std::uint64_t end = next_block_ < blocks_
+                                  ? segment.at<TermIndexEntry>(Section::term_index, next_block_).offset
+                                  : segment.size(Section::terms);
+    at_ = segment.read(Section::terms, begin, end - begin);
+    block_end_ = at_ + (end - begin);
+    if (get_varint(at_) != 0) segment.fail("a block of terms belongs to an unknown field");
+    info_ = {&segment, info_.level};
+    info_.postings_offset = get_varint(at_);
+    info_.skips_offset = get_varint(at_);
+    info_.positions_offset = get_varint(at_);
+}
+
+bool TermCursor::next() {
+    if (at_ == block_end_) {
+        if (next_block_ == blocks_) return false;
+        open_block(next_block_);
+    }
+    info_.postings_offset += std::exchange(info_.postings_bytes, 0);
+    info_.positions_offset += std::exchange(info_.positions_bytes, 0);
+    info_.skips_offset += info_.skips() * sizeof(SkipEntry);
+
+    get_front_coded(at_, term_);
+    const std::uint64_t code = get_varint(at_);
+    info_.documents = static_cast<std::uint32_t>(code >> 1);
+    info_.occurrences = info_.documents + ((code & 1) != 0 ? get_varint(at_) : 0);
+    if (info_.occurrences <= max_inline_occurrences) {
+        info_.inline_lists = get_string(at_).data();
+        return true;
+    }
+    info_.inline_lists = nullptr;
+    if (info_.documents >= block_size) {
+        info_.impacts = load<Impacts>(at_);
+        at_ += sizeof(Impacts);
+    }
+    info_.postings_bytes = get_varint(at_);
+    if (info_.level == PostingsLevel::positions) info_.positions_bytes = get_varint(at_);
+    return true;
+}
+
+bool TermCursor::seek(std::string_view term) {
+    std::array<char, 8> padded{};
+    const std::uint64_t prefix = sort_prefix({padded.data(), term.copy(padded.data(), padded.size())});
+    const std::uint64_t after = first_not_before(0, blocks_, [&](std::uint64_t block) {
+        const std::uint64_t first = info_.segment->at<TermIndexEntry>(Section::term_index, block).prefix;
+        if (first != prefix) return first < prefix;
+        open_block(block);
+        return next() && this->term() <= term;
+    });
+    next_block_ = after > 0 ? after - 1 : 0;
+    at_ = block_end_;
+    while (next()) {
+        if (this->term() >= term) return true;
+    }
+    return false;
+}
+
+}  // namespace mpindex

@@ -1,0 +1,134 @@
+#include "index/term_writer.hpp"
+
+#include "codec/patched_block.hpp"
+
+namespace mpindex {
+namespace {
+
+constexpr std::size_t max_tail_bytes = 2 * block_size * max_varint_bytes;
+
+}  // namespace
+
+TermWriter::TermWriter(SegmentWriter& segment, PostingsLevel level, const SpillPolicy& spill)
+    : segment_(segment), level_(level), postings_(spill), skips_(spill), entries_(spill), index_(spill) {
+    segment_.begin(Section::positions);
+    term_.reserve(0);
+}
+
+void TermWriter::begin_term(std::string_view term) {
+    Bytes& entries = entries_.tail();
+    if (terms_++ % terms_per_block == 0) {
+        entries_.settle();
+        index_.append(bytes_of(TermIndexEntry{sort_prefix(term), entries_.size()}));
+        constexpr std::uint64_t field = 0;
+        for (const std::uint64_t number : {field, postings_start_, skips_.size(), positions_start_}) {
+            append_varint(entries, number);
+        }
+        term_.clear();
+    }
+    append_front_coded(entries, term_.view(), term);
+    term_.resize(term.size());
+    copy_padded(term_.data(), term.data(), term.size());
+}
+
+void TermWriter::write_skip(SkipEntry entry) {
+    documents_covered_ =
+        std::accumulate(gaps_.begin(), gaps_.begin() + postings_held_, documents_covered_ + postings_held_);
+    entry.last_document = documents_covered_ - 1;
+    entry.postings_offset = static_cast<std::uint32_t>((postings_.size() - postings_start_) / 16);
+    entry.first_position = first_position_;
+    block_impacts_.add_postings(frequencies_.data(), lengths_.data(), postings_held_);
+    entry.impacts = block_impacts_.take();
+    for (const Impact impact : entry.impacts) term_impacts_.add(impact);
+    skips_.append(bytes_of(entry));
+}
+
+void TermWriter::write_postings_block() {
+    if (level_ == PostingsLevel::docs) frequencies_.fill(0);
+    SkipEntry entry;
+    entry.gap_width = static_cast<std::uint8_t>(block_width(gaps_.data()));
+    entry.frequency_width = static_cast<std::uint8_t>(block_width(frequencies_.data()));
+    write_skip(entry);
+
+    Bytes& out = postings_.tail();
+    char* end = pack_block(gaps_.data(), entry.gap_width, out.room(2 * packed_bytes(32)));
+    out.set_end(pack_block(frequencies_.data(), entry.frequency_width, end));
+    postings_.settle();
+    postings_held_ = 0;
+    first_position_ = (segment_.section_bytes() - positions_start_) * block_size + positions_held_;
+}
+
+void TermWriter::write_positions_block() {
+    Bytes& out = segment_.tail();
+    out.set_end(put_patched_block(positions_.data(), out.room(max_patched_bytes)));
+    segment_.settle();
+    positions_held_ = 0;
+}
+
+char* TermWriter::put_postings_tail(char* out) const {
+    for (std::uint32_t i = 0; i < postings_held_; ++i) {
+        if (level_ == PostingsLevel::docs) {
+            out = put_mixed_varint(out, gaps_[i]);
+        } else {
+            const bool repeated = frequencies_[i] != 0;
+            out = put_mixed_varint(out, std::uint64_t{gaps_[i]} << 1 | repeated);
+            char* const past_frequency = put_mixed_varint(out, frequencies_[i]);
+            out += (past_frequency - out) * repeated;
+        }
+    }
+    return out;
+}
+
+char* TermWriter::put_positions_tail(char* out) const {
+    for (std::uint32_t i = 0; i < positions_held_; ++i) out = put_mixed_varint(out, positions_[i]);
+    return out;
+}
+
+char* TermWriter::write_long_lists(char* entry) {
+    if (documents_ >= block_size) {
+        if (level_ == PostingsLevel::docs) frequencies_.fill(0);
+        if (postings_held_ > 0) write_skip({});
+        entry = store(entry, term_impacts_.take());
+    }
+    Bytes& postings = postings_.tail();
+    postings.set_end(put_postings_tail(postings.room(max_tail_bytes)));
+    postings_.settle();
+    entry = put_mixed_varint(entry, postings_.size() - postings_start_);
+    postings_start_ = postings_.size();
+
+    if (level_ == PostingsLevel::positions) {
+        Bytes& positions = segment_.tail();
+        if (occurrences_ >= block_size) positions.push_back(positions_tail_mark);
+        positions.set_end(put_positions_tail(positions.room(max_tail_bytes)));
+        segment_.settle();
+        entry = put_mixed_varint(entry, segment_.section_bytes() - positions_start_);
+        positions_start_ = segment_.section_bytes();
+    }
+    return entry;
+}
+
+void TermWriter::end_term() {
+    Bytes& entries = entries_.tail();
+    const bool repeated = occurrences_ != documents_;
+    char* out = put_varint(entries.room(max_tail_bytes), std::uint64_t{documents_} << 1 | repeated);
+    if (repeated) out = put_varint(out, occurrences_ - documents_);
+    if (occurrences_ <= max_inline_occurrences) {
+        char* const end = put_positions_tail(put_postings_tail(out + 1));
+        *out = static_cast<char>(end - out - 1);
+        entries.set_end(end);
+    } else {
+        entries.set_end(write_long_lists(out));
+    }
+    documents_ = next_document_ = documents_covered_ = postings_held_ = positions_held_ = 0;
+    occurrences_ = first_position_ = 0;
+}
+
+std::uint64_t TermWriter::finish() {
+    segment_.add(Section::postings, postings_);
+    segment_.add(Section::skips, skips_);
+    segment_.add(Section::terms, entries_);
+    segment_.add(Section::term_index, index_);
+    return terms_;
+}
+
+}  // namespace mpindex
