@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <string_view>
 
@@ -38,6 +39,19 @@ inline std::uint64_t get_varint(const char*& in) {
         value |= (byte & 0x7F) << shift;
         if (byte < 0x80) return value;
     }
+}
+
+/// Reads a varint if one is `present`, and else gives 0, without a branch on either for values below 2^28.
+/// `in` must be padded.
+inline std::uint64_t get_varint_if(bool present, const char*& in) {
+    const std::uint32_t word = load<std::uint32_t>(in) & -std::uint32_t{present};
+    const std::uint32_t ends = ~word & 0x80808080;
+    if (ends == 0) [[unlikely]] {
+        return get_varint(in);
+    }
+    const std::uint32_t bytes = word & (ends ^ (ends - 1));
+    in += static_cast<unsigned>(std::countr_zero(ends)) / 8 + present;
+    return (bytes & 0x7F) | (bytes >> 1 & 0x3F80) | (bytes >> 2 & 0x1FC000) | (bytes >> 3 & 0xFE00000);
 }
 
 inline std::uint32_t get_varint32(const char*& in) {

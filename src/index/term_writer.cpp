@@ -16,6 +16,7 @@ TermWriter::TermWriter(SegmentWriter& segment, PostingsLevel level, const SpillP
 }
 
 void TermWriter::begin_term(std::string_view term) {
+    if (terms_ > 0) end_term();
     Bytes& entries = entries_.tail();
     if (terms_++ % terms_per_block == 0) {
         entries_.settle();
@@ -124,6 +125,7 @@ void TermWriter::end_term() {
 }
 
 std::uint64_t TermWriter::finish() {
+    if (terms_ > 0) end_term();
     segment_.add(Section::postings, postings_);
     segment_.add(Section::skips, skips_);
     segment_.add(Section::terms, entries_);

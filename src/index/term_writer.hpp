@@ -34,12 +34,10 @@ class TermWriter {
 public:
     TermWriter(SegmentWriter& segment, PostingsLevel level, const SpillPolicy& spill);
 
-    /// Terms come in byte order. `term` must be padded, and needs at least one part.
-    void begin_term(std::string_view term);
-
-    /// Parts come in document order.
+    /// Terms come in byte order, and a term's parts in document order. `term` must be padded, and the part not empty.
     template <ListSource Source>
-    void add_part(const ListPart& part, Source& source) {
+    void add_part(std::string_view term, const ListPart& part, Source& source) {
+        if (term.size() != term_.size() || shared_prefix(term, term_.view()) != term.size()) begin_term(term);
         std::uint64_t occurrences_left = part.occurrences;
         for (std::uint32_t left = part.documents; left > 0;) {
             const auto count = std::min<std::uint32_t>(left, block_size - postings_held_);
@@ -65,8 +63,6 @@ public:
         occurrences_ += part.occurrences;
     }
 
-    void end_term();
-
     /// Writes the sections that were held back, and returns the number of terms.
     std::uint64_t finish();
 
@@ -85,6 +81,8 @@ private:
         }
     }
 
+    void begin_term(std::string_view term);
+    void end_term();
     void write_postings_block();
     void write_positions_block();
     void write_skip(SkipEntry entry);

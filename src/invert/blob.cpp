@@ -1,0 +1,71 @@
+#include "invert/blob.hpp"
+
+namespace mpindex {
+
+Blob Blob::part(std::uint64_t begin, std::uint64_t bytes) const {
+    if (file) return {nullptr, file, offset + begin, bytes};
+    return {{memory, memory.get() + begin}, nullptr, 0, bytes};
+}
+
+Blob Blob::loaded() const {
+    if (!file) return *this;
+    const auto bytes = std::make_shared<Bytes>(size);
+    file->read_exactly(offset, *bytes);
+    return {{bytes, bytes->data()}, nullptr, 0, size};
+}
+
+BlobStore::BlobStore(std::uint64_t memory_bytes, fs::path scratch) : memory_bytes_(memory_bytes), scratch_(std::move(scratch)) {}
+
+Blob BlobStore::keep(std::string_view bytes) {
+    // Blobs share chunks of whole huge pages, which are far cheaper to fault in and never fragment the heap.
+    constexpr std::size_t chunk_bytes = (std::size_t{4} << 20) - buffer_padding;
+    if (!chunk_ || chunk_->size() + bytes.size() > chunk_->capacity()) {
+        const std::size_t capacity = std::max(chunk_bytes, bytes.size());
+        chunk_.reset();
+        if (*held_bytes_ + capacity > memory_bytes_) return spill(bytes);
+        *held_bytes_ += capacity;
+        chunk_.reset(new Bytes, [held = held_bytes_, capacity](Bytes* chunk) {
+            delete chunk;
+            *held -= capacity;
+        });
+        chunk_->reserve(capacity);
+    }
+    const char* const start = chunk_->end();
+    chunk_->append(bytes);
+    return {{chunk_, start}, nullptr, 0, bytes.size()};
+}
+
+Blob BlobStore::spill(std::string_view bytes) {
+    // A file is freed with its last blob, so start another now and then; less often as they add up, to stay few.
+    if (!file_ || file_bytes_ > std::max(std::uint64_t{1} << 30, spilled_bytes_ / 16)) {
+        file_ = std::make_shared<File>(File::scratch(scratch_));
+        file_bytes_ = 0;
+    }
+    file_->write(bytes);
+    spilled_bytes_ += bytes.size();
+    file_bytes_ += bytes.size();
+    return {nullptr, file_, file_bytes_ - bytes.size(), bytes.size()};
+}
+
+BlobReader::BlobReader(Blob blob, std::size_t window_bytes) : blob_(std::move(blob)), window_bytes_(window_bytes) {
+    if (blob_.file) {
+        unread_ = blob_.size;
+    } else {
+        at_ = blob_.memory.get();
+        end_ = at_ + blob_.size;
+    }
+}
+
+void BlobReader::refill(std::size_t bytes) {
+    const auto kept = static_cast<std::size_t>(end_ - at_);
+    const std::size_t more = std::min<std::uint64_t>(unread_, std::max(bytes, window_bytes_) - kept);
+    window_.set_end(std::copy(at_, end_, window_.begin()));
+    window_.reserve(kept + more);
+    window_.resize(kept + more);
+    blob_.file->read_exactly(blob_.offset + blob_.size - unread_, {window_.data() + kept, more});
+    unread_ -= more;
+    at_ = window_.begin();
+    end_ = window_.end();
+}
+
+}  // namespace mpindex

@@ -1,0 +1,66 @@
+#include "invert/run_writer.hpp"
+
+#include "codec/patched_block.hpp"
+
+namespace mpindex {
+
+void PackedStreamWriter::commit(std::size_t count) {
+    held_ += count;
+    if (held_ < block_size) return;
+    Bytes& out = bytes_.tail();
+    std::size_t done = 0;
+    for (; done + block_size <= held_; done += block_size) {
+        out.set_end(put_patched_block(&staged_[done], out.room(max_patched_bytes)));
+    }
+    held_ -= done;
+    std::copy_n(&staged_[done], held_, staged_.begin());
+    bytes_.settle();
+}
+
+SpillBuffer& PackedStreamWriter::finish() {
+    if (held_ > 0) {
+        std::fill_n(stage(), block_size - held_, 0);
+        commit(block_size - held_);
+    }
+    return bytes_;
+}
+
+RunWriter::RunWriter(PostingsLevel level, const SpillPolicy& spill)
+    : level_(level), terms_(spill), gaps_(spill), frequencies_(spill), lengths_(spill), positions_(spill) {
+    term_.reserve(0);
+}
+
+void RunWriter::add_entry(std::string_view term, const ListPart& part) {
+    Bytes& terms = terms_.tail();
+    append_front_coded(terms, term_.view(), term);
+    term_.resize(term.size());
+    copy_padded(term_.data(), term.data(), term.size());
+
+    const bool repeated = part.occurrences != part.documents;
+    char* out = put_mixed_varint(terms.room(3 * max_varint_bytes), std::uint64_t{part.documents} << 1 | repeated);
+    out += (put_mixed_varint(out, part.occurrences - part.documents) - out) * repeated;
+    out += (put_mixed_varint(out, part.last_document) - out) * (part.documents > 1);
+    terms.set_end(out);
+    terms_.settle();
+}
+
+std::array<SpillBuffer*, 5> RunWriter::finished_parts() {
+    return {&terms_, &gaps_.finish(), &frequencies_.finish(), &lengths_, &positions_.finish()};
+}
+
+std::uint64_t RunWriter::finish() {
+    std::uint64_t bytes = sizeof(ParcelHeader);
+    for (const SpillBuffer* part : finished_parts()) bytes += part->size();
+    return bytes;
+}
+
+void RunWriter::drain(const std::function<void(std::string_view)>& consume) {
+    const auto parts = finished_parts();
+    ParcelHeader header;
+    for (std::size_t i = 0; i < parts.size(); ++i) header.sizes[i] = parts[i]->size();
+    consume(bytes_of(header));
+    for (SpillBuffer* part : parts) part->drain(consume);
+    term_.clear();
+}
+
+}  // namespace mpindex

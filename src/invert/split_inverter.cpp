@@ -1,0 +1,173 @@
+#include "invert/split_inverter.hpp"
+
+#include "base/hash.hpp"
+
+namespace mpindex {
+namespace {
+
+void add_id(std::vector<Bytes>& ids_by_range, std::string_view id, std::uint32_t document) {
+    const std::uint64_t hash = hash_bytes(id);
+    ids_by_range[range_of(hash, static_cast<std::uint32_t>(ids_by_range.size()))].append(
+        bytes_of(IdEntry::of(hash, document)));
+}
+
+/// The part of a parser's memory for what waits beside the batch: ids, names, stored text and skips.
+constexpr std::uint64_t side_fraction = 16;
+constexpr std::uint64_t side_bytes_per_document = sizeof(IdEntry) + sizeof(DocumentStats) + 8;
+
+}  // namespace
+
+void DeferredIds::add(std::string_view source, std::uint32_t document, std::uint64_t record) {
+    if (count_++ == 0) source_ = source;
+    if (streaks_.empty() || document != streaks_.back().first_document + streaks_.back().documents ||
+        record != streaks_.back().first_record + streaks_.back().documents) {
+        streaks_.push_back({document, 0, record});
+    }
+    ++streaks_.back().documents;
+}
+
+void DeferredIds::send(std::uint64_t records_before, std::uint32_t ranges, const ParcelSink& sink) const {
+    std::vector<Bytes> ids(ranges);
+    std::uint32_t added = 0;
+    for (const Streak& streak : streaks_) {
+        for (std::uint32_t i = 0; i < streak.documents; ++i) {
+            add_id(ids, numbered_id(source_, records_before + streak.first_record + i), streak.first_document + i);
+            if (++added % per_flush != 0 && added != count_) continue;
+            for (std::uint32_t range = 0; range < ranges; ++range) {
+                ParcelHeader header;
+                header[ParcelPart::ids] = ids[range].size();
+                Bytes parcel;
+                parcel.append(bytes_of(header));
+                parcel.append(std::exchange(ids[range], {}));
+                sink(range, 0, std::move(parcel));
+            }
+        }
+    }
+}
+
+SplitInverter::SplitInverter(const IndexSettings& settings, std::uint64_t memory_bytes)
+    : side_bytes_limit_(memory_bytes / side_fraction),
+      batch_(settings, memory_bytes - 3 * side_bytes_limit_),
+      run_(settings.postings, {{}, SIZE_MAX}),
+      encoder_(settings.store) {}
+
+void SplitInverter::begin_split(std::uint32_t ranges, ParcelSink sink) {
+    sink_ = std::move(sink);
+    documents_ = 0;
+    ids_.resize(ranges);
+    rows_.resize(ranges);
+}
+
+void SplitInverter::begin_grain(std::uint64_t number, const GrainOrigin& origin) {
+    close_block();
+    grain_range_ = static_cast<std::uint32_t>(number % ids_.size());
+    origin_ = origin;
+}
+
+void SplitInverter::add(std::string_view id, std::string_view source, std::uint64_t record,
+                        std::span<const std::string_view> fields) {
+    if (block_bytes_.size() + batch_.documents() * side_bytes_per_document > side_bytes_limit_) flush();
+    while (!batch_.add(fields)) flush();
+
+    if (!id.empty()) {
+        add_id(ids_, id, documents_);
+    } else if (origin_.relative) {
+        split_.deferred.add(source, documents_, origin_.before.records + record);
+    } else {
+        add_id(ids_, numbered_id(source, origin_.before.records + record), documents_);
+    }
+    ++documents_;
+    encoder_.add(id, source, record, fields);
+    if (encoder_.full()) close_block();
+}
+
+void SplitInverter::skip(SkippedRecord skipped) {
+    ++split_.counts.skipped[std::string(skipped.reason)];
+    skipped.next_document = documents_;
+    if (skipped.record > 0) skipped.record += origin_.before.records;
+    if (skipped.line > 0) skipped.line += origin_.before.lines;
+    skipped_.push_back(static_cast<char>(origin_.relative));
+    append_skipped(skipped_, skipped);
+    if (skipped_.size() > side_bytes_limit_ / 4) flush();
+}
+
+void SplitInverter::close_block() {
+    const std::uint32_t size = encoder_.size();
+    if (size == 0) return;
+    const std::size_t start = block_bytes_.size();
+    encoder_.finish(block_bytes_);
+    blocks_.push_back({{documents_ - size, static_cast<std::uint16_t>(size), origin_.relative, origin_.before.records,
+                        block_bytes_.size() - start},
+                       grain_range_});
+}
+
+void SplitInverter::pack_blocks() {
+    for (std::uint32_t document = 0; document < batch_.documents(); ++document) {
+        const DocumentStats& stats = stats_.emplace_back(batch_.stats(document));
+        split_.counts.add_document(stats.length, stats.distinct_terms);
+    }
+    const char* encoded = block_bytes_.data();
+    auto next = stats_.begin();
+    for (auto [header, range] : blocks_) {
+        Bytes& out = rows_[range];
+        const std::size_t start = out.size();
+        out.resize(start + sizeof header);
+        out.append({encoded, header.bytes});
+        encoded += header.bytes;
+        const std::span rows(next, header.documents);
+        for (const DocumentStats& stats : rows) append_stats(out, stats);
+        for (const DocumentStats& stats : rows) out.push_back(static_cast<char>(encode_length(stats.length)));
+        next += header.documents;
+        header.bytes = out.size() - start - sizeof header;
+        store(&out[start], header);
+    }
+    stats_.erase(stats_.begin(), next);
+    blocks_.clear();
+    block_bytes_.clear();
+}
+
+void SplitInverter::flush() {
+    const auto ranges = static_cast<std::uint32_t>(ids_.size());
+    const std::uint32_t first_document = documents_ - batch_.documents();
+    batch_.sort(ranges);
+
+    // Rows need every run's counts, so the parcels that carry rows wait for the last run.
+    std::vector<Bytes> parcels(ranges);
+    std::vector<bool> has_rows(ranges);
+    for (const WaitingBlock& block : blocks_) has_rows[block.range] = true;
+    const auto send = [&](std::uint32_t range) {
+        Bytes& parcel = parcels[range];
+        auto header = load<ParcelHeader>(parcel.data());
+        header[ParcelPart::ids] = ids_[range].size();
+        header[ParcelPart::documents] = rows_[range].size();
+        header[ParcelPart::skipped] = range == 0 ? skipped_.size() : 0;
+        store(parcel.data(), header);
+        parcel.reserve(parcel.size() + ids_[range].size() + rows_[range].size() + header[ParcelPart::skipped]);
+        parcel.append(std::exchange(ids_[range], {}));
+        parcel.append(std::exchange(rows_[range], {}));
+        if (range == 0) parcel.append(std::exchange(skipped_, {}));
+        sink_(range, first_document, std::move(parcel));
+    };
+    for (std::uint32_t range = 0; range < ranges; ++range) {
+        batch_.write_run(range, run_);
+        parcels[range].reserve(run_.finish() + ids_[range].size());
+        run_.drain([&](std::string_view bytes) { parcels[range].append(bytes); });
+        if (!has_rows[range]) send(range);
+    }
+    pack_blocks();
+    for (std::uint32_t range = 0; range < ranges; ++range) {
+        if (has_rows[range]) send(range);
+    }
+    if (const std::uint64_t cut = batch_.take_long_tokens(); cut > 0) split_.counts.tallies["tokens cut for length"] += cut;
+    batch_.clear();
+    ++split_.flushes;
+}
+
+InvertedSplit SplitInverter::finish_split() {
+    close_block();
+    flush();
+    split_.flushes += split_.deferred.flushes();
+    return std::exchange(split_, {});
+}
+
+}  // namespace mpindex
