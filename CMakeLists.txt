@@ -11,14 +11,20 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(MPINDEX_TESTS "Build the tests" ON)
 option(MPINDEX_WERROR "Treat compiler warnings as errors" OFF)
+set(MPINDEX_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 
 # Fused multiply-adds would make scores differ between machines.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
 if(MPINDEX_WERROR)
     add_compile_options(-Werror)
 endif()
+if(MPINDEX_SANITIZE)
+    add_compile_options(-fsanitize=${MPINDEX_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+    add_link_options(-fsanitize=${MPINDEX_SANITIZE})
+endif()
 
 include(cmake/Dependencies.cmake)
+include(cmake/Sources.cmake)
 add_subdirectory(src)
 if(MPINDEX_TESTS)
     enable_testing()

@@ -2,6 +2,7 @@ find_package(Catch2 2 REQUIRED)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
+mpindex_separate_sources(test_support)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC mpindex_base Catch2::Catch2)
 target_compile_definitions(test_support PRIVATE MPINDEX_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")

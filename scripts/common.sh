@@ -1,0 +1,36 @@
+# shellcheck shell=bash
+# What the scripts in this folder share. Sourcing it changes to the top of the checkout.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+build_dir=${MPINDEX_BUILD_DIR:-build}
+
+# One job per core, but no more than fit in memory at 1.5 GB a compiler.
+job_count() {
+    awk -v cores="$(nproc)" '/^MemAvailable:/ {
+        fit = int($2 / 1500000)
+        print (fit < 1 ? 1 : fit < cores ? fit : cores)
+    }' /proc/meminfo
+}
+
+# configure [CMAKE_OPTION...]: a new build folder gets Ninja and a unity build; an existing one keeps its choices.
+configure() {
+    local first_time=()
+    if [[ ! -f $build_dir/CMakeCache.txt ]]; then
+        first_time=(-DCMAKE_UNITY_BUILD=ON)
+        if command -v ninja >/dev/null; then first_time+=(-G Ninja); fi
+    fi
+    cmake -S . -B "$build_dir" --log-level=WARNING "${first_time[@]}" "$@"
+}
+
+# compile TARGET...
+compile() {
+    cmake --build "$build_dir" --parallel "$(job_count)" --target "$@"
+}
+
+# Lets Open MPI 4 and 5 run as root and with more ranks than cores, and skips their search for network hardware.
+allow_local_mpirun() {
+    export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+    export OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_hwloc_default_binding_policy=none
+    export OMPI_MCA_pml=ob1 OMPI_MCA_btl=^ofi,uct,usnic,openib,tcp OMPI_MCA_ess_singleton_isolated=1
+}
