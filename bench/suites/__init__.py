@@ -1,0 +1,1 @@
+"""The benchmarks. Each module names its cases in CASES."""

@@ -1,0 +1,38 @@
+"""Building an index with positions, against Lucene and SQLite FTS5."""
+
+from functools import partial
+
+from harness import corpora, peers, product
+from harness.bench import Bench, Case
+from harness.measure import size_of
+
+
+def against_peers(name: str, speedup: float, bench: Bench) -> None:
+    corpus = corpora.corpus(bench, name)
+    ours = product.build(bench, "mpindex", [corpus])
+    lucene = peers.lucene(bench, corpus)
+    fts5 = peers.fts5(bench, corpus)
+    documents = product.stats(bench, bench.scratch / "index")["documents"]
+    bench.report.require(f"the same {documents:,} documents as Lucene", documents == int(lucene.output))
+    bench.report.at_least("speed over Lucene's", lucene.wall / ours.wall, speedup)
+    bench.report.at_least("speed over FTS5's", fts5.wall / ours.wall, speedup)
+    bench.report.at_most("size over Lucene's", ours.index_bytes / lucene.index_bytes, 1.1)
+
+
+def scaling(bench: Bench) -> None:
+    copies = corpora.copies_of_docs(bench, 4)
+    single = product.build(bench, "docs", copies[:1])
+    one_rank = product.build(bench, "4 x docs", copies, ranks=1, once=True)
+    two_ranks = product.build(bench, "4 x docs", copies, once=True)
+    bench.report.at_least("speed of 2 ranks over 1", one_rank.wall / two_ranks.wall, 1.8)
+    bench.report.at_least("MB/s over that of docs alone",
+                          size_of(*copies) / two_ranks.wall / (size_of(copies[0]) / single.wall), 1)
+
+
+CASES: dict[str, Case] = {
+    "docs": partial(against_peers, "docs", 10),
+    "passages": partial(against_peers, "passages", 10),
+    "russian": partial(against_peers, "russian", 7),
+    "chinese": partial(against_peers, "chinese", 7),
+    "scaling": scaling,
+}
