@@ -1,18 +1,23 @@
-# Finds every library that mpindex needs.
+# Finds everything that the build needs, and names all that is missing in one message.
 
-set(MPI_CXX_SKIP_MPICXX ON)
-find_package(MPI REQUIRED COMPONENTS CXX)
-find_package(Threads REQUIRED)
-find_package(Boost 1.74 REQUIRED COMPONENTS filesystem serialization)
-find_package(ICU REQUIRED COMPONENTS uc data)
-find_package(fmt REQUIRED)
-find_package(simdjson REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(LibArchive REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
-pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+include(${CMAKE_CURRENT_LIST_DIR}/FindLibraries.cmake)
+mpindex_find_mpi()
+
+find_package(nlohmann_json QUIET)
+mpindex_need(nlohmann_json_FOUND nlohmann-json nlohmann-json3-dev nlohmann_json)
+
+find_package(CLI11 QUIET)
+mpindex_need(CLI11_FOUND CLI11 libcli11-dev cli11)
+
+if(MPINDEX_TESTS)
+    find_package(Catch2 2 QUIET)
+    mpindex_need(Catch2_FOUND "Catch2 version 2, unless -DMPINDEX_TESTS=OFF" catch2 catch2=2)
+endif()
+
+if(mpindex_missing)
+    message(FATAL_ERROR "mpindex needs these libraries, which were not found:\n${mpindex_missing}"
+        "Install them, load their modules, or name their folders in CMAKE_PREFIX_PATH. "
+        "docs/install.md shows how, with and without root.")
+endif()
+
 find_library(STEMMER_LIBRARY stemmer REQUIRED)

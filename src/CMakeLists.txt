@@ -1,14 +1,4 @@
 # One static library per folder. What each links to is the layering: nothing points back up.
-function(mpindex_module name)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
-    if(NOT sources)
-        return()
-    endif()
-    add_library(mpindex_${name} STATIC ${sources})
-    mpindex_separate_sources(mpindex_${name})
-    target_include_directories(mpindex_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-    target_link_libraries(mpindex_${name} PUBLIC ${ARGN})
-endfunction()
 
 mpindex_module(base Boost::filesystem fmt::fmt PkgConfig::xxhash Threads::Threads)
 

@@ -1,5 +1,3 @@
-find_package(Catch2 2 REQUIRED)
-
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 mpindex_separate_sources(test_support)

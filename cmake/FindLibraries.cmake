@@ -1,0 +1,48 @@
+# Finds the libraries that mpindex links to. The installed package reads this file too.
+# Nothing here stops at the first gap: mpindex_missing describes every library that was not found.
+
+set(mpindex_missing "")
+
+# Notes a library as missing unless the variable named `found` is true.
+macro(mpindex_need found library debian_package conda_package)
+    if(NOT ${found})
+        string(APPEND mpindex_missing "    ${library} (Debian: ${debian_package}; conda-forge: ${conda_package})\n")
+    endif()
+endmacro()
+
+macro(mpindex_find_mpi)
+    set(MPI_CXX_SKIP_MPICXX ON)
+    find_package(MPI QUIET COMPONENTS CXX)
+    mpindex_need(MPI_CXX_FOUND "MPI, with mpicxx on the PATH" libopenmpi-dev openmpi)
+endmacro()
+
+macro(mpindex_find_by_pkg_config name library debian_package conda_package)
+    if(PKG_CONFIG_FOUND)
+        pkg_check_modules(${name} QUIET IMPORTED_TARGET lib${name})
+        mpindex_need(${name}_FOUND ${library} ${debian_package} ${conda_package})
+    endif()
+endmacro()
+
+find_package(Threads REQUIRED)
+
+find_package(Boost 1.74 QUIET CONFIG COMPONENTS filesystem serialization)
+mpindex_need(Boost_FOUND "Boost 1.74 or later" "libboost-filesystem-dev libboost-serialization-dev" libboost-devel)
+
+find_package(ICU QUIET COMPONENTS uc data)
+mpindex_need(ICU_FOUND ICU libicu-dev icu)
+
+find_package(fmt 9 QUIET)
+mpindex_need(fmt_FOUND "fmt 9 or later" libfmt-dev fmt)
+
+find_package(simdjson QUIET)
+mpindex_need(simdjson_FOUND simdjson libsimdjson-dev simdjson)
+
+find_package(LibArchive QUIET)
+mpindex_need(LibArchive_FOUND libarchive libarchive-dev libarchive)
+
+find_package(PkgConfig QUIET)
+mpindex_need(PKG_CONFIG_FOUND pkg-config pkg-config pkg-config)
+mpindex_find_by_pkg_config(hwy Highway libhwy-dev libhwy)
+mpindex_find_by_pkg_config(isal ISA-L libisal-dev isa-l)
+mpindex_find_by_pkg_config(xxhash xxHash libxxhash-dev xxhash)
+mpindex_find_by_pkg_config(zstd zstd libzstd-dev zstd)

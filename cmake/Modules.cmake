@@ -1,0 +1,54 @@
+# How a folder becomes a library.
+
+# With -DCMAKE_UNITY_BUILD=ON each folder is one translation unit, which builds several times faster.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
+# Keeps out of the unity unit those sources of `target` that must see a header first, or include themselves.
+function(mpindex_separate_sources target)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    foreach(source IN LISTS sources)
+        file(STRINGS ${source} marks REGEX "foreach_target\\.h|define (CATCH_CONFIG_|XXH_)")
+        if(marks)
+            set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+        endif()
+    endforeach()
+endfunction()
+
+# What users link to. Each module joins one of the two, by whether it needs MPI.
+add_library(library_search INTERFACE)
+add_library(library_mpi INTERFACE)
+set_target_properties(library_search PROPERTIES EXPORT_NAME search)
+set_target_properties(library_mpi PROPERTIES EXPORT_NAME mpindex)
+target_compile_features(library_search INTERFACE cxx_std_20)
+target_link_libraries(library_mpi INTERFACE library_search)
+add_library(mpindex::search ALIAS library_search)
+add_library(mpindex::mpindex ALIAS library_mpi)
+
+# mpindex_module(FOLDER LIBRARY...) makes the static library mpindex_FOLDER.
+function(mpindex_module name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+    if(NOT sources)
+        return()
+    endif()
+    set(target mpindex_${name})
+    add_library(${target} STATIC ${sources})
+    mpindex_separate_sources(${target})
+    target_include_directories(${target} PUBLIC
+        "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${PROJECT_SOURCE_DIR}/src>")
+
+    set(part search)
+    get_target_property(mpi_modules library_mpi INTERFACE_LINK_LIBRARIES)
+    foreach(library IN LISTS ARGN)
+        if(library STREQUAL "MPI::MPI_CXX" OR library IN_LIST mpi_modules)
+            set(part mpi)
+        endif()
+        if(library MATCHES "^nlohmann_json::")
+            # Header-only, so a user of the installed library does not need it.
+            set(library $<BUILD_INTERFACE:${library}>)
+        endif()
+        target_link_libraries(${target} PUBLIC ${library})
+    endforeach()
+    target_link_libraries(library_${part} INTERFACE ${target})
+    install(TARGETS ${target} EXPORT ${part}-targets)
+endfunction()
