@@ -20,4 +20,5 @@ if(mpindex_missing)
         "docs/install.md shows how, with and without root.")
 endif()
 
-find_library(STEMMER_LIBRARY stemmer REQUIRED)
+find_library(STEMMER_LIBRARY stemmer)
+find_path(STEMMER_INCLUDE_DIR libstemmer.h)

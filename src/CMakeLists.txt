@@ -1,10 +1,19 @@
 # One static library per folder. What each links to is the layering: nothing points back up.
 
-mpindex_module(base Boost::filesystem fmt::fmt PkgConfig::xxhash Threads::Threads)
+mpindex_module(base Boost::filesystem fmt::fmt PkgConfig::hwy PkgConfig::xxhash Threads::Threads)
 
 mpindex_module(input mpindex_base simdjson::simdjson ICU::uc LibArchive::LibArchive PkgConfig::isal PkgConfig::zstd)
 
-mpindex_module(analysis mpindex_base ICU::uc ICU::data PkgConfig::hwy ${STEMMER_LIBRARY})
+mpindex_module(analysis mpindex_base ICU::uc ICU::data)
+# Highway includes this file once for each target.
+set_source_files_properties(analysis/piece_kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(STEMMER_LIBRARY AND STEMMER_INCLUDE_DIR)
+    target_compile_definitions(mpindex_analysis PUBLIC MPINDEX_HAS_SNOWBALL)
+    target_include_directories(mpindex_analysis SYSTEM PRIVATE ${STEMMER_INCLUDE_DIR})
+    target_link_libraries(mpindex_analysis PUBLIC ${STEMMER_LIBRARY})
+else()
+    message(STATUS "Snowball (libstemmer) was not found: --stemmer will offer only none and porter")
+endif()
 
 mpindex_module(eval mpindex_input)
 

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "analysis/alphabet.hpp"
+#include "base/buffer.hpp"
 #include "mpindex/settings.hpp"
 
 namespace mpindex {
@@ -24,6 +26,16 @@ public:
     /// Takes a few kilobytes of whole pieces off the front of `text`, or more if one piece is longer.
     /// The batch may hold no piece, and lasts until the next call.
     [[nodiscard]] PieceBatch scan(std::string_view& text);
+
+private:
+    /// Finds the pieces of `window` as if it were the whole text.
+    [[nodiscard]] std::size_t scan_window(std::string_view window);
+    [[nodiscard]] PieceBatch take_long_piece(std::string_view& text);
+
+    Alphabet alphabet_;
+    Bytes copy_;
+    Buffer<std::uint32_t> begins_;
+    Buffer<std::uint32_t> ends_;
 };
 
 }  // namespace mpindex
