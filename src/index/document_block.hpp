@@ -74,6 +74,8 @@ public:
     [[nodiscard]] std::string id() const {
         return numbered_ ? numbered_id(source(), record_) : std::string(id_.view());
     }
+    /// Only of a row that is not numbered.
+    [[nodiscard]] std::string_view own_id() const { return id_.view(); }
     [[nodiscard]] std::string_view source() const { return source_.view(); }
     [[nodiscard]] std::uint64_t record() const { return record_; }
 

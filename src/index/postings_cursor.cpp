@@ -26,10 +26,33 @@ void PostingsCursor::load_block(std::uint32_t block) {
     } else {
         load_tail(offset, previous);
     }
-    std::fill_n(documents_.begin() + count_, 16, no_document);
+    std::fill(documents_.begin() + count_, documents_.end(), no_document);
+    block_ = loaded_block_ = block;
+    block_end_ = last_document(block) + 1;
     next_posting_ = 0;
     position_offset_ = entry.first_position / block_size;
     position_index_ = entry.first_position % block_size;
+}
+
+bool PostingsCursor::gallop_to(std::uint32_t document) {
+    if (skips_ == nullptr) {
+        load();
+        return document < block_end_;
+    }
+    const auto ends_before = [&](std::uint64_t block) {
+        return last_document(static_cast<std::uint32_t>(block)) < document;
+    };
+    const std::uint32_t end = blocks();
+    std::uint32_t low = block_ + (block_end_ > 0);
+    std::uint32_t high = low;
+    for (std::uint32_t step = 1; high < end && ends_before(high); step *= 2) {
+        low = high + 1;
+        high = std::min(end, high + step);
+    }
+    const auto found = static_cast<std::uint32_t>(first_not_before(low, high, ends_before));
+    block_ = std::min(found, end - 1);
+    block_end_ = last_document(block_) + 1;
+    return found < end;
 }
 
 void PostingsCursor::load_tail(std::uint64_t offset, std::uint32_t previous) {

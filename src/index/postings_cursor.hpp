@@ -20,12 +20,34 @@ public:
 
     /// For a list with skip entries only.
     [[nodiscard]] SkipEntry skip(std::uint32_t block) const {
-        return load<SkipEntry>(skips_ + block * sizeof(SkipEntry));
+        return mpindex::load<SkipEntry>(skips_ + block * sizeof(SkipEntry));
+    }
+
+    /// The last document of a block. A list without skip entries must have been sought or loaded first.
+    [[nodiscard]] std::uint32_t last_document(std::uint32_t block) const {
+        return skips_ != nullptr ? skip(block).last_document : documents_[count_ - 1];
     }
 
     void load_block(std::uint32_t block);
 
-    /// The block's documents. At least 16 values of `no_document` follow them.
+    /// Moves forward to the first block that reaches `document`, without loading it. False if there is none.
+    [[nodiscard]] bool seek_block(std::uint32_t document) { return document < block_end_ || gallop_to(document); }
+    [[nodiscard]] std::uint32_t block() const { return block_; }
+    [[nodiscard]] bool is_loaded() const { return loaded_block_ == block_; }
+    void load() {
+        if (!is_loaded()) load_block(block_);
+    }
+
+    /// The place in the loaded block of the first document from `document` on. The block must reach that far.
+    [[nodiscard]] std::uint32_t index_from(std::uint32_t document) const {
+        std::size_t index = 0;
+        for (std::size_t step = block_size / 2; step > 0; step /= 2) {
+            index += step & -std::size_t{documents_[index + step - 1] < document};
+        }
+        return static_cast<std::uint32_t>(index);
+    }
+
+    /// The loaded block's documents.
     [[nodiscard]] std::span<const std::uint32_t> documents() const { return {documents_.data(), count_}; }
 
     /// The block's frequencies, all 1 in an index that keeps none.
@@ -34,21 +56,31 @@ public:
         return frequencies_.data();
     }
 
+    /// One of them, which is quicker where few are needed.
+    [[nodiscard]] std::uint32_t frequency(std::uint32_t index) const {
+        return packed_frequencies_ != nullptr ? packed_value(packed_frequencies_, frequency_width_, index) + 1
+                                              : frequencies_[index];
+    }
+
     /// The positions of the block's posting `index`, padded and valid until the next call. The index must have
     /// positions, and within a block each call must ask for a later posting than the last.
     [[nodiscard]] std::span<const std::uint32_t> positions(std::uint32_t index);
 
 private:
+    [[nodiscard]] bool gallop_to(std::uint32_t document);
     void load_tail(std::uint64_t offset, std::uint32_t previous);
     void unpack_frequencies();
     void load_positions_block();
 
     TermInfo term_;
     const char* skips_ = nullptr;
+    std::uint32_t block_ = 0;
+    std::uint32_t block_end_ = 0;  // one past its last document, once that is known
+    std::uint32_t loaded_block_ = UINT32_MAX;
     std::uint32_t count_ = 0;
     unsigned frequency_width_ = 0;
-    const char* packed_frequencies_ = nullptr;  // null once they are unpacked
-    std::array<std::uint32_t, block_size + 16> documents_;
+    const char* packed_frequencies_ = nullptr;         // null once they are unpacked
+    std::array<std::uint32_t, block_size> documents_;  // filled up with no_document
     std::array<std::uint32_t, block_size> frequencies_;
 
     // The positions of posting `next_posting_` start `position_index_` values after the block at `position_offset_`.

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mpindex/error.hpp"
+
+namespace mpindex {
+
+/// How a query's text is read. docs/searching.md describes each.
+enum class Syntax : std::uint8_t {
+    full,    ///< words, operators, groups, phrases and prefixes
+    plain,   ///< a bag of words, whatever characters it holds
+    phrase,  ///< one literal phrase
+};
+
+/// UTF-8 text, whose words pass through the analyzer of the index that is asked.
+struct Query {
+    std::string text;
+    Syntax syntax = Syntax::full;
+};
+
+inline constexpr std::size_t max_query_bytes = 1'000'000;
+inline constexpr std::size_t max_query_terms = 10'000;
+inline constexpr std::size_t max_query_prefixes = 100;
+inline constexpr std::size_t max_query_depth = 50;
+
+/// A query that is malformed or over a limit. The message shows the place.
+class QueryError : public UsageError {
+public:
+    QueryError(std::string_view query, std::size_t offset, std::string_view cause);
+
+    /// The byte of the query at which the fault lies.
+    [[nodiscard]] std::size_t offset() const { return offset_; }
+
+private:
+    std::size_t offset_;
+};
+
+/// A ranking model and its parameters. docs/ranking.md has the formulas.
+struct Ranking {
+    std::string model = "bm25";
+    float k1 = 0.9F;  ///< bm25 and bm25va
+    float b = 0.4F;   ///< bm25
+    float mu = 1000;  ///< ql
+};
+
+[[nodiscard]] std::vector<std::string> model_names();
+
+/// The model and the parameters that it uses, such as "bm25 (k1 0.9, b 0.4)".
+/// Throws UsageError for an unknown model or a parameter out of range.
+[[nodiscard]] std::string describe(const Ranking& ranking);
+
+}  // namespace mpindex

@@ -1,0 +1,18 @@
+#include "search/id_reader.hpp"
+
+namespace mpindex {
+
+std::string_view IdReader::id(std::uint64_t document) {
+    if (document < next_ || document >= block_end_) {
+        const DocumentAddress address = index_.address_of(document);
+        const DocumentBlock block = address.slice->documents().block_of(address.document);
+        names_.open(block);
+        next_ = address.slice->info().base + block.first_document;
+        block_end_ = next_ + block.norms.size();
+    }
+    for (; next_ <= document; ++next_) names_.next();
+    if (!names_.is_numbered()) return names_.own_id();
+    return numbered_ = names_.id();
+}
+
+}  // namespace mpindex

@@ -1,0 +1,135 @@
+#pragma once
+
+// A ranking model is a file in models/ and a line in the table in model.cpp. The file has a class that is made from a
+// ModelInput once per query, and whose `formula(const ScoredWords&)` returns a function of a frequency and a document.
+//
+// A function that takes the document as a LengthCode promises that scores are never negative, never fall as the
+// frequency rises and never rise with the length; the index's bounds then let searches skip documents. One that takes
+// DocumentStats may do as it likes, and every match is scored.
+
+#include <cmath>
+#include <concepts>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "codec/length_code.hpp"
+#include "index/document_table.hpp"
+#include "mpindex/query.hpp"
+
+namespace mpindex {
+
+using LengthCode = std::uint8_t;
+
+/// Over all slices, deleted documents included.
+struct CollectionStatistics {
+    double documents = 0;  ///< those with at least one term
+    double tokens = 0;
+    double mean_verbosity = 0;  ///< of length / distinct terms
+};
+
+struct TermStatistics {
+    double documents = 0;
+    double occurrences = 0;
+};
+
+/// A term or a phrase of the query. All its terms occur in the index.
+struct ScoredWords {
+    std::vector<TermStatistics> terms;
+    float weight = 1;
+
+    template <class OfTerm>
+    [[nodiscard]] double sum(OfTerm of_term) const {
+        double total = 0;
+        for (const TermStatistics& term : terms) total += of_term(term);
+        return total;
+    }
+};
+
+struct ModelInput {
+    const Ranking& ranking;
+    const CollectionStatistics& collection;
+    std::span<const ScoredWords* const> query;
+};
+
+/// 1 + ln x, continued as a straight line below 1, where proximity matches and boosts can lie.
+inline double damped(double count) {
+    return count <= 1 ? count : 1 + std::log(count);
+}
+
+/// Scores one term or phrase. It must not outlive its Model or its ScoredWords.
+class Scorer {
+public:
+    virtual ~Scorer() = default;
+
+    /// Replaces each document's frequency in `values` by its score.
+    virtual void score(const DocumentTable& table, std::span<const std::uint32_t> documents, float* values) const = 0;
+
+    /// No posting that the impacts cover scores more. Only for a model that has bounds.
+    [[nodiscard]] virtual float bound(const Impacts& impacts) const = 0;
+};
+
+class Model {
+public:
+    virtual ~Model() = default;
+    [[nodiscard]] virtual bool has_bounds() const = 0;
+    [[nodiscard]] virtual std::unique_ptr<Scorer> scorer(const ScoredWords& words) const = 0;
+};
+
+/// Throws UsageError for an unknown model or a parameter out of range.
+[[nodiscard]] std::unique_ptr<Model> make_model(const ModelInput& input);
+
+template <class Formula>
+concept BoundedFormula = std::invocable<Formula, float, LengthCode>;
+
+template <class Formula>
+class ScorerOf final : public Scorer {
+public:
+    explicit ScorerOf(Formula formula) : formula_(formula) {}
+
+    void score(const DocumentTable& table, std::span<const std::uint32_t> documents, float* values) const override {
+        const auto facts = [&] {
+            if constexpr (BoundedFormula<Formula>) {
+                return table.norms();
+            } else {
+                return table.stats();
+            }
+        }();
+        const Formula formula = formula_;  // a copy, which writing to `values` cannot change
+        for (std::size_t i = 0; i < documents.size(); ++i) {
+            values[i] = static_cast<float>(formula(values[i], facts[documents[i]]));
+        }
+    }
+
+    [[nodiscard]] float bound(const Impacts& impacts) const override {
+        float highest = 0;
+        if constexpr (BoundedFormula<Formula>) {
+            for (const Impact impact : impacts) {
+                const auto frequency = static_cast<float>(decode_length(impact.frequency));
+                highest = std::max(highest, static_cast<float>(formula_(frequency, impact.length)));
+            }
+        }
+        return highest;
+    }
+
+private:
+    Formula formula_;
+};
+
+template <class Definition>
+class ModelOf final : public Model {
+public:
+    explicit ModelOf(const ModelInput& input) : definition_(input) {}
+
+    [[nodiscard]] bool has_bounds() const override { return BoundedFormula<Formula>; }
+    [[nodiscard]] std::unique_ptr<Scorer> scorer(const ScoredWords& words) const override {
+        return std::make_unique<ScorerOf<Formula>>(definition_.formula(words));
+    }
+
+private:
+    using Formula = decltype(std::declval<const Definition&>().formula(std::declval<const ScoredWords&>()));
+
+    Definition definition_;
+};
+
+}  // namespace mpindex

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+
+#include "search/proximity.hpp"
+#include "search/term_matcher.hpp"
+
+namespace mpindex {
+
+/// A phrase occurs no more often than any of its terms, so each term, scored as the whole phrase, bounds it.
+/// Positions are read only for the documents that pass all those bounds.
+class PhraseMatcher final : public Matcher {
+public:
+    /// `lists` has an entry for each term of `phrase`, which must outlive this.
+    PhraseMatcher(const QueryNode& phrase, std::span<const TermInfo> lists, const SliceScoring& scoring);
+
+    [[nodiscard]] double highest() const override { return highest_; }
+    [[nodiscard]] double bound(Window window) override;
+    [[nodiscard]] std::uint32_t first_from(std::uint32_t document, double floor) override;
+    void collect(Window window, double floor, Matches& out) override;
+    void probe(const Matches& candidates, double floor, Found& out) override;
+
+private:
+    /// One distinct term.
+    struct List {
+        List(const TermInfo& term, const SliceScoring& scoring) : matcher(term, scoring), cursor(term) {}
+
+        [[nodiscard]] std::span<const std::uint32_t> positions_in(std::uint32_t document);
+
+        TermMatcher matcher;
+        PostingsCursor cursor;           ///< follows the matcher, for positions
+        std::vector<std::size_t> words;  ///< where the phrase has it
+    };
+
+    /// Leaves the candidates that hold the phrase, with its scores. They are known to be in the first lists.
+    void verify(Matches& candidates, std::size_t known_lists, double floor);
+    [[nodiscard]] double exact_frequency(std::uint32_t document);
+    [[nodiscard]] double sloppy_frequency(std::uint32_t document, ProximityFinder& finder);
+
+    const QueryNode& phrase_;
+    SliceScoring scoring_;
+    std::vector<std::unique_ptr<List>> lists_;  // the shortest first
+    std::optional<ProximityFinder> proximity_;
+    double highest_ = std::numeric_limits<double>::max();
+    Found found_;
+    Buffer<std::uint32_t> starts_;
+};
+
+}  // namespace mpindex

@@ -1,0 +1,204 @@
+#include "search/query_parser.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "base/text.hpp"
+#include "index/format.hpp"
+#include "search/query_lexer.hpp"
+#include "search/utf8.hpp"
+
+namespace mpindex {
+namespace {
+
+using Parsed = std::optional<QueryNode>;
+
+constexpr float max_boost = 1e6F;
+
+bool is_group(const QueryNode& node) {
+    return node.kind == QueryNode::Kind::group;
+}
+
+void add_clause(std::vector<QueryNode>& clauses, Parsed clause) {
+    if (!clause) return;
+    const bool is_alternatives = is_group(*clause) && std::ranges::all_of(clause->clauses, [](auto& each) {
+                                     return each.role == Role::optional;
+                                 });
+    if (is_alternatives && clause->role == Role::optional) {
+        std::ranges::move(clause->clauses, std::back_inserter(clauses));
+    } else {
+        clauses.push_back(std::move(*clause));
+    }
+}
+
+/// The result is optional, as any clause is until an operator says otherwise.
+Parsed make_group(std::vector<QueryNode> clauses) {
+    const auto key = [](const QueryNode& node) { return std::tie(node.role, node.kind, node.terms, node.slop); };
+    std::ranges::stable_sort(clauses, {}, key);
+    QueryNode group;
+    for (QueryNode& clause : clauses) {
+        if (!is_group(clause) && !group.clauses.empty() && key(group.clauses.back()) == key(clause)) {
+            group.clauses.back().weight += clause.weight;
+        } else {
+            group.clauses.push_back(std::move(clause));
+        }
+    }
+    if (group.clauses.empty()) return std::nullopt;
+    if (group.clauses.size() > 1 || group.clauses[0].role == Role::excluded) return group;
+    group.clauses[0].role = Role::optional;
+    return std::move(group.clauses[0]);
+}
+
+/// OR parts sequences of clauses. Within one, as in Lucene, AND makes its neighbours required.
+class QueryParser {
+public:
+    QueryParser(std::string_view query, Analyzer& analyzer) : query_(query), analyzer_(analyzer), lexer_(query) {}
+
+    Parsed parse(Syntax syntax) {
+        if (syntax == Syntax::plain) return any_word(query_);
+        if (syntax == Syntax::phrase) return phrase(query_, 0);
+        ahead_ = lexer_.next();
+        Parsed tree = ahead_.kind == Kind::end ? std::nullopt : alternatives();
+        if (ahead_.kind != Kind::end) fail_at_closing();
+        return tree;
+    }
+
+private:
+    using Kind = Lexeme::Kind;
+
+    [[noreturn]] void fail(std::string_view cause) const { throw QueryError(query_, last_.offset, cause); }
+    [[noreturn]] void fail_at_closing() const { throw QueryError(query_, ahead_.offset, "this ) closes no group"); }
+
+    void check_limit(std::size_t count, std::size_t limit, std::string_view what) const {
+        if (count > limit) fail(fmt::format("a query can have at most {} {}", with_commas(limit), what));
+    }
+
+    bool take(Kind kind) {
+        if (ahead_.kind != kind) return false;
+        last_ = std::exchange(ahead_, lexer_.next());
+        return true;
+    }
+
+    Parsed alternatives() {
+        std::vector<QueryNode> clauses;
+        do {
+            add_clause(clauses, sequence());
+        } while (take(Kind::either));
+        return clauses.size() == 1 ? std::move(clauses[0]) : make_group(std::move(clauses));
+    }
+
+    Parsed sequence() {
+        std::vector<QueryNode> clauses;
+        bool and_follows = false;
+        do {
+            Parsed clause = signed_operand();
+            const bool and_precedes = std::exchange(and_follows, take(Kind::both));
+            if (clause && clause->role == Role::optional && (and_precedes || and_follows))
+                clause->role = Role::required;
+            add_clause(clauses, std::move(clause));
+        } while (and_follows ||
+                 (ahead_.kind != Kind::either && ahead_.kind != Kind::close && ahead_.kind != Kind::end));
+        return make_group(std::move(clauses));
+    }
+
+    Parsed signed_operand() {
+        const Role role = take(Kind::require) ? Role::required : take(Kind::exclude) ? Role::excluded : Role::optional;
+        Parsed clause = operand();
+        if (clause && last_.boost) boost(*clause, *last_.boost);
+        if (clause) clause->role = role;
+        return clause;
+    }
+
+    Parsed operand() {
+        if (take(Kind::word)) return any_word(last_.text);
+        if (take(Kind::phrase)) return phrase(last_.text, last_.slop);
+        if (take(Kind::prefix)) return prefix();
+        if (take(Kind::open)) return bracketed();
+        if (ahead_.kind == Kind::close && depth_ == 0) fail_at_closing();
+        if (ahead_.kind == Kind::end || ahead_.kind == Kind::close) {
+            fail(fmt::format("a word, phrase or group must follow {}", last_.text));
+        }
+        throw QueryError(query_, ahead_.offset, fmt::format("expected a word, phrase or group, not {}", ahead_.text));
+    }
+
+    Parsed bracketed() {
+        const std::size_t opening = last_.offset;
+        check_limit(++depth_, max_query_depth, "groups inside one another");
+        Parsed inner = alternatives();
+        if (!take(Kind::close)) throw QueryError(query_, opening, "this ( is never closed");
+        --depth_;
+        return inner;
+    }
+
+    void boost(QueryNode& node, float factor) const {
+        for (QueryNode& clause : node.clauses) boost(clause, factor);
+        if (is_group(node)) return;
+        node.weight *= factor;
+        if (node.weight > max_boost || node.weight < 1 / max_boost) {
+            fail("the boosts of a word must come to between 0.000001 and 1000000");
+        }
+    }
+
+    std::vector<Token> analyze(std::string_view text) {
+        std::vector<Token> tokens = analyzer_.analyze(text);
+        check_limit(terms_ += tokens.size(), max_query_terms, "words");
+        return tokens;
+    }
+
+    Parsed any_word(std::string_view text) {
+        std::vector<QueryNode> clauses;
+        for (Token& token : analyze(text)) {
+            clauses.push_back({.kind = QueryNode::Kind::words, .terms = {{std::move(token.term)}}});
+        }
+        return clauses.size() == 1 ? std::move(clauses[0]) : make_group(std::move(clauses));
+    }
+
+    Parsed phrase(std::string_view text, std::uint32_t slop) {
+        std::vector<Token> tokens = analyze(text);
+        if (tokens.empty()) return std::nullopt;
+        QueryNode node{.kind = QueryNode::Kind::words, .slop = tokens.size() > 1 ? slop : 0};
+        for (Token& token : tokens) {
+            const std::uint32_t offset = token.position - tokens[0].position;
+            // Any wider, and a match could reach over the gap between two fields.
+            if (offset > 0 && std::uint64_t{offset} - node.terms.back().offset + slop > field_gap) {
+                fail(fmt::format("a phrase's slop and its longest run of stop words can come to at most {}",
+                                 field_gap - 1));
+            }
+            node.terms.push_back({std::move(token.term), offset});
+        }
+        return node;
+    }
+
+    Parsed prefix() {
+        check_limit(++prefixes_, max_query_prefixes, "prefixes");
+        std::string start = analyzer_.fold_prefix(last_.text);
+        if (start.empty()) fail("the analyzer leaves nothing of this prefix");
+        return QueryNode{.kind = QueryNode::Kind::prefix, .terms = {{std::move(start)}}};
+    }
+
+    std::string_view query_;
+    Analyzer& analyzer_;
+    QueryLexer lexer_;
+    Lexeme last_;
+    Lexeme ahead_;
+    std::size_t depth_ = 0;
+    std::size_t terms_ = 0;
+    std::size_t prefixes_ = 0;
+};
+
+}  // namespace
+
+std::optional<QueryNode> parse_query(const Query& query, Analyzer& analyzer) {
+    if (query.text.size() > max_query_bytes) {
+        throw QueryError(query.text, 0, fmt::format("a query can have at most {} bytes", with_commas(max_query_bytes)));
+    }
+    if (const std::size_t valid = valid_utf8_bytes(query.text); valid < query.text.size()) {
+        throw QueryError(query.text, valid, "this is not UTF-8; convert the query first");
+    }
+    return QueryParser(query.text, analyzer).parse(query.syntax);
+}
+
+}  // namespace mpindex

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+
+#include "analysis/analyzer.hpp"
+#include "mpindex/query.hpp"
+#include "search/query_tree.hpp"
+
+namespace mpindex {
+
+/// Parts that give no term, such as stop words, drop out; if nothing is left there is no tree. Repeats within a group
+/// become one clause of greater weight. Throws QueryError.
+[[nodiscard]] std::optional<QueryNode> parse_query(const Query& query, Analyzer& analyzer);
+
+}  // namespace mpindex

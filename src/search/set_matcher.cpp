@@ -1,0 +1,93 @@
+#include "search/set_matcher.hpp"
+
+#include <bit>
+
+#include "index/postings_cursor.hpp"
+
+namespace mpindex {
+namespace {
+
+/// A Set has `contains(document)` and `first_from(document)`.
+template <class Set>
+class SetMatcher final : public Matcher {
+public:
+    SetMatcher(Set set, double score) : set_(std::move(set)), score_(score) {}
+
+    [[nodiscard]] double highest() const override { return score_; }
+    [[nodiscard]] double bound(Window window) override { return next_from(window.begin) < window.end ? score_ : 0; }
+    [[nodiscard]] std::uint32_t first_from(std::uint32_t document, double floor) override {
+        return score_ < floor ? no_document : next_from(document);
+    }
+
+    void collect(Window window, double floor, Matches& out) override {
+        out.resize(0);
+        for (std::uint32_t at = first_from(window.begin, floor); at < window.end; at = next_from(at + 1)) {
+            out.push_back(at, score_);
+        }
+    }
+
+    void probe(const Matches& candidates, double /*floor*/, Found& out) override {
+        out.resize(0);
+        for (std::uint32_t i = 0; i < candidates.size(); ++i) {
+            if (set_.contains(candidates.documents[i])) out.push_back(i, score_);
+        }
+    }
+
+private:
+    std::uint32_t next_from(std::uint32_t document) {
+        if (document > next_) next_ = set_.first_from(document);
+        return next_;
+    }
+
+    Set set_;
+    double score_;
+    std::uint32_t next_ = set_.first_from(0);  // remembered, so that no empty stretch is crossed twice
+};
+
+struct DocumentBits {
+    std::vector<std::uint64_t> words;
+
+    void insert(std::uint32_t document) { words[document / 64] |= std::uint64_t{1} << document % 64; }
+    [[nodiscard]] bool contains(std::uint32_t document) const {
+        return (words[document / 64] >> document % 64 & 1) != 0;
+    }
+    [[nodiscard]] std::uint32_t first_from(std::uint32_t document) const {
+        std::uint32_t word = document / 64;
+        std::uint64_t bits = words[word] & ~std::uint64_t{0} << document % 64;
+        for (; bits == 0; bits = words[word]) {
+            if (++word == words.size()) return no_document;
+        }
+        return word * 64 + static_cast<std::uint32_t>(std::countr_zero(bits));
+    }
+};
+
+struct AllDocuments {
+    [[nodiscard]] static bool contains(std::uint32_t /*document*/) { return true; }
+    [[nodiscard]] static std::uint32_t first_from(std::uint32_t document) { return document; }
+};
+
+}  // namespace
+
+std::unique_ptr<Matcher> match_prefix(const SliceReader& slice, PostingsLevel level, std::string_view prefix,
+                                      double score) {
+    DocumentBits bits;
+    for (const SegmentFile& segment : slice.segments()) {
+        TermCursor terms(segment, level);
+        for (bool more = terms.seek(prefix); more && terms.term().starts_with(prefix); more = terms.next()) {
+            bits.words.resize(slice.size() / 64 + 1);
+            PostingsCursor postings(terms.info());
+            for (std::uint32_t block = 0; block < postings.blocks(); ++block) {
+                postings.load_block(block);
+                for (const std::uint32_t document : postings.documents()) bits.insert(document);
+            }
+        }
+    }
+    if (bits.words.empty()) return nullptr;
+    return std::make_unique<SetMatcher<DocumentBits>>(std::move(bits), score);
+}
+
+std::unique_ptr<Matcher> match_everything() {
+    return std::make_unique<SetMatcher<AllDocuments>>(AllDocuments{}, 0);
+}
+
+}  // namespace mpindex

@@ -1,0 +1,126 @@
+#include "search/snippet.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "base/text.hpp"
+#include "search/proximity.hpp"
+#include "search/utf8.hpp"
+
+namespace mpindex {
+namespace {
+
+constexpr std::size_t snippet_bytes = 200;
+
+/// Finds the tokens of a text that a query's words, phrases and prefixes match, leaving out excluded clauses.
+class TokenMarker {
+public:
+    explicit TokenMarker(std::span<const Token> tokens) : tokens_(tokens) {
+        for (const Token& token : tokens) positions_[token.term].push_back(token.position);
+    }
+
+    void mark(const QueryNode& node) {
+        if (node.role == Role::excluded) return;
+        for (const QueryNode& clause : node.clauses) mark(clause);
+        if (node.kind == QueryNode::Kind::words) mark_words(node);
+        if (node.kind != QueryNode::Kind::prefix) return;
+        for (const auto& [term, positions] : positions_) {
+            if (term.starts_with(node.terms[0].text)) marked_.insert(marked_.end(), positions.begin(), positions.end());
+        }
+    }
+
+    [[nodiscard]] std::vector<const Token*> take() {
+        std::ranges::sort(marked_);
+        std::vector<const Token*> marks;
+        for (const Token& token : tokens_) {
+            if (std::ranges::binary_search(marked_, token.position)) marks.push_back(&token);
+        }
+        return marks;
+    }
+
+private:
+    void mark_words(const QueryNode& node) {
+        ProximityFinder finder(node.terms, node.slop);
+        for (std::size_t word = 0; word < node.terms.size(); ++word) {
+            const auto found = positions_.find(node.terms[word].text);
+            if (found == positions_.end()) return;
+            finder.set_positions(word, found->second);
+        }
+        finder.for_each_match([&](std::uint32_t /*spread*/) {
+            for (std::size_t word = 0; word < node.terms.size(); ++word) marked_.push_back(finder.position(word));
+        });
+    }
+
+    std::span<const Token> tokens_;
+    std::unordered_map<std::string_view, std::vector<std::uint32_t>> positions_;
+    std::vector<std::uint32_t> marked_;
+};
+
+struct Stretch {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+};
+
+/// From the first to the last of the marks that fit a snippet and have the most different terms, then the most marks.
+Stretch best_marks(std::span<const Token* const> marks) {
+    Stretch best;
+    std::pair<std::size_t, std::size_t> best_merit;
+    std::unordered_map<std::string_view, std::size_t> inside;
+    for (std::size_t first = 0, last = 0; last < marks.size(); ++last) {
+        ++inside[marks[last]->term];
+        for (; first < last && marks[last]->end - marks[first]->begin > snippet_bytes; ++first) {
+            if (--inside[marks[first]->term] == 0) inside.erase(marks[first]->term);
+        }
+        if (const std::pair merit(inside.size(), last - first); merit > best_merit) {
+            best_merit = merit;
+            best = {marks[first]->begin, marks[last]->end};
+        }
+    }
+    return best;
+}
+
+/// Adds text on both sides, up to the size of a snippet, without cutting a word.
+Stretch widen(Stretch core, std::string_view text, std::span<const Token> tokens) {
+    const std::size_t spare = snippet_bytes - std::min(snippet_bytes, core.end - core.begin);
+    const std::size_t before = std::min(core.begin, spare - std::min(spare / 2, text.size() - core.end));
+    Stretch wide{character_start(text, core.begin - before), character_start(text, core.end + spare - before)};
+    if (wide.begin > 0) wide.begin = std::ranges::lower_bound(tokens, wide.begin, {}, &Token::begin)->begin;
+    const auto beyond = std::ranges::upper_bound(tokens, wide.end, {}, &Token::end);
+    if (wide.end < text.size() && beyond != tokens.begin()) wide.end = beyond[-1].end;
+    return wide;
+}
+
+void append_on_one_line(std::string& out, std::string_view text) {
+    std::string line;
+    for (const char character : text) {
+        const bool is_space = character == ' ' || (character >= '\t' && character <= '\r');
+        if (!is_space || !line.ends_with(' ')) line += is_space ? ' ' : character;
+    }
+    out += printable(line);
+}
+
+}  // namespace
+
+std::string make_snippet(std::string_view text, const std::optional<QueryNode>& query, Analyzer& analyzer,
+                         std::string_view open, std::string_view close) {
+    const std::vector<Token> tokens = analyzer.analyze(text);
+    TokenMarker marker(tokens);
+    if (query) marker.mark(*query);
+    const std::vector<const Token*> marks = marker.take();
+    const Stretch shown = widen(best_marks(marks), text, tokens);
+
+    std::string snippet = shown.begin > 0 ? "... " : "";
+    std::size_t done = shown.begin;
+    for (const Token* mark : marks) {
+        if (mark->begin < done || mark->end > shown.end) continue;
+        append_on_one_line(snippet, text.substr(done, mark->begin - done));
+        snippet += open;
+        append_on_one_line(snippet, text.substr(mark->begin, mark->end - mark->begin));
+        snippet += close;
+        done = mark->end;
+    }
+    append_on_one_line(snippet, text.substr(done, shown.end - done));
+    return shown.end < text.size() ? snippet + " ..." : snippet;
+}
+
+}  // namespace mpindex

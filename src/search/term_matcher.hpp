@@ -1,0 +1,44 @@
+#pragma once
+
+#include "index/postings_cursor.hpp"
+#include "search/matcher.hpp"
+#include "search/model.hpp"
+
+namespace mpindex {
+
+/// How the postings of one term or phrase are scored in one slice.
+struct SliceScoring {
+    const DocumentTable* table = nullptr;
+    std::uint32_t slice_size = 0;
+    const Scorer* scorer = nullptr;  ///< without one, a match's score is its frequency
+    bool has_bounds = false;
+
+    /// Replaces the frequencies in `matches` by scores.
+    void score(Matches& matches) const;
+};
+
+class TermMatcher final : public Matcher {
+public:
+    TermMatcher(const TermInfo& term, const SliceScoring& scoring);
+
+    [[nodiscard]] double highest() const override { return highest_; }
+    [[nodiscard]] double bound(Window window) override;
+    [[nodiscard]] std::uint32_t first_from(std::uint32_t document, double floor) override;
+    void collect(Window window, double floor, Matches& out) override;
+    void probe(const Matches& candidates, double floor, Found& out) override;
+
+private:
+    [[nodiscard]] double block_bound();
+    void append_postings(std::uint32_t from, std::uint32_t to, double floor, Matches& out);
+    void append_found(const Matches& candidates, std::span<const std::uint32_t> indexes, Found& out);
+
+    PostingsCursor cursor_;
+    SliceScoring scoring_;
+    bool sparse_;  // a block usually reaches over more than a window
+    double highest_ = 0;
+    std::uint32_t bounded_block_ = UINT32_MAX;
+    double block_bound_ = 0;
+    Buffer<std::uint32_t> promising_;
+};
+
+}  // namespace mpindex

@@ -1,0 +1,140 @@
+#include "search/top_hits.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <boost/sort/pdqsort/pdqsort.hpp>
+
+namespace mpindex {
+namespace {
+
+constexpr std::size_t max_spare_ties = 4096;
+
+/// Covers the rounding of a sum to float, and of bounds that are added in another order than scores.
+constexpr double floor_margin = 1e-6;
+
+/// The value that would be at `rank` if `values` were sorted downwards. `spare` has as much room; both are overwritten.
+float select_descending(float* values, float* spare, std::size_t size, std::size_t rank) {
+    // Quickselect without a branch on the data, which for scores is several times faster than std::nth_element.
+    for (unsigned rounds = 0; size > 3 && rounds < 64; ++rounds) {
+        const auto [low, high] = std::minmax(values[size / 4], values[size / 2]);
+        const float pivot = std::clamp(values[size - size / 4], low, high);
+        std::size_t above = 0;
+        std::size_t below = 0;
+        for (std::size_t i = 0; i < size; ++i) {
+            const float value = values[i];
+            values[above] = spare[below] = value;
+            above += value > pivot;
+            below += value < pivot;
+        }
+        if (rank < above) {
+            size = above;
+        } else if (rank < size - below) {
+            return pivot;
+        } else {
+            rank -= size - below;
+            size = below;
+            std::swap(values, spare);
+        }
+    }
+    std::nth_element(values, values + rank, values + size, std::greater{});
+    return values[rank];
+}
+
+/// Rises as the score falls.
+std::uint32_t descending_key(float score) {
+    const auto bits = std::bit_cast<std::uint32_t>(score + 0.0F);  // the sum turns -0 into 0
+    return bits >> 31 != 0 ? bits : bits ^ 0x7FFFFFFF;
+}
+
+}  // namespace
+
+TopHits::TopHits(const IndexReader& index, std::size_t k, float threshold)
+    : index_(index), k_(k), threshold_(threshold), next_tightening_(k) {}
+
+double TopHits::floor() const {
+    return threshold_ > 0 ? threshold_ * (1 - floor_margin) : no_floor;
+}
+
+void TopHits::add(std::uint64_t base, const Matches& matches) {
+    float* const scores = scores_.room(matches.size());
+    std::uint64_t* const documents = documents_.room(matches.size());
+    const float threshold = threshold_;
+    std::size_t kept = 0;
+    for (std::size_t i = 0, size = matches.size(); i < size; ++i) {
+        scores[kept] = static_cast<float>(matches.scores[i]);
+        documents[kept] = base + matches.documents[i];
+        kept += scores[kept] >= threshold;
+    }
+    scores_.set_end(scores + kept);
+    documents_.set_end(documents + kept);
+    if (scores_.size() < next_tightening_) return;
+    tighten();
+    if (scores_.size() > 4 * k_ + max_spare_ties) break_ties();
+    next_tightening_ = scores_.size() + scores_.size() / 2 + 1;
+}
+
+float TopHits::tighten() {
+    const std::size_t size = scores_.size();
+    if (size < k_) return threshold_;
+    selection_.resize(2 * size);
+    std::ranges::copy(scores_, selection_.begin());
+    const float threshold = select_descending(selection_.data(), selection_.data() + size, size, k_ - 1);
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < size; ++i) {
+        const float score = scores_[i];
+        scores_[kept] = score;
+        documents_[kept] = documents_[i];
+        kept += score >= threshold;
+    }
+    scores_.resize(kept);
+    documents_.resize(kept);
+    return threshold_ = threshold;
+}
+
+std::string_view TopHits::id_at(std::size_t place) const {
+    return {&ids_[id_ends_[place]], id_ends_[place + 1] - id_ends_[place]};
+}
+
+std::vector<std::size_t> TopHits::rank() {
+    IdReader reader(index_);
+    ids_.clear();
+    id_ends_.assign(1, 0);
+    for (const std::uint64_t document : documents_) {
+        ids_.append(reader.id(document));
+        id_ends_.push_back(ids_.size());
+    }
+
+    std::vector<std::size_t> order(scores_.size());
+    for (std::size_t i = 0; i < order.size(); ++i) order[i] = std::uint64_t{descending_key(scores_[i])} << 32 | i;
+    boost::sort::pdqsort_branchless(order.begin(), order.end());
+    for (std::size_t& key : order) key &= UINT32_MAX;
+    for (auto first = order.begin(); first != order.end();) {
+        const auto last = std::find_if(first + 1, order.end(), [&](auto i) { return scores_[i] != scores_[*first]; });
+        boost::sort::pdqsort(first, last, [&](auto left, auto right) { return id_at(left) < id_at(right); });
+        first = last;
+    }
+    order.resize(std::min(k_, order.size()));
+    return order;
+}
+
+void TopHits::break_ties() {
+    std::vector<std::size_t> best = rank();
+    std::ranges::sort(best);
+    for (std::size_t i = 0; i < best.size(); ++i) {
+        scores_[i] = scores_[best[i]];
+        documents_[i] = documents_[best[i]];
+    }
+    scores_.resize(best.size());
+    documents_.resize(best.size());
+}
+
+std::vector<Hit> TopHits::take() {
+    tighten();
+    const std::vector<std::size_t> best = rank();
+    std::vector<Hit> hits;
+    hits.reserve(best.size());
+    for (const std::size_t place : best) hits.push_back({std::string(id_at(place)), scores_[place], documents_[place]});
+    return hits;
+}
+
+}  // namespace mpindex
