@@ -6,6 +6,8 @@
 #include <array>
 #include <bit>
 
+#include "base/buffer.hpp"
+
 // Highway compiles this file once for each target.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "analysis/piece_kernel.cpp"
@@ -25,15 +27,18 @@ constexpr std::size_t block_bytes = 64;
 using ByteTag = hn::CappedTag<std::int8_t, block_bytes>;
 using ByteVector = hn::Vec<ByteTag>;
 
-struct Block {
-    Bits kept;        // always part of a piece
-    Bits letters;     // in ASCII
-    Bits digits;      // in ASCII
-    Bits mid_letter;  // . ' :
-    Bits mid_digit;   // . ' , ;
-    Bits foreign;     // kept, beyond ASCII, and no ideograph: it may be a letter or a digit
-    Bits extenders;   // first bytes of what may belong to the character before
-    Bits cuts;        // a new piece starts here, even if the byte before is kept
+/// Bits for each block of a window. The text starts in block 1, so that every block has two neighbours.
+using Row = std::array<Bits, window_bytes / block_bytes + 3>;
+
+struct Masks {
+    Row kept;        // part of a piece
+    Row letters;     // may be a letter
+    Row digits;      // may be a digit
+    Row mid_letter;  // . ' :
+    Row mid_digit;   // . ' , ;
+    Row foreign;     // beyond ASCII; later, only what is kept and no ideograph
+    Row extenders;   // first bytes of what may belong to the character before
+    Row cuts;        // a new piece starts here, even if the byte before is kept
 };
 
 HWY_INLINE ByteVector splat(int byte) {
@@ -61,38 +66,53 @@ HWY_INLINE ByteVector load_bytes(const char* at) {
     return hn::LoadU(ByteTag(), reinterpret_cast<const std::int8_t*>(at));
 }
 
-/// The bytes that follow a set one, and those that come before one.
-HWY_INLINE Bits after(Bits bits, Bits previous_block) {
-    return bits << 1 | previous_block >> 63;
+/// The bytes of a block that follow a set one, and those that come before one.
+HWY_INLINE Bits after(const Row& row, std::size_t block) {
+    return row[block] << 1 | row[block - 1] >> 63;
 }
-HWY_INLINE Bits before(Bits bits, Bits next_block) {
-    return bits >> 1 | next_block << 63;
+HWY_INLINE Bits before(const Row& row, std::size_t block) {
+    return row[block] >> 1 | row[block + 1] << 63;
 }
 
-/// Leaves every byte beyond ASCII in `foreign`, and not yet in `kept`.
+/// Returns whether there is any byte beyond ASCII. It keeps none of them yet.
 template <Alphabet::Kind kind>
-HWY_INLINE Block classify_ascii(char* text) {
-    Block block{};
-    for (std::size_t i = 0; i < block_bytes; i += hn::Lanes(ByteTag())) {
-        const ByteVector bytes = load_bytes(text + i);
-        block.foreign |= bits_of(hn::Lt(bytes, splat(0)), i);
-        if constexpr (kind == Alphabet::Kind::whitespace) {
-            block.kept |= bits_of(hn::Not(hn::Or(within(bytes, '\t', '\r'), any_of(bytes, ' '))), i);
-            continue;
+HWY_NOINLINE bool classify_ascii(char* HWY_RESTRICT text, std::size_t blocks, Masks& HWY_RESTRICT masks) {
+    Bits any_foreign = 0;
+    for (std::size_t block = 1; block <= blocks; ++block, text += block_bytes) {
+        Bits kept = 0;
+        Bits foreign = 0;
+        Bits ascii_letters = 0;
+        Bits digits = 0;
+        Bits mid_letter = 0;
+        Bits mid_digit = 0;
+        for (std::size_t i = 0; i < block_bytes; i += hn::Lanes(ByteTag())) {
+            const ByteVector bytes = load_bytes(text + i);
+            foreign |= bits_of(hn::Lt(bytes, splat(0)), i);
+            if constexpr (kind == Alphabet::Kind::whitespace) {
+                kept |= bits_of(hn::Not(hn::Or(within(bytes, '\t', '\r'), any_of(bytes, ' '))), i) & ~foreign;
+                continue;
+            }
+            const auto is_letter = within(hn::Or(bytes, splat(0x20)), 'a', 'z');
+            hn::StoreU(hn::Or(bytes, hn::IfThenElseZero(is_letter, splat(0x20))), ByteTag(),
+                       reinterpret_cast<std::int8_t*>(text + i));
+            ascii_letters |= bits_of(is_letter, i);
+            digits |= bits_of(within(bytes, '0', '9'), i);
+            if constexpr (kind == Alphabet::Kind::standard) {
+                const auto mid_either = any_of(bytes, '.', '\'');
+                kept |= bits_of(any_of(bytes, '_'), i);
+                mid_letter |= bits_of(hn::Or(mid_either, any_of(bytes, ':')), i);
+                mid_digit |= bits_of(hn::Or(mid_either, any_of(bytes, ',', ';')), i);
+            }
         }
-        const ByteVector lower = hn::Or(bytes, splat(0x20));
-        const auto is_letter = within(lower, 'a', 'z');
-        hn::StoreU(hn::IfThenElse(is_letter, lower, bytes), ByteTag(), reinterpret_cast<std::int8_t*>(text + i));
-        block.letters |= bits_of(is_letter, i);
-        block.digits |= bits_of(within(bytes, '0', '9'), i);
-        if constexpr (kind == Alphabet::Kind::standard) {
-            block.kept |= bits_of(any_of(bytes, '_'), i);
-            block.mid_letter |= bits_of(any_of(bytes, '.', '\'', ':'), i);
-            block.mid_digit |= bits_of(any_of(bytes, '.', '\'', ',', ';'), i);
-        }
+        masks.kept[block] = kept | ascii_letters | digits;
+        masks.letters[block] = ascii_letters;
+        masks.digits[block] = digits;
+        masks.mid_letter[block] = mid_letter;
+        masks.mid_digit[block] = mid_digit;
+        masks.foreign[block] = foreign;
+        any_foreign |= foreign;
     }
-    block.kept = (block.kept & ~block.foreign) | block.letters | block.digits;
-    return block;
+    return any_foreign != 0;
 }
 
 /// Characters that may run on into the next block.
@@ -124,9 +144,10 @@ bool may_join(const Alphabet& alphabet, std::span<const char> text, const char* 
 }
 
 /// Drops the punctuation beyond ASCII, and cuts around ideographs.
-HWY_INLINE void classify_foreign(const Alphabet& alphabet, std::span<const char> text, std::size_t offset, bool words,
-                                 Block& block, Carry& carry) {
-    const char* const start = text.data() + offset;
+HWY_INLINE void classify_foreign_block(const Alphabet& alphabet, std::span<const char> text, std::size_t block,
+                                       bool words, Masks& masks, Carry& carry) {
+    const char* const start = text.data() + (block - 1) * block_bytes;
+    Bits extending = 0;
     Bits han = 0;
     Bits mixed = 0;
     for (std::size_t i = 0; i < block_bytes; i += hn::Lanes(ByteTag())) {
@@ -135,11 +156,11 @@ HWY_INLINE void classify_foreign(const Alphabet& alphabet, std::span<const char>
         const ByteVector bytes = load_bytes(start + i);
         han |= bits_of(within(bytes, 0xE4, 0xE9), i);
         mixed |= bits_of(any_of(bytes, 0xC2, 0xE2, 0xE3, 0xEF, 0xF0), i);
-        block.extenders |= bits_of(hn::Or(within(bytes, 0xCC, 0xCD), within(bytes, 0xD2, 0xF4)), i);
+        extending |= bits_of(hn::Or(within(bytes, 0xCC, 0xCD), within(bytes, 0xD2, 0xF4)), i);
     }
     if (!words) han = 0;
-    block.extenders &= ~(han | mixed);
-    block.cuts = han;
+    extending &= ~(han | mixed);
+    Bits cuts = han;
     Spans separators{carry.separators};
     Spans ideographs{carry.ideographs | han | han << 1 | han << 2, han >> 63 | han >> 62};
     for (; mixed != 0; mixed &= mixed - 1) {
@@ -151,36 +172,53 @@ HWY_INLINE void classify_foreign(const Alphabet& alphabet, std::span<const char>
             separators.add(first, character.size);
         } else if (character.role == Role::ideograph) {
             ideographs.add(first, character.size);
-            block.cuts |= Bits{1} << first;
+            cuts |= Bits{1} << first;
         } else if (extenders.has(character.role)) {
-            block.extenders |= Bits{1} << first;
+            extending |= Bits{1} << first;
         }
     }
-    block.kept |= block.foreign & ~separators.here;
-    block.foreign &= ~(separators.here | ideographs.here);
-    block.cuts |= (ideographs.here << 1 | carry.after_ideograph) & ~ideographs.here & ~block.extenders;
+    masks.kept[block] |= masks.foreign[block] & ~separators.here;
+    masks.foreign[block] &= ~(separators.here | ideographs.here);
+    masks.letters[block] |= masks.foreign[block];
+    masks.digits[block] |= masks.foreign[block];
+    masks.extenders[block] = extending;
+    masks.cuts[block] = cuts | ((ideographs.here << 1 | carry.after_ideograph) & ~ideographs.here & ~extending);
     carry = {separators.beyond, ideographs.beyond, ideographs.here >> 63};
 }
 
-/// The ASCII punctuation that may be inside a word. `block` has a neighbour on each side.
-HWY_INLINE Bits joiners(const Block* block, const char* text) {
-    const Block& previous = block[-1];
-    const Block& next = block[1];
-    const Bits after_foreign = after(block->foreign, previous.foreign);
-    const Bits before_foreign = before(block->foreign, next.foreign);
-    Bits joining = (block->mid_letter & (after(block->letters, previous.letters) | after_foreign) &
-                    (before(block->letters, next.letters) | before_foreign)) |
-                   (block->mid_digit & (after(block->digits, previous.digits) | after_foreign) &
-                    (before(block->digits, next.digits) | before_foreign));
-    if ((after_foreign | before_foreign) == 0) return joining;
-    for (std::size_t i = 0; i < block_bytes; i += hn::Lanes(ByteTag())) {
-        // Hebrew words hold quotes, and keycap emoji start with # or *.
-        const ByteVector bytes = load_bytes(text + i);
-        joining |= bits_of(any_of(bytes, '\''), i) & after_foreign;
-        joining |= bits_of(any_of(bytes, '"'), i) & after_foreign & before_foreign;
-        joining |= bits_of(any_of(bytes, '#', '*'), i) & before(block->extenders, next.extenders);
+/// Hebrew words hold quotes, and keycap emoji start with # or *.
+HWY_INLINE void keep_foreign_joiners(const char* text, std::size_t blocks, Masks& masks) {
+    for (std::size_t block = 1; block <= blocks; ++block, text += block_bytes) {
+        const Bits after_foreign = after(masks.foreign, block);
+        const Bits before_foreign = before(masks.foreign, block);
+        if ((after_foreign | before_foreign) == 0) continue;
+        Bits single_quotes = 0;
+        Bits double_quotes = 0;
+        Bits keycap_bases = 0;
+        for (std::size_t i = 0; i < block_bytes; i += hn::Lanes(ByteTag())) {
+            const ByteVector bytes = load_bytes(text + i);
+            single_quotes |= bits_of(any_of(bytes, '\''), i);
+            double_quotes |= bits_of(any_of(bytes, '"'), i);
+            keycap_bases |= bits_of(any_of(bytes, '#', '*'), i);
+        }
+        masks.kept[block] |= ((single_quotes | (double_quotes & before_foreign)) & after_foreign) |
+                             (keycap_bases & before(masks.extenders, block));
     }
-    return joining;
+}
+
+/// Returns whether it made any cut.
+HWY_NOINLINE bool classify_foreign(const Alphabet& alphabet, std::span<const char> text, std::size_t blocks, bool words,
+                                   Masks& masks) {
+    Carry carry;
+    Bits any_cut = 0;
+    for (std::size_t block = 1; block <= blocks; ++block) {
+        masks.extenders[block] = masks.cuts[block] = 0;
+        if ((masks.foreign[block] | carry.after_ideograph) == 0) continue;
+        classify_foreign_block(alphabet, text, block, words, masks, carry);
+        any_cut |= masks.cuts[block];
+    }
+    if (words) keep_foreign_joiners(text.data(), blocks, masks);
+    return any_cut != 0;
 }
 
 /// For each value of a byte, the places of its set bits.
@@ -194,21 +232,52 @@ constexpr auto set_bit_places = [] {
     return places;
 }();
 
-/// Appends `offset` plus the place of each set bit, without a branch, and may overwrite eight more values.
-HWY_INLINE std::uint32_t* append_places(Bits bits, std::size_t offset, std::uint32_t* out) {
-    const hn::CappedTag<std::uint32_t, 8> wide;
+using Places = std::array<std::uint16_t, window_bytes + 2 * window_padding>;
+
+/// Lists the places of the set bits, without a branch on any of them, and returns their number.
+HWY_NOINLINE std::size_t list_places(const Row& row, std::size_t blocks, Places& places) {
+    const hn::CappedTag<std::uint16_t, 8> wide;
     const hn::Rebind<std::uint8_t, decltype(wide)> narrow;
-    auto base = hn::Set(wide, static_cast<std::uint32_t>(offset));
+    auto base = hn::Zero(wide);
+    std::uint16_t* out = places.data();
+    for (std::size_t block = 1; block <= blocks; ++block) {
 #pragma GCC unroll 8
-    for (int byte = 0; byte < 8; ++byte, bits >>= 8) {
-        const std::uint8_t* const places = set_bit_places[bits & 0xFF].data();
-        for (std::size_t i = 0; i < 8; i += hn::Lanes(wide)) {
-            hn::StoreU(hn::Add(base, hn::PromoteTo(wide, hn::LoadU(narrow, places + i))), wide, out + i);
+        for (std::size_t byte = 0; byte < sizeof(Bits); ++byte) {
+            const std::uint8_t bits = reinterpret_cast<const std::uint8_t*>(&row[block])[byte];
+            for (std::size_t i = 0; i < 8; i += hn::Lanes(wide)) {
+                hn::StoreU(hn::Add(base, hn::PromoteTo(wide, hn::LoadU(narrow, &set_bit_places[bits][i]))), wide,
+                           out + i);
+            }
+            out += hwy::PopCount(bits);
+            base = hn::Add(base, hn::Set(wide, 8));
         }
-        out += hwy::PopCount(bits & 0xFF);
-        base = hn::Add(base, hn::Set(wide, 8));
     }
-    return out;
+    return static_cast<std::size_t>(out - places.data());
+}
+
+HWY_INLINE std::size_t list_places(const Row& row, std::size_t blocks, std::uint32_t* out) {
+    Places places;
+    const std::size_t count = list_places(row, blocks, places);
+    std::copy_n(places.data(), count, out);
+    return count;
+}
+
+/// Where no two pieces touch, begins and ends alternate, and one list finds both.
+HWY_INLINE std::size_t list_edges(const Row& edges, std::size_t blocks, std::uint32_t* HWY_RESTRICT begins,
+                                  std::uint32_t* HWY_RESTRICT ends) {
+    Places places;
+    const std::size_t count = list_places(edges, blocks, places) / 2;
+    // Whole groups, so that the compiler can use vectors and needs no loop for the remainder.
+    constexpr std::size_t group = 16;
+    for (std::size_t first = 0; first < count; first += group) {
+#pragma GCC unroll 1
+        for (std::size_t i = 0; i < group; ++i) {
+            const auto pair = load<std::uint32_t>(&places[2 * (first + i)]);
+            begins[first + i] = pair & 0xFFFF;
+            ends[first + i] = pair >> 16;
+        }
+    }
+    return count;
 }
 
 std::size_t find_pieces_on_target(const Alphabet& alphabet, std::span<char> text, std::uint32_t* begins,
@@ -218,32 +287,31 @@ std::size_t find_pieces_on_target(const Alphabet& alphabet, std::span<char> text
     const bool words = kind == standard || kind == english;
 
     // The last block holds at least one space, which ends the last piece.
-    const std::size_t count = text.size() / block_bytes + 1;
-    std::array<Block, window_bytes / block_bytes + 3> blocks;
-    blocks[0] = blocks[count + 1] = {};
-    Carry carry;
-    for (std::size_t i = 0; i < count; ++i) {
-        char* const start = text.data() + i * block_bytes;
-        Block block = words            ? classify_ascii<standard>(start)
-                      : kind == simple ? classify_ascii<simple>(start)
-                                       : classify_ascii<whitespace>(start);
-        if ((block.foreign | carry.after_ideograph) != 0) {
-            classify_foreign(alphabet, text, i * block_bytes, words, block, carry);
-        }
-        blocks[i + 1] = block;
+    const std::size_t blocks = text.size() / block_bytes + 1;
+    Masks masks;
+    for (Row* row : {&masks.kept, &masks.letters, &masks.digits, &masks.foreign, &masks.extenders}) {
+        (*row)[0] = (*row)[blocks + 1] = 0;
     }
+    const bool foreign = words            ? classify_ascii<standard>(text.data(), blocks, masks)
+                         : kind == simple ? classify_ascii<simple>(text.data(), blocks, masks)
+                                          : classify_ascii<whitespace>(text.data(), blocks, masks);
+    const bool cut = foreign && classify_foreign(alphabet, text, blocks, words, masks);
 
-    const std::uint32_t* const first_end = ends;
-    Bits previous = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-        const Block& block = blocks[i + 1];
-        const Bits kept = block.kept | (words ? joiners(&block, text.data() + i * block_bytes) : 0);
-        const Bits after_kept = after(kept, previous);
-        begins = append_places(kept & (~after_kept | block.cuts), i * block_bytes, begins);
-        ends = append_places(after_kept & (~kept | block.cuts), i * block_bytes, ends);
-        previous = kept;
+    Row edges;
+    for (std::size_t block = 1; block <= blocks; ++block) {
+        masks.kept[block] |= (masks.mid_letter[block] & after(masks.letters, block) & before(masks.letters, block)) |
+                             (masks.mid_digit[block] & after(masks.digits, block) & before(masks.digits, block));
+        edges[block] = masks.kept[block] ^ after(masks.kept, block);
     }
-    return static_cast<std::size_t>(ends - first_end);
+    if (!cut) return list_edges(edges, blocks, begins, ends);
+
+    Row end_edges;
+    for (std::size_t block = 1; block <= blocks; ++block) {
+        end_edges[block] = (edges[block] | masks.cuts[block]) & after(masks.kept, block);
+        edges[block] = (edges[block] | masks.cuts[block]) & masks.kept[block];
+    }
+    list_places(edges, blocks, begins);
+    return list_places(end_edges, blocks, ends);
 }
 
 }  // namespace

@@ -20,7 +20,8 @@ PieceScanner::PieceScanner(const AnalyzerSettings& settings)
 }
 
 std::size_t PieceScanner::scan_window(std::string_view window) {
-    std::fill_n(std::ranges::copy(window, copy_.data()).out, window_padding, ' ');
+    std::copy(window.begin(), window.end(), copy_.data());
+    std::memset(copy_.data() + window.size(), ' ', window_padding);
     return find_pieces(alphabet_, {copy_.data(), window.size()}, begins_.data(), ends_.data());
 }
 

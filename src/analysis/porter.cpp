@@ -3,14 +3,13 @@
 
 #include "analysis/porter.hpp"
 
-#include <unicode/ustring.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 
-#include "analysis/analyzer.hpp"
+#include "analysis/alphabet.hpp"
 
 namespace mpindex {
 namespace {
@@ -75,16 +74,15 @@ constexpr PorterStep step_4(std::to_array<SuffixRule>({
 }));
 
 /// A word being stemmed in place. Lucene counts UTF-16 units, and takes all beyond ASCII for consonants.
-template <class Unit>
 class PorterWord {
 public:
-    PorterWord(Unit* units, std::size_t size) : units_(units), size_(size) {}
+    PorterWord(char* bytes, std::size_t size) : bytes_(bytes), size_(size) {}
 
     std::size_t stem() {
-        if (size_ <= 2) return size_;
+        if (size_ <= 6 && shape(size_).units <= 2) return size_;
         strip_plural();
         strip_participle();
-        if (ends_with("y") && has_vowel(size_ - 1)) units_[size_ - 1] = 'i';
+        if (ends_with("y") && has_vowel(size_ - 1)) bytes_[size_ - 1] = 'i';
         apply(step_2, 1);
         apply(step_3, 1);
         if (ends_with("sion") || ends_with("tion")) {
@@ -104,29 +102,33 @@ private:
     [[nodiscard]] bool ends_with(std::string_view suffix) const {
         if (suffix.size() > size_) return false;
         for (std::size_t i = 1; i <= suffix.size(); ++i) {
-            if (units_[size_ - i] != static_cast<Unit>(suffix[suffix.size() - i])) return false;
+            if (bytes_[size_ - i] != suffix[suffix.size() - i]) return false;
         }
         return true;
     }
 
-    [[nodiscard]] static bool is_vowel(Unit unit, bool after_consonant) {
+    [[nodiscard]] static bool is_vowel(char byte, bool after_consonant) {
         constexpr std::uint32_t plain =
             1U << 0 | 1U << ('e' - 'a') | 1U << ('i' - 'a') | 1U << ('o' - 'a') | 1U << ('u' - 'a');
         const std::uint32_t vowels = plain | std::uint32_t{after_consonant} << ('y' - 'a');
-        return (vowels >> std::min(static_cast<std::uint32_t>(unit - 'a'), 31U) & 1) != 0;
+        return (vowels >> std::min(static_cast<std::uint32_t>(byte - 'a'), 31U) & 1) != 0;
     }
 
     struct Shape {
+        unsigned units = 0;
         unsigned measure = 0;           // how often a consonant follows a vowel
-        std::uint32_t last_vowels = 0;  // a bit for each of the last letters, the very last lowest
+        std::uint32_t last_vowels = 0;  // a bit for each of the last units, the very last lowest
     };
 
     [[nodiscard]] Shape shape(std::size_t size) const {
         Shape result;
         for (std::size_t i = 0; i < size; ++i) {
-            const bool vowel = is_vowel(units_[i], i > 0 && (result.last_vowels & 1) == 0);
+            // The second byte of four stands for the second unit of a surrogate pair.
+            if (i > 0 && is_continuation_byte(bytes_[i]) && static_cast<std::uint8_t>(bytes_[i - 1]) < 0xF0) continue;
+            const bool vowel = is_vowel(bytes_[i], i > 0 && (result.last_vowels & 1) == 0);
             result.last_vowels = result.last_vowels << 1 | std::uint32_t{vowel};
             result.measure += (result.last_vowels & 3) == 2;
+            ++result.units;
         }
         return result;
     }
@@ -140,7 +142,8 @@ private:
 
     /// Consonant, vowel, consonant, the last not w, x or y: "hop", but not "snow".
     [[nodiscard]] bool ends_short(std::size_t size) const {
-        return size >= 3 && (shape(size).last_vowels & 7) == 2 && (units_[size - 1] < 'w' || units_[size - 1] > 'y');
+        const Shape start = shape(size);
+        return start.units >= 3 && (start.last_vowels & 7) == 2 && (bytes_[size - 1] < 'w' || bytes_[size - 1] > 'y');
     }
 
     void strip_plural() {
@@ -160,49 +163,40 @@ private:
         const std::size_t suffix = ends_with("ed") ? 2 : ends_with("ing") ? 3 : 0;
         if (suffix == 0 || !has_vowel(size_ - suffix)) return;
         size_ -= suffix;
-        const Unit last = units_[size_ - 1];
-        if (size_ >= 2 && last == units_[size_ - 2] && (shape(size_).last_vowels & 1) == 0) {
-            if (last != 'l' && last != 's' && last != 'z') --size_;
+        const std::string_view word(bytes_, size_);
+        const std::size_t last_start = whole_characters(word, size_ - 1).size();
+        const std::string_view last = word.substr(last_start);
+        if (last.size() < 4 && word.substr(0, last_start).ends_with(last) && (shape(size_).last_vowels & 1) == 0) {
+            if (last != "l" && last != "s" && last != "z") size_ = last_start;
         } else if (ends_with("at") || ends_with("bl") || ends_with("iz") ||
                    (measure(size_) == 1 && ends_short(size_))) {
-            units_[size_++] = 'e';
+            bytes_[size_++] = 'e';
         }
     }
 
     template <class Step>
     void apply(const Step& step, unsigned least_measure) {
         if (size_ < 2) return;
-        for (std::uint32_t fitting = step.by_last[units_[size_ - 1] & 31] & step.by_second_last[units_[size_ - 2] & 31];
+        for (std::uint32_t fitting = step.by_last[bytes_[size_ - 1] & 31] & step.by_second_last[bytes_[size_ - 2] & 31];
              fitting != 0; fitting &= fitting - 1) {
             const SuffixRule& rule = step.rules[static_cast<std::size_t>(std::countr_zero(fitting))];
             if (!ends_with(rule.suffix)) continue;
             if (measure(size_ - rule.suffix.size()) < least_measure) return;
             size_ -= rule.suffix.size();
-            for (const char letter : rule.replacement) units_[size_++] = static_cast<Unit>(letter);
+            for (const char letter : rule.replacement) bytes_[size_++] = letter;
             return;
         }
     }
 
-    Unit* units_;
+    char* bytes_;
     std::size_t size_;
 };
 
 }  // namespace
 
 std::size_t porter_stem(std::string_view word, char* out) {
-    unsigned all_bits = 0;
-    for (std::size_t i = 0; i < word.size(); ++i) all_bits |= static_cast<unsigned char>(out[i] = word[i]);
-    if (all_bits < 0x80) return PorterWord(out, word.size()).stem();
-
-    std::array<char16_t, max_term_bytes> units;
-    const auto bytes = static_cast<std::int32_t>(word.size());
-    std::int32_t size = 0;
-    UErrorCode status = U_ZERO_ERROR;
-    u_strFromUTF8(units.data(), max_term_bytes, &size, word.data(), bytes, &status);
-    if (U_FAILURE(status)) return word.size();
-    const std::size_t stem_units = PorterWord(units.data(), static_cast<std::size_t>(size)).stem();
-    u_strToUTF8(out, bytes, &size, units.data(), static_cast<std::int32_t>(stem_units), &status);
-    return static_cast<std::size_t>(size);
+    std::memmove(out, word.data(), word.size());
+    return PorterWord(out, word.size()).stem();
 }
 
 }  // namespace mpindex

@@ -5,7 +5,7 @@
 
 namespace mpindex {
 
-/// Writes the stem that Lucene's PorterStemmer gives a lower-case word of at most 765 bytes, and returns its size.
+/// Writes the stem that Lucene's PorterStemmer gives a lower-case word, and returns its size.
 /// The stem is never longer than the word, so `out` needs only that much room; it may be where the word is.
 [[nodiscard]] std::size_t porter_stem(std::string_view word, char* out);
 
