@@ -26,3 +26,13 @@ mpindex_module(build mpindex_comm mpindex_invert mpindex_input Boost::serializat
 mpindex_module(search mpindex_index mpindex_analysis)
 
 mpindex_module(export mpindex_index)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(mpindex ${cli_sources})
+set_target_properties(mpindex PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_source_files_properties(cli/command_line.cpp PROPERTIES
+    COMPILE_DEFINITIONS MPINDEX_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O1 SKIP_UNITY_BUILD_INCLUSION ON)
+foreach(module comm index analysis build search eval export report)
+    target_link_libraries(mpindex PRIVATE $<TARGET_NAME_IF_EXISTS:mpindex_${module}>)
+endforeach()
+target_link_libraries(mpindex PRIVATE CLI11::CLI11)

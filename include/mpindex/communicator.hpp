@@ -1,0 +1,37 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <memory>
+
+namespace mpindex {
+
+/// The ranks that share a job. A function that takes one must be called by all of them, and fails on all or on none.
+/// Only the calling thread makes MPI calls, so MPI_THREAD_FUNNELED is enough.
+class Communicator {
+public:
+    /// This process alone. MPI need not be initialised.
+    Communicator();
+
+    /// Works on a duplicate of `ranks`, so the caller's own messages stay apart. Destroy it before MPI_Finalize.
+    explicit Communicator(MPI_Comm ranks);
+
+    Communicator(const Communicator&) = delete;
+    Communicator& operator=(const Communicator&) = delete;
+    ~Communicator();
+
+    [[nodiscard]] int rank() const { return rank_; }
+    [[nodiscard]] int size() const { return size_; }
+    [[nodiscard]] bool is_master() const { return rank_ == 0; }
+
+    /// For mpindex's own use.
+    struct State;
+    [[nodiscard]] State& state() const { return *state_; }
+
+private:
+    std::unique_ptr<State> state_;
+    int rank_ = 0;
+    int size_ = 1;
+};
+
+}  // namespace mpindex

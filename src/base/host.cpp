@@ -1,0 +1,82 @@
+#include "base/host.hpp"
+
+#include <linux/magic.h>
+#include <sys/resource.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include <array>
+#include <charconv>
+#include <ctime>
+#include <fstream>
+
+namespace mpindex {
+namespace {
+
+/// A line such as "VmRSS:  1024 kB" in a file of /proc, in bytes.
+std::optional<std::uint64_t> proc_bytes(const char* file, std::string_view label) {
+    std::ifstream in(file);
+    for (std::string line; std::getline(in, line);) {
+        if (line.starts_with(label)) return std::stoull(line.substr(label.size())) * 1024;
+    }
+    return std::nullopt;
+}
+
+/// The lowest limit of this process's memory cgroup and those above it, in either version of cgroups.
+std::uint64_t cgroup_memory() {
+    std::uint64_t lowest = UINT64_MAX;
+    std::ifstream groups("/proc/self/cgroup");
+    for (std::string line; std::getline(groups, line);) {
+        const bool unified = line.starts_with("0::");
+        if (!unified && line.find(":memory:") == std::string::npos) continue;
+        const fs::path root = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
+        for (fs::path group = line.substr(line.find(":/") + 1); !group.empty(); group = group.parent_path()) {
+            std::ifstream file((root / group / (unified ? "memory.max" : "memory.limit_in_bytes")).string());
+            if (std::uint64_t limit = 0; file >> limit) lowest = std::min(lowest, limit);
+        }
+    }
+    return lowest;
+}
+
+std::uint64_t slurm_memory() {
+    const std::uint64_t mebibytes = environment_number("SLURM_MEM_PER_NODE")
+                                        .value_or(environment_number("SLURM_MEM_PER_CPU").value_or(0) *
+                                                  environment_number("SLURM_CPUS_ON_NODE").value_or(1));
+    return mebibytes > 0 ? mebibytes << 20 : UINT64_MAX;
+}
+
+}  // namespace
+
+std::string host_name() {
+    std::array<char, 256> name{};
+    ::gethostname(name.data(), name.size() - 1);
+    return name.data();
+}
+
+std::optional<std::uint64_t> environment_number(const char* name) {
+    const char* const value = std::getenv(name);
+    const std::string_view text = value != nullptr ? value : "";
+    std::uint64_t number = 0;
+    if (std::from_chars(text.data(), text.data() + text.size(), number).ec != std::errc()) return std::nullopt;
+    return number;
+}
+
+std::uint64_t allowed_memory() {
+    rlimit resident{};
+    ::getrlimit(RLIMIT_RSS, &resident);
+    const auto installed = static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
+    return std::min({cgroup_memory(), slurm_memory(), std::uint64_t{resident.rlim_cur},
+                     proc_bytes("/proc/meminfo", "MemAvailable:").value_or(installed)});
+}
+
+bool is_ram_disk(const fs::path& folder) {
+    struct statfs system {};
+    return ::statfs(folder.c_str(), &system) == 0 && (system.f_type == TMPFS_MAGIC || system.f_type == RAMFS_MAGIC);
+}
+
+ProcessUsage ProcessUsage::now() {
+    return {proc_bytes("/proc/self/status", "VmRSS:").value_or(0),
+            proc_bytes("/proc/self/status", "VmHWM:").value_or(0), static_cast<double>(std::clock()) / CLOCKS_PER_SEC};
+}
+
+}  // namespace mpindex

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace CLI {
+class App;
+}
+
+namespace mpindex {
+
+class Communicator;
+
+/// Declares a command's arguments. It stands before CLI11 so that only one file has to compile that.
+/// A name without a dash is positional; an option's names are written as "-o,--output". A value keeps its default
+/// unless it is given.
+class Arguments {
+public:
+    /// The argument just declared.
+    class Argument {
+    public:
+        Argument(CLI::App& app, std::string name) : app_(app), name_(std::move(name)) {}
+
+        Argument& required();
+        Argument& one_of(const std::vector<std::string>& choices);
+        /// What the help calls the value, such as "FILE".
+        Argument& named(const std::string& value);
+        /// Lets one word hold several values, with commas between them.
+        Argument& with_commas();
+
+    private:
+        CLI::App& app_;
+        std::string name_;
+    };
+
+    explicit Arguments(CLI::App& app) : app_(app) {}
+
+    Argument add(const std::string& names, std::string& value, const std::string& help);
+    Argument add(const std::string& names, std::uint64_t& value, const std::string& help);
+    Argument add(const std::string& names, double& value, const std::string& help);
+    /// Takes "yes" or "no".
+    Argument add(const std::string& names, std::optional<bool>& value, const std::string& help);
+    /// Positional, it takes all the remaining words; an option takes one each time it is given.
+    Argument add(const std::string& names, std::vector<std::string>& values, const std::string& help);
+    /// Takes a size such as "64M" or "4G", in powers of 1,024.
+    Argument size(const std::string& names, std::uint64_t& bytes, const std::string& help);
+    void flag(const std::string& names, bool& value, const std::string& help);
+
+    /// Text for the end of the help, such as examples.
+    void footer(const std::string& text);
+
+private:
+    CLI::App& app_;
+};
+
+/// A command of the program. It fails by throwing: UsageError exits with 2, anything else with 1.
+class Command {
+public:
+    virtual ~Command() = default;
+
+    virtual void declare(Arguments& arguments) = 0;
+
+    /// Whether all the ranks that a launcher started run it, with these arguments. If not, one runs it, without MPI.
+    [[nodiscard]] virtual bool is_shared() const { return false; }
+
+    /// Only the master may print. An error on any rank stops all, and is printed once.
+    virtual void run(const Communicator& ranks) = 0;
+};
+
+}  // namespace mpindex

@@ -1,0 +1,54 @@
+#include "index/vocabulary.hpp"
+
+namespace mpindex {
+
+bool Vocabulary::Cursor::next() {
+    const bool found = std::exchange(started, true) || prefix.empty() ? terms.next() : terms.seek(prefix);
+    return found && terms.term().starts_with(prefix);
+}
+
+Vocabulary::Vocabulary(const IndexReader& index, std::string_view prefix) : prefix_(prefix) {
+    for (const SliceReader& slice : index.slices()) {
+        for (const SegmentFile& segment : slice.segments()) {
+            cursors_.push_back({&slice, TermCursor(segment, index.settings().postings), prefix_});
+        }
+    }
+    merger_.emplace(cursors_);
+}
+
+bool Vocabulary::next() {
+    TermMerger<Cursor>& merger = *merger_;
+    if (merger.done()) return false;
+    term_.clear();
+    term_.append(merger.top().term());
+    entries_.clear();
+    do {
+        entries_.push_back({merger.top().slice, merger.top().terms.info()});
+        merger.pop();
+    } while (!merger.done() && merger.top().term() == term());
+    return true;
+}
+
+std::uint64_t Vocabulary::documents() const {
+    std::uint64_t total = 0;
+    for (const Entry& entry : entries_) total += entry.info.documents;
+    return total;
+}
+
+std::uint64_t Vocabulary::occurrences() const {
+    std::uint64_t total = 0;
+    for (const Entry& entry : entries_) total += entry.info.occurrences;
+    return total;
+}
+
+std::uint64_t count_terms(const IndexReader& index) {
+    std::uint64_t terms = 0;
+    if (index.slices().size() == 1) {
+        for (const SegmentInfo& segment : index.slices()[0].info().segments) terms += segment.terms;
+    } else {
+        for (Vocabulary vocabulary(index); vocabulary.next();) ++terms;
+    }
+    return terms;
+}
+
+}  // namespace mpindex

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "index/index_reader.hpp"
+#include "index/term_merger.hpp"
+
+namespace mpindex {
+
+/// Walks the terms of all segments of an index in byte order. It starts before the first.
+class Vocabulary {
+public:
+    /// A term's entry in one slice. Its counts include deleted documents.
+    struct Entry {
+        const SliceReader* slice;
+        TermInfo info;
+    };
+
+    /// Gives only the terms that start with `prefix`.
+    explicit Vocabulary(const IndexReader& index, std::string_view prefix = {});
+    Vocabulary(const Vocabulary&) = delete;
+    Vocabulary& operator=(const Vocabulary&) = delete;
+
+    [[nodiscard]] bool next();
+
+    [[nodiscard]] std::string_view term() const { return term_.view(); }
+    /// In the order of the slices.
+    [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
+    [[nodiscard]] std::uint64_t documents() const;
+    [[nodiscard]] std::uint64_t occurrences() const;
+
+private:
+    struct Cursor {
+        const SliceReader* slice;
+        TermCursor terms;
+        std::string_view prefix;
+        bool started = false;
+
+        [[nodiscard]] bool next();
+        [[nodiscard]] std::string_view term() const { return terms.term(); }
+    };
+
+    std::string prefix_;
+    std::vector<Cursor> cursors_;
+    std::optional<TermMerger<Cursor>> merger_;
+    Bytes term_;
+    std::vector<Entry> entries_;
+};
+
+/// The distinct terms of all slices.
+[[nodiscard]] std::uint64_t count_terms(const IndexReader& index);
+
+}  // namespace mpindex
