@@ -2,7 +2,8 @@
 
 mpindex_module(base Boost::filesystem fmt::fmt PkgConfig::hwy PkgConfig::xxhash Threads::Threads)
 
-mpindex_module(input mpindex_base simdjson::simdjson ICU::uc LibArchive::LibArchive PkgConfig::isal PkgConfig::zstd)
+mpindex_module(input mpindex_base simdjson::simdjson ICU::uc LibArchive::LibArchive PkgConfig::brotlidec PkgConfig::isal
+    PkgConfig::lzma PkgConfig::zstd)
 
 mpindex_module(analysis mpindex_base ICU::uc ICU::data)
 # Highway includes this file once for each target.

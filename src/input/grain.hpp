@@ -9,10 +9,51 @@
 
 namespace mpindex {
 
+/// How far a grain moves the numbering in its last file.
+struct GrainExtent {
+    std::uint64_t records = 0;
+    std::uint64_t lines = 0;
+};
+
+/// A row of a grain's table of records.
+struct RecordEntry {
+    std::uint32_t offset;  ///< in the grain's bytes
+    std::uint32_t size;    ///< from `first_fault` up, the Frame of a bad record
+    std::uint32_t record;  ///< these two count from its piece's
+    std::uint32_t line;
+
+    static constexpr std::uint32_t first_fault = 0xFFFFFF00;
+    static constexpr std::size_t words = 4;
+};
+
+/// The part of one file, or archive member, that lies in a grain.
+struct GrainPiece {
+    std::string source;
+    std::string path;
+    std::string id;  ///< of a file that is one document
+    Dialect dialect;
+    std::uint64_t records_before = 0;
+    std::uint64_t lines_before = 0;
+    std::uint32_t entries = 0;
+    FileSkip skip;  ///< comes after the entries
+
+    template <class Archive>
+    void serialize(Archive& archive, unsigned /*version*/) {
+        archive& source& path& id& dialect& records_before& lines_before& entries& skip;
+    }
+};
+
 /// What a parser must know about a grain's bytes: their sources, formats and first record numbers.
 struct GrainLayout {
+    std::vector<GrainPiece> pieces;
+    std::vector<std::uint32_t> entries;  ///< each a RecordEntry, flat so that it is serialised in one copy
+    std::vector<Tally> tallies;
+    GrainExtent extent;
+
     template <class Archive>
-    void serialize(Archive& /*archive*/, unsigned /*version*/) {}
+    void serialize(Archive& archive, unsigned /*version*/) {
+        archive& pieces& entries& tallies& extent.records& extent.lines;
+    }
 };
 
 /// A few MiB of whole records, decompressed but not parsed. Any rank can parse it without seeing the files.
@@ -34,13 +75,13 @@ public:
 
     /// How much of the unit's size on disk has been consumed.
     [[nodiscard]] std::uint64_t disk_bytes_read() const;
+
+private:
+    class State;
+    std::unique_ptr<State> state_;
 };
 
-/// How far a grain moves the numbering in its last file.
-struct GrainExtent {
-    std::uint64_t records = 0;
-    std::uint64_t lines = 0;
-};
+struct FieldReport;
 
 /// Turns grains into documents. Use from one thread.
 class GrainParser {
@@ -51,6 +92,13 @@ public:
     /// Hands every record of `grain` to `sink`, as a document, a skip or a tally. It may overwrite the grain's bytes.
     /// A unit that is a byte range has at most one grain, whose extent numbers the records of the next.
     GrainExtent parse(Grain& grain, DocumentSink& sink);
+
+    /// From now on fills in `report` before each document reaches the sink.
+    void report_fields(FieldReport& report);
+
+private:
+    class State;
+    std::unique_ptr<State> state_;
 };
 
 }  // namespace mpindex

@@ -5,6 +5,9 @@
 #include <vector>
 
 #include "base/file.hpp"
+#include "input/dialect.hpp"
+#include "input/input_file.hpp"
+#include "input/tally.hpp"
 #include "mpindex/input_options.hpp"
 
 namespace mpindex {
@@ -30,10 +33,16 @@ struct UnitSummary {
 /// A stretch of input that a rank can read without having read any other.
 struct Unit {
     UnitKind kind = UnitKind::files;
+    std::uint64_t grain_bytes = default_grain_bytes;
+    std::vector<InputFile> files;  ///< one, unless `kind` is `files`
+    std::uint64_t begin = 0;       ///< a byte range, or the row groups of a Parquet file
+    std::uint64_t end = UINT64_MAX;
+    Dialect dialect;             ///< of a byte range's file
+    std::vector<Tally> tallies;  ///< what the walk left out; in the first unit only
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-        archive& kind;
+        archive& kind& grain_bytes& files& begin& end& dialect& tallies;
     }
 };
 
@@ -45,11 +54,33 @@ public:
     InputPlan(const std::vector<std::string>& arguments, const InputOptions& options, const fs::path& output,
               std::uint64_t grain_bytes = default_grain_bytes);
 
-    [[nodiscard]] const std::vector<UnitSummary>& summaries() const;
+    [[nodiscard]] const std::vector<UnitSummary>& summaries() const { return summaries_; }
     [[nodiscard]] Unit unit(std::size_t number) const;
 
     /// A hash of the names, sizes, times and byte ranges of the unit's files: equal as long as they are unchanged.
     [[nodiscard]] std::uint64_t fingerprint(std::size_t number) const;
+
+private:
+    class Builder;
+
+    /// Whole files, or one file that several units share, packed because there may be millions.
+    struct FileGroup {
+        std::string files;  ///< with the dialect, and without the paths, which may be spelled otherwise on a later run
+        std::string paths;
+    };
+
+    struct Span {
+        std::size_t group;
+        std::uint64_t begin;
+        std::uint64_t end;
+    };
+
+    std::uint64_t grain_bytes_;
+    std::vector<UnitSummary> summaries_;
+    std::vector<Span> spans_;
+    std::vector<FileGroup> groups_;
+    std::vector<Tally> tallies_;
+    std::size_t archives_ = 0;  // and pipes, which may be archives
 };
 
 }  // namespace mpindex

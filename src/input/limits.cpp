@@ -1,0 +1,27 @@
+#include "input/limits.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "mpindex/error.hpp"
+
+namespace mpindex {
+namespace {
+
+constexpr std::uint64_t copies_of_a_record = 3;
+constexpr std::uint64_t always_held_bytes = 64 << 10;
+
+}  // namespace
+
+std::uint64_t largest_record(std::uint64_t memory_limit) {
+    return std::clamp(memory_limit / copies_of_a_record, always_held_bytes, max_record_bytes);
+}
+
+void throw_record_needs_memory(std::string_view where, std::uint64_t size) {
+    throw MemoryTooSmall(fmt::format("{}: a record of {} does not fit in memory", printable(where), human_bytes(size)),
+                         size * copies_of_a_record);
+}
+
+}  // namespace mpindex
