@@ -8,6 +8,10 @@ namespace mpindex {
 
 // Each is defined in the file of its name.
 
+std::unique_ptr<Command> make_search_command();
+std::unique_ptr<Command> make_count_command();
+std::unique_ptr<Command> make_get_command();
+std::unique_ptr<Command> make_postings_command();
 std::unique_ptr<Command> make_terms_command();
 
 struct CommandEntry {
@@ -19,6 +23,10 @@ struct CommandEntry {
 /// In the order of the help.
 inline constexpr std::array commands{
 
+    CommandEntry{"search", "Rank the documents that match a query", make_search_command},
+    CommandEntry{"count", "Count the documents that match a query, or each of a file's", make_count_command},
+    CommandEntry{"get", "Print documents' stored text or source, by id", make_get_command},
+    CommandEntry{"postings", "List the documents that hold a term", make_postings_command},
     CommandEntry{"terms", "List the terms of an index with their frequencies", make_terms_command},
 
 };

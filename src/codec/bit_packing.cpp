@@ -5,15 +5,13 @@
 #include <utility>
 
 #include "base/buffer.hpp"
+#include "codec/lanes.hpp"
 
 namespace mpindex {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "the index format is read and written in place");
 
-// Every 64-bit processor has 128-bit vectors, and the layout is four lanes wide, so nothing is left to choose at run
-// time.
-using Lanes = std::uint32_t __attribute__((vector_size(16)));
 constexpr unsigned rows = block_size / 4;
 
 template <unsigned width>
@@ -77,12 +75,11 @@ const char* unpack_block(const char* in, unsigned width, std::uint32_t* values) 
 
 void gaps_to_documents(std::uint32_t* values, std::uint32_t previous) {
     Lanes carry = Lanes{} + previous;
+#pragma GCC unroll 8
     for (std::size_t row = 0; row < rows; ++row) {
-        Lanes sums = load<Lanes>(values + 4 * row) + 1;
-        sums += __builtin_shufflevector(sums, Lanes{}, 4, 0, 1, 2);
-        sums += __builtin_shufflevector(sums, Lanes{}, 4, 4, 0, 1);
+        const Lanes sums = running_sums(load<Lanes>(values + 4 * row) + 1);
         store(reinterpret_cast<char*>(values + 4 * row), sums + carry);
-        carry += __builtin_shufflevector(sums, sums, 3, 3, 3, 3);
+        carry += last_lane(sums);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "codec/lanes.hpp"
 #include "codec/patched_block.hpp"
 #include "codec/varint.hpp"
 
@@ -30,6 +31,7 @@ void PostingsCursor::load_block(std::uint32_t block) {
     block_ = loaded_block_ = block;
     block_end_ = last_document(block) + 1;
     next_posting_ = 0;
+    has_running_counts_ = false;
     position_offset_ = entry.first_position / block_size;
     position_index_ = entry.first_position % block_size;
 }
@@ -95,20 +97,46 @@ void PostingsCursor::load_positions_block() {
     loaded_position_offset_ = position_offset_;
 }
 
-std::span<const std::uint32_t> PostingsCursor::positions(std::uint32_t index) {
-    const std::uint32_t* const counts = frequencies();
-    position_index_ = std::accumulate(counts + next_posting_, counts + index, position_index_);
-    next_posting_ = index + 1;
-
-    positions_.resize(counts[index]);
-    std::uint32_t position = 0;
-    for (std::uint32_t* out = positions_.begin(); out != positions_.end();) {
-        if (position_index_ >= block_size || position_offset_ != loaded_position_offset_) load_positions_block();
-        const auto count = std::min<std::size_t>(positions_.end() - out, block_size - position_index_);
-        for (std::size_t i = 0; i < count; ++i) *out++ = position += position_gaps_[position_index_ + i];
-        position_index_ += count;
+/// Passes over the positions of the postings before `index`, and returns its frequency.
+std::uint32_t PostingsCursor::pass_to(std::uint32_t index) {
+    const std::uint32_t passed = std::exchange(next_posting_, index + 1);
+    constexpr unsigned widest_summable = 24;
+    if (packed_frequencies_ != nullptr && !has_running_counts_ && frequency_width_ <= widest_summable) {
+        running_counts_[0] = 0;
+        unpack_block(packed_frequencies_, frequency_width_, &running_counts_[1]);
+        gaps_to_documents(&running_counts_[1], 0);
+        has_running_counts_ = true;
     }
-    return positions_;
+    if (has_running_counts_) {
+        position_index_ += running_counts_[index] - running_counts_[passed];
+        return running_counts_[index + 1] - running_counts_[index];
+    }
+    const std::uint32_t* const counts = frequencies();
+    position_index_ = std::accumulate(counts + passed, counts + index, position_index_);
+    return counts[index];
+}
+
+std::span<const std::uint32_t> PostingsCursor::positions(std::uint32_t index) {
+    const std::size_t frequency = pass_to(index);
+    positions_.resize(frequency + position_padding);
+    std::uint32_t* const positions = positions_.data();
+    Lanes carry{};
+    for (std::size_t done = 0;; carry = Lanes{} + positions[done - 1]) {
+        if (position_index_ >= block_size || position_offset_ != loaded_position_offset_) load_positions_block();
+        const std::size_t count = std::min<std::size_t>(frequency - done, block_size - position_index_);
+        const std::uint32_t* const gaps = &position_gaps_[position_index_];
+        position_index_ += count;
+        // Eight at a time, whatever the count, so that most postings take one predictable turn.
+        for (std::size_t i = 0; i < count; i += 8) {
+            const Lanes low = running_sums(mpindex::load<Lanes>(gaps + i)) + carry;
+            const Lanes high = running_sums(mpindex::load<Lanes>(gaps + i + 4)) + last_lane(low);
+            store(store(reinterpret_cast<char*>(positions + done + i), low), high);
+            carry = last_lane(high);
+        }
+        if ((done += count) == frequency) break;
+    }
+    std::fill_n(positions + frequency, position_padding, UINT32_MAX);
+    return {positions, frequency};
 }
 
 }  // namespace mpindex

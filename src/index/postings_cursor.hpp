@@ -12,6 +12,8 @@ namespace mpindex {
 /// is a single block. Frequencies and positions are decoded only when asked for. Damage throws CorruptFile.
 class PostingsCursor {
 public:
+    static constexpr std::size_t position_padding = 8;
+
     /// Holds no block yet.
     explicit PostingsCursor(const TermInfo& term);
 
@@ -62,8 +64,8 @@ public:
                                               : frequencies_[index];
     }
 
-    /// The positions of the block's posting `index`, padded and valid until the next call. The index must have
-    /// positions, and within a block each call must ask for a later posting than the last.
+    /// The positions of the block's posting `index`, valid until the next call; `position_padding` values of UINT32_MAX
+    /// follow them. The index must have positions, and within a block each call must ask for a later posting.
     [[nodiscard]] std::span<const std::uint32_t> positions(std::uint32_t index);
 
 private:
@@ -71,6 +73,7 @@ private:
     void load_tail(std::uint64_t offset, std::uint32_t previous);
     void unpack_frequencies();
     void load_positions_block();
+    [[nodiscard]] std::uint32_t pass_to(std::uint32_t index);
 
     TermInfo term_;
     const char* skips_ = nullptr;
@@ -89,7 +92,9 @@ private:
     std::uint64_t position_index_ = 0;
     std::uint64_t loaded_position_offset_ = UINT64_MAX;
     const char* inline_positions_ = nullptr;
-    std::array<std::uint32_t, block_size> position_gaps_;
+    bool has_running_counts_ = false;
+    std::array<std::uint32_t, block_size + 1> running_counts_;  // the occurrences before each posting
+    std::array<std::uint32_t, block_size + position_padding> position_gaps_;
     Buffer<std::uint32_t> positions_;
 };
 

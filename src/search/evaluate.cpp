@@ -1,6 +1,7 @@
 #include "search/evaluate.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "search/top_hits.hpp"
 
@@ -63,13 +64,22 @@ std::vector<Hit> find_best(const Plan& plan, const SearchOptions& options, Accum
 }
 
 MatchCount count_matches(const Plan& plan, std::size_t max_ids, Accumulators& accumulators) {
+    const PlanNode& root = plan.root();
+    const auto has_deletions = [](const SliceReader& slice) { return !slice.deletions().empty(); };
+    if (root.statistics.terms.size() == 1 && max_ids == 0 &&
+        std::ranges::none_of(plan.index().slices(), has_deletions)) {
+        return {root.cost, static_cast<std::uint64_t>(root.statistics.terms[0].occurrences)};
+    }
     MatchCount count;
     IdReader ids(plan.index());
     for_each_window(
-        plan, plan.root(), accumulators, Window::max_size, [] { return no_floor; },
+        plan, root, accumulators, Window::max_size, [] { return no_floor; },
         [&](std::uint64_t base, const Matches& matches) {
             count.documents += matches.size();
-            for (const double frequency : matches.scores) count.occurrences += static_cast<std::uint64_t>(frequency);
+            if (root.query->kind == QueryNode::Kind::words) {
+                count.occurrences +=
+                    static_cast<std::uint64_t>(std::reduce(matches.scores.begin(), matches.scores.end()));
+            }
             for (std::size_t i = 0; i < matches.size() && count.ids.size() < max_ids; ++i) {
                 count.ids.emplace_back(ids.id(base + matches.documents[i]));
             }

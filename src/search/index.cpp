@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "index/postings_cursor.hpp"
-#include "index/term_merger.hpp"
+#include "index/vocabulary.hpp"
 #include "search/evaluate.hpp"
 #include "search/id_reader.hpp"
 #include "search/query_parser.hpp"
@@ -25,24 +25,6 @@ CollectionStatistics statistics_of(const Counts& totals) {
     return {nonempty, static_cast<double>(totals.tokens),
             static_cast<double>(totals.verbosity) / verbosity_scale / nonempty};
 }
-
-/// A segment's terms that start with a prefix.
-class PrefixCursor {
-public:
-    PrefixCursor(const SegmentFile& segment, PostingsLevel level, std::string_view prefix)
-        : terms_(segment, level), prefix_(prefix) {}
-
-    [[nodiscard]] bool next() {
-        return (std::exchange(started_, true) ? terms_.next() : terms_.seek(prefix_)) && term().starts_with(prefix_);
-    }
-    [[nodiscard]] std::string_view term() const { return terms_.term(); }
-    [[nodiscard]] const TermInfo& info() const { return terms_.info(); }
-
-private:
-    TermCursor terms_;
-    std::string_view prefix_;
-    bool started_ = false;
-};
 
 }  // namespace
 
@@ -178,20 +160,8 @@ void Index::postings(std::string_view term, const std::function<void(const Posti
 }
 
 void Index::terms(std::string_view prefix, const std::function<void(const TermCounts&)>& visit) const {
-    std::vector<PrefixCursor> cursors;
-    for (const SliceReader& slice : state_->reader.slices()) {
-        for (const SegmentFile& segment : slice.segments()) cursors.emplace_back(segment, settings().postings, prefix);
-    }
-    std::string term;
-    for (TermMerger<PrefixCursor> merger(cursors); !merger.done();) {
-        term = merger.top().term();
-        TermCounts counts{term};
-        for (; !merger.done() && merger.top().term() == term; merger.pop()) {
-            counts.documents += merger.top().info().documents;
-            counts.occurrences += merger.top().info().occurrences;
-        }
-        visit(counts);
-    }
+    for (Vocabulary terms(state_->reader, prefix); terms.next();)
+        visit({terms.term(), terms.documents(), terms.occurrences()});
 }
 
 }  // namespace mpindex

@@ -3,32 +3,41 @@
 #include <numeric>
 #include <tuple>
 
+#include "codec/lanes.hpp"
+
 namespace mpindex {
 namespace {
 
-/// Keeps the starts for which `positions` holds the start plus `offset`.
-void keep_starts(Buffer<std::uint32_t>& starts, std::span<const std::uint32_t> positions, std::uint32_t offset) {
-    std::uint32_t* kept = starts.begin();
-    const std::uint32_t* position = positions.data();
-    const std::uint32_t* const end = position + positions.size();
-    for (const std::uint32_t* start = starts.begin(); start != starts.end() && position != end;) {
-        const std::uint32_t wanted = *start + offset;
-        while (end - position > 8 && position[8] <= wanted) position += 8;
-        const std::uint32_t seen = *position;
-        *kept = *start;
-        kept += seen == wanted;
-        start += seen >= wanted;
-        position += seen <= wanted;
+/// Copies to `kept`, which may lie before them, the anchors for which `positions` holds the anchor plus `shift`.
+std::uint32_t* keep_anchors(const std::uint32_t* anchor, const std::uint32_t* end, std::uint32_t shift,
+                            const std::uint32_t* positions, std::uint32_t* kept) {
+    static_assert(PostingsCursor::position_padding >= 8);
+    for (; anchor != end; ++anchor) {
+        const std::uint32_t wanted = *anchor + shift;
+        while (positions[7] < wanted) positions += 8;
+        const auto equal = (load<Lanes>(positions) == wanted) | (load<Lanes>(positions + 4) == wanted);
+        const auto halves = load<std::array<std::uint64_t, 2>>(&equal);
+        *kept = *anchor;
+        kept += (halves[0] | halves[1]) != 0;
     }
-    starts.set_end(kept);
+    return kept;
 }
 
 }  // namespace
 
-std::span<const std::uint32_t> PhraseMatcher::List::positions_in(std::uint32_t document) {
-    (void)cursor.seek_block(document);
-    cursor.load();
-    return cursor.positions(cursor.index_from(document));
+template <class Visit>
+void PhraseMatcher::List::for_each(std::span<const std::uint32_t> documents, Visit visit) {
+    std::array<std::uint32_t, block_size> places;
+    for (std::size_t next = 0; next < documents.size() && cursor.seek_block(documents[next]);) {
+        cursor.load();
+        // Searches that follow one another overlap in the processor.
+        const std::size_t first = next;
+        for (const std::uint32_t last = cursor.documents().back(); next < documents.size() && documents[next] <= last;
+             ++next) {
+            places[next - first] = cursor.index_from(documents[next]);
+        }
+        for (std::size_t i = first; i < next; ++i) visit(i, cursor.positions(places[i - first]));
+    }
 }
 
 PhraseMatcher::PhraseMatcher(const QueryNode& phrase, std::span<const TermInfo> lists, const SliceScoring& scoring)
@@ -38,7 +47,7 @@ PhraseMatcher::PhraseMatcher(const QueryNode& phrase, std::span<const TermInfo> 
     std::ranges::sort(words, {},
                       [&](const std::size_t& word) { return std::tie(lists[word].documents, phrase.terms[word]); });
     SliceScoring bounding = scoring;
-    if (!scoring.has_bounds) bounding.scorer = nullptr;
+    if (!scoring.has_bounds) bounding = {scoring.table, scoring.slice_size};
     for (const std::size_t word : words) {
         if (lists_.empty() || phrase.terms[lists_.back()->words[0]].text != phrase.terms[word].text) {
             lists_.push_back(std::make_unique<List>(lists[word], bounding));
@@ -57,36 +66,56 @@ std::uint32_t PhraseMatcher::first_from(std::uint32_t document, double floor) {
     return highest_ < floor ? no_document : lists_[0]->matcher.first_from(document, floor);
 }
 
-double PhraseMatcher::exact_frequency(std::uint32_t document) {
-    starts_.clear();
-    for (const auto& list : lists_) {
-        const auto positions = list->positions_in(document);
-        for (const std::size_t word : list->words) {
-            const std::uint32_t offset = phrase_.terms[word].offset;
-            if (starts_.empty()) {
-                std::uint32_t* end = starts_.room(positions.size());
-                for (const std::uint32_t position : positions) {
-                    *end = position - offset;
-                    end += position >= offset;
-                }
-                starts_.set_end(end);
-            } else {
-                keep_starts(starts_, positions, offset);
-            }
-            if (starts_.empty()) return 0;
+void PhraseMatcher::count_exact(Matches& candidates) {
+    // The anchors are the places where the first word of the shortest list may still be part of the phrase.
+    const std::size_t anchor_word = lists_[0]->words[0];
+    const std::uint32_t anchor_offset = phrase_.terms[anchor_word].offset;
+    const auto narrow = [&](std::span<const std::size_t> words, const std::uint32_t* anchors, const std::uint32_t* end,
+                            const std::uint32_t* positions, std::uint32_t* kept) {
+        for (const std::size_t word : words) {
+            end = keep_anchors(anchors, end, phrase_.terms[word].offset - anchor_offset, positions, kept);
+            anchors = kept;
         }
+        return end - anchors;
+    };
+
+    anchors_.clear();
+    lists_[0]->for_each(candidates.documents, [&](std::size_t i, std::span<const std::uint32_t> positions) {
+        const std::uint32_t* first = positions.data();
+        while (*first < anchor_offset) ++first;
+        const std::size_t size = positions.size() - static_cast<std::size_t>(first - positions.data());
+        std::uint32_t* const anchors = anchors_.room(size);
+        std::memcpy(anchors, first, 8 * sizeof *first);
+        if (size > 8) std::copy_n(first, size, anchors);
+        const auto count =
+            narrow(std::span(lists_[0]->words).subspan(1), anchors, anchors + size, positions.data(), anchors);
+        anchors_.set_end(anchors + count);
+        candidates.scores[i] = static_cast<double>(count);
+    });
+    for (const auto& list : std::span(lists_).subspan(1)) {
+        const std::uint32_t* next = anchors_.data();
+        std::uint32_t* kept = anchors_.data();
+        list->for_each(candidates.documents, [&](std::size_t i, std::span<const std::uint32_t> positions) {
+            const std::uint32_t* const anchors =
+                std::exchange(next, next + static_cast<std::ptrdiff_t>(candidates.scores[i]));
+            const auto count = narrow(list->words, anchors, next, positions.data(), kept);
+            kept += count;
+            candidates.scores[i] = static_cast<double>(count);
+        });
+        candidates.keep_if([&](std::size_t i) { return candidates.scores[i] > 0; });
     }
-    return static_cast<double>(starts_.size());
 }
 
-double PhraseMatcher::sloppy_frequency(std::uint32_t document, ProximityFinder& finder) {
-    for (const auto& list : lists_) {
-        const auto positions = list->positions_in(document);
-        for (const std::size_t word : list->words) finder.set_positions(word, positions);
+void PhraseMatcher::count_sloppy(Matches& candidates, ProximityFinder& finder) {
+    for (std::size_t i = 0; i < candidates.size(); ++i) {
+        for (const auto& list : lists_) {
+            list->for_each({&candidates.documents[i], 1}, [&](std::size_t, std::span<const std::uint32_t> positions) {
+                for (const std::size_t word : list->words) finder.set_positions(word, positions);
+            });
+        }
+        candidates.scores[i] = 0;
+        finder.for_each_match([&](std::uint32_t spread) { candidates.scores[i] += 1.0 / (1 + spread); });
     }
-    double frequency = 0;
-    finder.for_each_match([&](std::uint32_t spread) { frequency += 1.0 / (1 + spread); });
-    return frequency;
 }
 
 void PhraseMatcher::verify(Matches& candidates, std::size_t known_lists, double floor) {
@@ -101,11 +130,8 @@ void PhraseMatcher::verify(Matches& candidates, std::size_t known_lists, double 
         }
         candidates.resize(kept);
     }
-    candidates.keep_if([&](std::size_t i) {
-        const std::uint32_t document = candidates.documents[i];
-        candidates.scores[i] = proximity_ ? sloppy_frequency(document, *proximity_) : exact_frequency(document);
-        return candidates.scores[i] > 0;
-    });
+    proximity_ ? count_sloppy(candidates, *proximity_) : count_exact(candidates);
+    candidates.keep_if([&](std::size_t i) { return candidates.scores[i] > 0; });
     scoring_.score(candidates);
 }
 

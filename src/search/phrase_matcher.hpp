@@ -25,7 +25,9 @@ private:
     struct List {
         List(const TermInfo& term, const SliceScoring& scoring) : matcher(term, scoring), cursor(term) {}
 
-        [[nodiscard]] std::span<const std::uint32_t> positions_in(std::uint32_t document);
+        /// Calls `visit(i, positions)` for each of the documents, all of which must hold the term.
+        template <class Visit>
+        void for_each(std::span<const std::uint32_t> documents, Visit visit);
 
         TermMatcher matcher;
         PostingsCursor cursor;           ///< follows the matcher, for positions
@@ -34,8 +36,10 @@ private:
 
     /// Leaves the candidates that hold the phrase, with its scores. They are known to be in the first lists.
     void verify(Matches& candidates, std::size_t known_lists, double floor);
-    [[nodiscard]] double exact_frequency(std::uint32_t document);
-    [[nodiscard]] double sloppy_frequency(std::uint32_t document, ProximityFinder& finder);
+
+    /// These set the candidates' scores to the phrase's frequency, and may drop those where it is 0.
+    void count_exact(Matches& candidates);
+    void count_sloppy(Matches& candidates, ProximityFinder& finder);
 
     const QueryNode& phrase_;
     SliceScoring scoring_;
@@ -43,7 +47,7 @@ private:
     std::optional<ProximityFinder> proximity_;
     double highest_ = std::numeric_limits<double>::max();
     Found found_;
-    Buffer<std::uint32_t> starts_;
+    Buffer<std::uint32_t> anchors_;
 };
 
 }  // namespace mpindex

@@ -81,7 +81,8 @@ std::unique_ptr<Matcher> Plan::words_matcher(const PlanNode& node, std::size_t s
     const auto lists = std::span(node.lists).subspan(slice * terms, terms);
     if (std::ranges::count(lists, 0, &TermInfo::documents) > 0) return nullptr;
     const SliceReader& reader = index_.slices()[slice];
-    const SliceScoring scoring{&reader.documents(), reader.size(), node.scorer.get(), has_bounds_ && node.scorer};
+    const SliceScoring scoring{&reader.documents(), reader.size(), node.scorer.get(), has_bounds_ && node.scorer,
+                               &node == &root_};
     if (terms == 1) return std::make_unique<TermMatcher>(lists[0], scoring);
     return std::make_unique<PhraseMatcher>(*node.query, lists, scoring);
 }

@@ -25,7 +25,7 @@ struct PlanNode {
 /// A query made ready for one index. The index and the query must outlive it.
 class Plan {
 public:
-    /// Until `rank_by` is called, a term or a phrase scores its frequency.
+    /// Until `rank_by` is called, a query that is one term or phrase scores its frequency.
     /// Throws Error for a phrase if the index has no positions.
     Plan(const IndexReader& index, const QueryNode& query);
 

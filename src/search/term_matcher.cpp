@@ -8,6 +8,18 @@ namespace {
 /// The bound of more blocks than this is hardly below that of the whole list.
 constexpr std::uint32_t max_blocks_to_bound = 8;
 
+/// From this many candidates in a block, tabling its documents is quicker than searching for each.
+constexpr std::size_t min_candidates_for_table = 16;
+
+/// The numbers [first, last), indexed as an array of them would be.
+struct Consecutive {
+    std::uint32_t first;
+    std::uint32_t last;
+
+    [[nodiscard]] std::size_t size() const { return last - first; }
+    [[nodiscard]] std::uint32_t operator[](std::size_t i) const { return first + static_cast<std::uint32_t>(i); }
+};
+
 }  // namespace
 
 void SliceScoring::score(Matches& matches) const {
@@ -69,14 +81,15 @@ double TermMatcher::bound(Window window) {
 
 void TermMatcher::append_postings(std::uint32_t from, std::uint32_t to, double floor, Matches& out) {
     const auto documents = cursor_.documents().subspan(from, to - from);
-    const std::uint32_t* const frequencies = cursor_.frequencies() + from;
     std::uint32_t* const out_documents = out.documents.room(documents.size());
     double* const out_scores = out.scores.room(documents.size());
     std::size_t kept = documents.size();
     if (scoring_.scorer == nullptr) {
         std::ranges::copy(documents, out_documents);
-        std::copy_n(frequencies, kept, out_scores);
+        scoring_.counts ? std::copy_n(cursor_.frequencies() + from, kept, out_scores)
+                        : std::fill_n(out_scores, kept, 0.0);
     } else {
+        const std::uint32_t* const frequencies = cursor_.frequencies() + from;
         std::array<float, block_size> scores;
         for (std::size_t i = 0; i < documents.size(); ++i) scores[i] = static_cast<float>(frequencies[i]);
         scoring_.scorer->score(*scoring_.table, documents, scores.data());
@@ -110,18 +123,33 @@ void TermMatcher::collect(Window window, double floor, Matches& out) {
     }
 }
 
-void TermMatcher::append_found(const Matches& candidates, std::span<const std::uint32_t> indexes, Found& out) {
+template <class Indexes>
+void TermMatcher::append_found(const Matches& candidates, Indexes indexes, Found& out) {
     cursor_.load();
     const std::uint32_t* const documents = cursor_.documents().data();
     std::array<std::uint32_t, block_size + 1> places;
     std::uint32_t* const found = out.documents.room(indexes.size());
     std::size_t count = 0;
-    for (const std::uint32_t index : indexes) {
-        const std::uint32_t document = candidates.documents[index];
-        const std::uint32_t place = cursor_.index_from(document);
-        places[count] = place;
-        found[count] = index;
-        count += documents[place] == document;
+    const auto find_all = [&, wanted = candidates.documents.data()](auto place_of) {
+        for (std::size_t i = 0; i < indexes.size(); ++i) {
+            const std::uint32_t index = indexes[i];
+            const std::uint32_t document = wanted[index];
+            const std::uint32_t place = place_of(document);
+            places[count] = place;
+            found[count] = index;
+            count += documents[place] == document;
+        }
+    };
+    // Stale entries do no harm, since each place is checked, so the table is never cleared.
+    thread_local std::array<std::uint8_t, 8192> place_table;
+    const auto block = cursor_.documents();
+    if (indexes.size() >= min_candidates_for_table && block.back() - block.front() < place_table.size()) {
+        std::uint8_t* const table = place_table.data();
+        for (std::size_t place = 0; place < block.size(); ++place)
+            table[block[place] % place_table.size()] = static_cast<std::uint8_t>(place);
+        find_all([&](std::uint32_t document) { return table[document % place_table.size()]; });
+    } else {
+        find_all([&](std::uint32_t document) { return cursor_.index_from(document); });
     }
     if (count == 0) return;
     out.documents.set_end(found + count);
@@ -129,7 +157,7 @@ void TermMatcher::append_found(const Matches& candidates, std::span<const std::u
     double* const scores = out.scores.room(count);
     out.scores.set_end(scores + count);
     if (scoring_.scorer == nullptr) {
-        for (std::size_t i = 0; i < count; ++i) scores[i] = cursor_.frequency(places[i]);
+        std::fill_n(scores, count, 0.0);
         return;
     }
     std::array<float, block_size> values;
@@ -147,13 +175,20 @@ void TermMatcher::probe(const Matches& candidates, double floor, Found& out) {
     const auto size = static_cast<std::uint32_t>(candidates.size());
     for (std::uint32_t next = 0; next < size && cursor_.seek_block(candidates.documents[next]);) {
         const std::uint32_t last = cursor_.last_document(cursor_.block());
-        const double needed = floor > 0 ? floor - block_bound() : no_floor;
-        std::size_t count = 0;
-        for (; next < size && candidates.documents[next] <= last; ++next) {
-            promising_[count] = next;
-            count += candidates.scores[next] >= needed;
+        const std::uint32_t first = next;
+        while (next + 8 < size && candidates.documents[next + 8] <= last) next += 8;
+        while (next < size && candidates.documents[next] <= last) ++next;
+        if (floor <= 0) {
+            append_found(candidates, Consecutive{first, next}, out);
+            continue;
         }
-        if (count > 0) append_found(candidates, {promising_.data(), count}, out);
+        const double needed = floor - block_bound();
+        std::size_t count = 0;
+        for (std::uint32_t index = first; index < next; ++index) {
+            promising_[count] = index;
+            count += candidates.scores[index] >= needed;
+        }
+        if (count > 0) append_found(candidates, std::span(promising_.data(), count), out);
     }
 }
 

@@ -10,8 +10,9 @@ namespace mpindex {
 struct SliceScoring {
     const DocumentTable* table = nullptr;
     std::uint32_t slice_size = 0;
-    const Scorer* scorer = nullptr;  ///< without one, a match's score is its frequency
+    const Scorer* scorer = nullptr;
     bool has_bounds = false;
+    bool counts = false;  ///< without a scorer: whether a term that is collected scores its frequency, or 0
 
     /// Replaces the frequencies in `matches` by scores.
     void score(Matches& matches) const;
@@ -30,7 +31,8 @@ public:
 private:
     [[nodiscard]] double block_bound();
     void append_postings(std::uint32_t from, std::uint32_t to, double floor, Matches& out);
-    void append_found(const Matches& candidates, std::span<const std::uint32_t> indexes, Found& out);
+    template <class Indexes>
+    void append_found(const Matches& candidates, Indexes indexes, Found& out);
 
     PostingsCursor cursor_;
     SliceScoring scoring_;

@@ -1,0 +1,87 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "base/output_file.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/json_text.hpp"
+#include "cli/line_source.hpp"
+
+namespace mpindex {
+namespace {
+
+/// Keeps line breaks and tabs, and makes every other control character visible.
+std::string safe_for_terminal(std::string_view text) {
+    std::string safe;
+    for (std::size_t end = 0; (end = text.find_first_of("\n\t")) != std::string_view::npos;) {
+        safe += printable(text.substr(0, end)) + text[end];
+        text.remove_prefix(end + 1);
+    }
+    return safe + printable(text);
+}
+
+class GetCommand : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.add("INDEX", index_, "The index").required();
+        arguments.add("ID", ids_, "The ids of the documents");
+        arguments.add("--ids", file_, "Read an id from each line; - is standard input").named("FILE");
+        arguments.flag("--source", source_, "Print path<TAB>record number, which needs no stored text");
+        arguments.flag("--json", json_, "Print a line of JSON for each id");
+        arguments.footer("Prints each document's stored text. Each line of standard input is answered at once.");
+    }
+
+    void run(const Communicator& /*ranks*/) override {
+        if (ids_.empty() && file_.empty()) throw UsageError("give an ID or --ids FILE");
+        const Index index(index_);
+        if (!source_ && !json_ && !index.settings().store) {
+            throw Error(fmt::format("{} holds no text; build it with --store, or use --source", index_));
+        }
+        OutputFile out;
+        for (const std::string& id : ids_) out.write(answer(index, id));
+        if (!file_.empty()) {
+            for_each_line(file_, [&](const NumberedLine& line) {
+                if (!line.text.empty() || (json_ && file_ == "-")) out.write(answer(index, line.text));
+                if (file_ == "-") out.flush();
+            });
+        }
+        out.finish();
+        if (missing_ == 0) return;
+        throw Error(
+            fmt::format("{} has no document with the id '{}'{}", index_, printable(first_missing_),
+                        missing_ > 1 ? fmt::format(", nor {} more of the ids", with_commas(missing_ - 1)) : ""));
+    }
+
+private:
+    [[nodiscard]] std::string answer(const Index& index, std::string_view id) {
+        const std::optional<DocumentNumber> document = index.find(id);
+        if (!document) {
+            if (missing_++ == 0) first_missing_ = id;
+            return json_ ? fmt::format("{{\"id\":{},\"error\":\"no document has this id\"}}\n", json_string(id)) : "";
+        }
+        if (json_) return fmt::format("{{{}}}\n", json_members(index, *document));
+        if (source_) {
+            const DocumentOrigin origin = index.origin(*document);
+            return fmt::format("{}\t{}\n", printable(origin.source), origin.record);
+        }
+        const std::string text = to_terminal_ ? safe_for_terminal(index.text(*document)) : index.text(*document);
+        return text.ends_with('\n') ? text : text + '\n';
+    }
+
+    std::string index_;
+    std::vector<std::string> ids_;
+    std::string file_;
+    bool source_ = false;
+    bool json_ = false;
+    bool to_terminal_ = ::isatty(STDOUT_FILENO) != 0;
+    std::uint64_t missing_ = 0;
+    std::string first_missing_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_get_command() {
+    return std::make_unique<GetCommand>();
+}
+
+}  // namespace mpindex

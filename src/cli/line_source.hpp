@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "base/file.hpp"
+
+namespace mpindex {
+
+/// One line of a file of queries or ids, without its line end or a byte-order mark.
+struct NumberedLine {
+    std::uint64_t number = 0;
+    std::string_view text;
+
+    [[nodiscard]] bool is_blank() const { return text.find_first_not_of(" \t") == std::string_view::npos; }
+
+    /// For `qid<TAB>query`. A line without a tab is all query, and its number is its id.
+    [[nodiscard]] std::string query_id() const;
+    [[nodiscard]] std::string query() const { return std::string(text.substr(text.find('\t') + 1)); }
+};
+
+/// Visits each line of a file, or of standard input for "-", as soon as it has arrived. Lines end in LF, CRLF or CR.
+/// Throws Error for UTF-16, or a line far longer than any query.
+void for_each_line(const fs::path& path, const std::function<void(const NumberedLine&)>& visit);
+
+/// "FILE, line N: CAUSE"
+[[nodiscard]] std::string at_line(const fs::path& path, std::uint64_t line, std::string_view cause);
+
+}  // namespace mpindex

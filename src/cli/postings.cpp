@@ -1,0 +1,55 @@
+#include <fmt/format.h>
+
+#include "analysis/analyzer.hpp"
+#include "base/output_file.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "mpindex/index.hpp"
+#include "search/utf8.hpp"
+
+namespace mpindex {
+namespace {
+
+class PostingsCommand : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.add("INDEX", index_, "The index").required();
+        arguments.add("TERM", term_, "A term as it is indexed; `mpindex terms` lists them").required();
+        arguments.footer("Prints id<TAB>frequency<TAB>position,position in input order, as far as the index has them.");
+    }
+
+    void run(const Communicator& /*ranks*/) override {
+        const Index index(index_);
+        const PostingsLevel level = index.settings().postings;
+        OutputFile out;
+        bool found = false;
+        index.postings(term_, [&](const Posting& posting) {
+            found = true;
+            out.write(printable(posting.id));
+            if (level != PostingsLevel::docs) out.write(fmt::format("\t{}", posting.frequency));
+            if (level == PostingsLevel::positions) out.write(fmt::format("\t{}", fmt::join(posting.positions, ",")));
+            out.write("\n");
+        });
+        out.finish();
+        if (!found) suggest_indexed_form(index);
+    }
+
+private:
+    void suggest_indexed_form(const Index& index) const {
+        if (valid_utf8_bytes(term_) < term_.size()) return;
+        const std::vector<Token> tokens = Analyzer(index.settings().analyzer).analyze(term_);
+        if (tokens.size() != 1 || tokens[0].term == term_) return;
+        fmt::print(stderr, "mpindex: '{}' would be indexed as '{}'\n", printable(term_), printable(tokens[0].term));
+    }
+
+    std::string index_;
+    std::string term_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_postings_command() {
+    return std::make_unique<PostingsCommand>();
+}
+
+}  // namespace mpindex

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "mpindex/index.hpp"
+
+namespace mpindex {
+
+/// The arguments that say what `search` and `count` are asked.
+struct QueryArguments {
+    std::string index;
+    std::vector<std::string> words;
+    std::string file;
+    bool plain = false;
+    bool phrase = false;
+
+    void declare(Arguments& arguments);
+
+    /// Throws UsageError unless there is either a query or a file of them, in one syntax.
+    void check() const;
+    [[nodiscard]] Syntax syntax() const { return phrase ? Syntax::phrase : plain ? Syntax::plain : Syntax::full; }
+    [[nodiscard]] Query single() const;
+
+    /// Says so on standard error if the single query has no terms.
+    void explain_no_match(const Index& opened) const;
+};
+
+/// The arguments that say how `search` and `run` rank.
+class RankingArguments {
+public:
+    explicit RankingArguments(std::uint64_t k) : k_(k) {}
+
+    void declare(Arguments& arguments);
+
+    /// Throws UsageError for a value out of range, or a parameter that the model does not have.
+    [[nodiscard]] SearchOptions options() const;
+
+private:
+    std::uint64_t k_;
+    std::string model_ = Ranking().model;
+    double k1_ = 0.9;
+    double b_ = 0.4;
+    double mu_ = 1000;
+};
+
+/// Shares `answer(0)` to `answer(count - 1)` among the ranks, `per_task` at a time, and gives their joined texts to
+/// `write` on the master, in order.
+void share_answers(const Communicator& ranks, std::size_t count, std::size_t per_task,
+                   const std::function<std::string(std::size_t)>& answer,
+                   const std::function<void(std::string_view)>& write);
+
+}  // namespace mpindex
