@@ -14,6 +14,12 @@ inline Lanes running_sums(Lanes values) {
     return values + __builtin_shufflevector(values, Lanes{}, 4, 4, 0, 1);
 }
 
+/// All bits in the lanes from `first` on, and none in those before.
+inline Lanes lanes_from(int first) {
+    using Signed = std::int32_t __attribute__((vector_size(16)));
+    return reinterpret_cast<Lanes>(Signed{1, 2, 3, 4} > first);
+}
+
 inline Lanes last_lane(Lanes values) {
     return __builtin_shufflevector(values, values, 3, 3, 3, 3);
 }

@@ -57,6 +57,18 @@ bool PostingsCursor::gallop_to(std::uint32_t document) {
     return found < end;
 }
 
+const std::uint8_t* PostingsCursor::table_places() const {
+    // Stale entries only stand for documents that the block lacks, so the table is never cleared.
+    thread_local std::array<std::uint8_t, place_table_size> places;
+    std::uint8_t* const table = places.data();
+    const std::uint32_t count = count_;
+#pragma GCC unroll 8
+    for (std::size_t place = 0; place < count; ++place) {
+        table[documents_[place] % place_table_size] = static_cast<std::uint8_t>(place);
+    }
+    return table;
+}
+
 void PostingsCursor::load_tail(std::uint64_t offset, std::uint32_t previous) {
     const char* in =
         term_.inline_lists != nullptr
@@ -126,17 +138,19 @@ std::span<const std::uint32_t> PostingsCursor::positions(std::uint32_t index) {
         const std::size_t count = std::min<std::size_t>(frequency - done, block_size - position_index_);
         const std::uint32_t* const gaps = &position_gaps_[position_index_];
         position_index_ += count;
-        // Eight at a time, whatever the count, so that most postings take one predictable turn.
+        // Eight at a time, so that most postings take one predictable turn. The padding is set by a mask, since a
+        // caller's wide loads would stall on stores that overlap.
+        char* out = reinterpret_cast<char*>(positions + done);
         for (std::size_t i = 0; i < count; i += 8) {
             const Lanes low = running_sums(mpindex::load<Lanes>(gaps + i)) + carry;
             const Lanes high = running_sums(mpindex::load<Lanes>(gaps + i + 4)) + last_lane(low);
-            store(store(reinterpret_cast<char*>(positions + done + i), low), high);
+            out = store(out, low | lanes_from(static_cast<int>(count - i)));
+            out = store(out, high | lanes_from(static_cast<int>(count - i) - 4));
             carry = last_lane(high);
         }
-        if ((done += count) == frequency) break;
+        store(store(out, ~Lanes{}), ~Lanes{});
+        if ((done += count) == frequency) return {positions, frequency};
     }
-    std::fill_n(positions + frequency, position_padding, UINT32_MAX);
-    return {positions, frequency};
 }
 
 }  // namespace mpindex

@@ -49,6 +49,25 @@ public:
         return static_cast<std::uint32_t>(index);
     }
 
+    /// How many of these ascending documents come before the end of the block.
+    [[nodiscard]] std::uint32_t count_within(std::span<const std::uint32_t> documents) const {
+        std::uint32_t count = 0;
+        while (count + 8 < documents.size() && documents[count + 8] < block_end_) count += 8;
+        while (count < documents.size() && documents[count] < block_end_) ++count;
+        return count;
+    }
+
+    /// Calls `use` with the quickest function for finding `lookups` documents in the loaded block. For a document
+    /// that the block lacks, it gives the place of another. `use` must not call this on any cursor.
+    template <class Use>
+    void with_finder(std::size_t lookups, Use use) const {
+        if (lookups < min_lookups_for_table || documents_[count_ - 1] - documents_[0] >= place_table_size) {
+            use([this](std::uint32_t document) { return index_from(document); });
+        } else {
+            use([table = table_places()](std::uint32_t document) { return table[document % place_table_size]; });
+        }
+    }
+
     /// The loaded block's documents.
     [[nodiscard]] std::span<const std::uint32_t> documents() const { return {documents_.data(), count_}; }
 
@@ -69,6 +88,10 @@ public:
     [[nodiscard]] std::span<const std::uint32_t> positions(std::uint32_t index);
 
 private:
+    static constexpr std::size_t min_lookups_for_table = 12;
+    static constexpr std::size_t place_table_size = 8192;
+
+    [[nodiscard]] const std::uint8_t* table_places() const;
     [[nodiscard]] bool gallop_to(std::uint32_t document);
     void load_tail(std::uint64_t offset, std::uint32_t previous);
     void unpack_frequencies();

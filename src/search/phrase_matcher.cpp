@@ -30,12 +30,11 @@ void PhraseMatcher::List::for_each(std::span<const std::uint32_t> documents, Vis
     std::array<std::uint32_t, block_size> places;
     for (std::size_t next = 0; next < documents.size() && cursor.seek_block(documents[next]);) {
         cursor.load();
-        // Searches that follow one another overlap in the processor.
         const std::size_t first = next;
-        for (const std::uint32_t last = cursor.documents().back(); next < documents.size() && documents[next] <= last;
-             ++next) {
-            places[next - first] = cursor.index_from(documents[next]);
-        }
+        next += cursor.count_within(documents.subspan(first));
+        cursor.with_finder(next - first, [&](auto place_of) {
+            for (std::size_t i = first; i < next; ++i) places[i - first] = place_of(documents[i]);
+        });
         for (std::size_t i = first; i < next; ++i) visit(i, cursor.positions(places[i - first]));
     }
 }

@@ -8,9 +8,6 @@ namespace {
 /// The bound of more blocks than this is hardly below that of the whole list.
 constexpr std::uint32_t max_blocks_to_bound = 8;
 
-/// From this many candidates in a block, tabling its documents is quicker than searching for each.
-constexpr std::size_t min_candidates_for_table = 16;
-
 /// The numbers [first, last), indexed as an array of them would be.
 struct Consecutive {
     std::uint32_t first;
@@ -130,7 +127,7 @@ void TermMatcher::append_found(const Matches& candidates, Indexes indexes, Found
     std::array<std::uint32_t, block_size + 1> places;
     std::uint32_t* const found = out.documents.room(indexes.size());
     std::size_t count = 0;
-    const auto find_all = [&, wanted = candidates.documents.data()](auto place_of) {
+    cursor_.with_finder(indexes.size(), [&, wanted = candidates.documents.data()](auto place_of) {
         for (std::size_t i = 0; i < indexes.size(); ++i) {
             const std::uint32_t index = indexes[i];
             const std::uint32_t document = wanted[index];
@@ -139,18 +136,7 @@ void TermMatcher::append_found(const Matches& candidates, Indexes indexes, Found
             found[count] = index;
             count += documents[place] == document;
         }
-    };
-    // Stale entries do no harm, since each place is checked, so the table is never cleared.
-    thread_local std::array<std::uint8_t, 8192> place_table;
-    const auto block = cursor_.documents();
-    if (indexes.size() >= min_candidates_for_table && block.back() - block.front() < place_table.size()) {
-        std::uint8_t* const table = place_table.data();
-        for (std::size_t place = 0; place < block.size(); ++place)
-            table[block[place] % place_table.size()] = static_cast<std::uint8_t>(place);
-        find_all([&](std::uint32_t document) { return table[document % place_table.size()]; });
-    } else {
-        find_all([&](std::uint32_t document) { return cursor_.index_from(document); });
-    }
+    });
     if (count == 0) return;
     out.documents.set_end(found + count);
 
@@ -174,10 +160,8 @@ void TermMatcher::probe(const Matches& candidates, double floor, Found& out) {
     promising_.resize(candidates.size());
     const auto size = static_cast<std::uint32_t>(candidates.size());
     for (std::uint32_t next = 0; next < size && cursor_.seek_block(candidates.documents[next]);) {
-        const std::uint32_t last = cursor_.last_document(cursor_.block());
         const std::uint32_t first = next;
-        while (next + 8 < size && candidates.documents[next + 8] <= last) next += 8;
-        while (next < size && candidates.documents[next] <= last) ++next;
+        next += cursor_.count_within(std::span(candidates.documents).subspan(first));
         if (floor <= 0) {
             append_found(candidates, Consecutive{first, next}, out);
             continue;
