@@ -26,7 +26,7 @@ mpindex_module(build mpindex_comm mpindex_invert mpindex_input Boost::serializat
 
 mpindex_module(search mpindex_index mpindex_analysis)
 
-mpindex_module(export mpindex_index)
+mpindex_module(export mpindex_index ICU::uc PkgConfig::isal)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(mpindex ${cli_sources})

@@ -13,6 +13,9 @@ std::unique_ptr<Command> make_count_command();
 std::unique_ptr<Command> make_get_command();
 std::unique_ptr<Command> make_postings_command();
 std::unique_ptr<Command> make_terms_command();
+std::unique_ptr<Command> make_eval_command();
+std::unique_ptr<Command> make_analyze_command();
+std::unique_ptr<Command> make_export_command();
 
 struct CommandEntry {
     const char* name;
@@ -28,6 +31,9 @@ inline constexpr std::array commands{
     CommandEntry{"get", "Print documents' stored text or source, by id", make_get_command},
     CommandEntry{"postings", "List the documents that hold a term", make_postings_command},
     CommandEntry{"terms", "List the terms of an index with their frequencies", make_terms_command},
+    CommandEntry{"eval", "Score a run against judgments, as trec_eval does", make_eval_command},
+    CommandEntry{"analyze", "Show the terms that an analyzer makes of a text", make_analyze_command},
+    CommandEntry{"export", "Write an index as Hadoop text, CIFF or PISA's files", make_export_command},
 
 };
 

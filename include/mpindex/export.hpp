@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "mpindex/error.hpp"
+
+namespace mpindex {
+
+enum class ExportFormat : std::uint8_t {
+    hadoop,  ///< a line per term: `word<TAB>id:count;id:count;`
+    ciff,    ///< the Common Index File Format
+    pisa,    ///< PISA's uncompressed collection: OUTPUT.docs, .freqs, .sizes, .terms and .documents
+};
+
+/// What was written, which leaves out deleted documents and the terms that only they had.
+struct ExportSummary {
+    std::uint64_t documents = 0;
+    std::uint64_t terms = 0;
+    std::uint64_t postings = 0;
+};
+
+/// Writes an index in another tool's format, in bounded memory. A file appears only once it is whole. Where the format
+/// is one file, a name that ends in ".gz" gets it compressed, and "-" is standard output.
+/// Throws Error if the format cannot hold the index, or the index has no frequencies.
+ExportSummary export_index(const std::string& index, ExportFormat format, const std::string& output);
+
+}  // namespace mpindex

@@ -1,0 +1,65 @@
+#include <fmt/core.h>
+
+#include "analysis/analyzer.hpp"
+#include "base/output_file.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "index/manifest.hpp"
+#include "input/charset.hpp"
+#include "input/read_text.hpp"
+#include "mpindex/error.hpp"
+
+namespace mpindex {
+namespace {
+
+class AnalyzeCommand : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.add("TEXT", words_, "The text, or - for standard input").required();
+        arguments.add("--analyzer", analyzer_, "standard (the default), english, whitespace or simple").named("NAME");
+        arguments.add("--stemmer", stemmer_, "none, porter or a Snowball language").named("NAME");
+        arguments.add("--stopwords", stopwords_, "none, english or a file").named("LIST");
+        arguments.add("--index", index_, "Analyse as this index does").named("INDEX");
+        arguments.flag("--positions", positions_, "Print term<TAB>position");
+        arguments.footer("Prints one term a line.");
+    }
+
+    void run(const Communicator& /*ranks*/) override {
+        Analyzer analyzer(settings());
+        std::string text;
+        for (const std::string& word : words_) text += word + ' ';
+        if (words_ == std::vector<std::string>{"-"}) text = read_text_file("-");
+        if (!is_valid_utf8(text)) throw Error("the text is not valid UTF-8; convert it first, for example with iconv");
+        OutputFile out;
+        for (const Token& token : analyzer.analyze(text)) {
+            out.write(printable(token.term));
+            out.write(positions_ ? fmt::format("\t{}\n", token.position) : "\n");
+        }
+        out.finish();
+    }
+
+private:
+    [[nodiscard]] AnalyzerSettings settings() const {
+        if (index_.empty()) return make_analyzer_settings(analyzer_, stemmer_, stopwords_);
+        if (!(analyzer_ + stemmer_ + stopwords_).empty()) {
+            throw UsageError(
+                "an index has its own analyzer: give --index without --analyzer, --stemmer or --stopwords");
+        }
+        return read_manifest(index_).settings.analyzer;
+    }
+
+    std::vector<std::string> words_;
+    std::string analyzer_;
+    std::string stemmer_;
+    std::string stopwords_;
+    std::string index_;
+    bool positions_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_analyze_command() {
+    return std::make_unique<AnalyzeCommand>();
+}
+
+}  // namespace mpindex

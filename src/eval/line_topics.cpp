@@ -1,0 +1,101 @@
+#include <fmt/core.h>
+
+#include "eval/topic_reader.hpp"
+#include "input/ascii.hpp"
+
+namespace mpindex {
+namespace {
+
+/// Before a tab any text is an id. Elsewhere it must be one word with a digit, or a query's first word would pass.
+bool starts_with_id(std::string_view line, char separator) {
+    if (separator == '\t' && line.find('\t') != ascii::npos) return true;
+    line = ascii::trim(line);
+    const std::string_view id = ascii::trim(ascii::take_until(line, separator));
+    return std::ranges::any_of(id, ascii::is_digit) && std::ranges::none_of(id, ascii::is_space);
+}
+
+/// The one that most lines have right after their id.
+char find_separator(std::string_view text) {
+    char best = '\t';
+    std::size_t most_lines = 0;
+    for (const char separator : {'\t', ':', ',', ';', '|', TextTable::blanks}) {
+        std::size_t lines = 0;
+        for (std::string_view rest = text; !rest.empty();) {
+            const std::string_view line = ascii::take_until(rest, '\n');
+            lines += line.find(separator) != ascii::npos && starts_with_id(line, separator);
+        }
+        if (lines > most_lines) best = separator;
+        most_lines = std::max(most_lines, lines);
+    }
+    return best;
+}
+
+/// The Million Query track puts a priority from 1 to 4 between id and query.
+bool has_priorities(std::string_view text) {
+    for (text = ascii::trim(text); !text.empty(); text = ascii::trim_front(text)) {
+        std::string_view line = ascii::take_until(text, '\n');
+        ascii::take_until(line, ':');
+        if (line.size() < 2 || line[0] < '1' || line[0] > '4' || line[1] != ':') return false;
+    }
+    return true;
+}
+
+void read_named_columns(TextTable& file, const TextTable::Header& header, TopicCollector& topics) {
+    const std::size_t id = find_name(header.names, topic_id_names).value_or(0);
+    const std::vector<std::size_t> chosen = topics.choose(header.names[id].data(), header.names);
+    Cells cells;
+    while (const auto line = file.next_line()) {
+        file.split(*line, header.separator, cells);
+        if (cells == header.names) continue;
+        if (cells.size() > header.names.size()) {
+            file.fail(line->data(),
+                      fmt::format("{} cells stand under a header of {}", cells.size(), header.names.size()));
+        }
+        cells.resize(header.names.size());
+        std::vector<std::string> texts;
+        texts.reserve(chosen.size());
+        for (const std::size_t column : chosen) texts.emplace_back(cells[column]);
+        topics.add(line->data(), cells[id], texts);
+    }
+}
+
+/// Without a header, the id comes first and all the rest is the query.
+void read_ids_and_queries(TextTable& file, bool spaced_header, TopicCollector& topics) {
+    const char separator = spaced_header ? TextTable::blanks : find_separator(file.text());
+    const bool priorities = separator == ':' && has_priorities(file.text());
+    if (separator == ':') topics.replace_invalid_bytes();
+    Cells cells;
+    for (bool first = true; const auto line = file.next_line(); first = false) {
+        if (!spaced_header && !starts_with_id(*line, separator)) {
+            file.fail(line->data(), "the line does not start with a topic id; write it as id<TAB>query");
+        }
+        if (first) (void)topics.choose(line->data(), {"query"});
+        std::string_view rest = separator == '\t' ? *line : ascii::trim(*line);
+        if (rest.starts_with('"') || separator == ',' || separator == ';') {
+            file.split(*line, separator, cells);
+        } else {
+            cells = {ascii::take_until(rest, separator)};
+            if (priorities) ascii::take_until(rest, ':');
+            cells.push_back(rest);
+        }
+        if (cells.empty()) continue;
+        topics.add(line->data(), cells.front(), {cells.begin() + 1, cells.end()});
+    }
+}
+
+}  // namespace
+
+void read_line_topics(TextTable& file, TopicCollector& topics) {
+    static constexpr auto text_names = std::to_array<std::string_view>(
+        {"query", "text", "title", "question", "contents", "desc", "description", "narr", "narrative"});
+    const auto header = file.take_header(topic_id_names, text_names);
+    if (header && header->separator != TextTable::blanks) {
+        read_named_columns(file, *header, topics);
+    } else if (!header || header->names.size() == 2) {
+        read_ids_and_queries(file, header.has_value(), topics);
+    } else {
+        file.fail(header->names.front().data(), "these columns need tabs between them");
+    }
+}
+
+}  // namespace mpindex

@@ -1,0 +1,170 @@
+#include "eval/text_table.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
+
+#include "input/ascii.hpp"
+#include "input/read_text.hpp"
+#include "mpindex/error.hpp"
+
+namespace mpindex {
+namespace {
+
+/// A title has no more lines than this.
+constexpr int max_title_lines = 8;
+
+void normalize_line_ends(std::string& text) {
+    if (text.find('\r') == ascii::npos) return;
+    std::size_t size = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if (text[i] != '\r' || text[i + 1] != '\n') text[size++] = text[i] == '\r' ? '\n' : text[i];
+    }
+    text.resize(size);
+}
+
+std::string_view take_cell(std::string_view& line, char separator) {
+    if (separator != TextTable::blanks) return ascii::trim(ascii::take_until(line, separator));
+    line = ascii::trim_front(line);
+    const std::string_view cell(line.begin(), std::ranges::find_if(line, ascii::is_space));
+    line.remove_prefix(cell.size());
+    return cell;
+}
+
+bool is_quoted(std::string_view cell) {
+    return cell.size() >= 2 && cell.starts_with('"') && cell.ends_with('"');
+}
+
+std::string_view without_quotes(std::string_view cell) {
+    return is_quoted(cell) ? ascii::trim(cell.substr(1, cell.size() - 2)) : cell;
+}
+
+}  // namespace
+
+bool same_name(std::string_view a, std::string_view b) {
+    const auto plain = [](std::string_view name) {
+        std::string letters(name);
+        std::erase_if(letters, [](char c) { return c == '_' || c == '-' || c == ' '; });
+        return letters;
+    };
+    return ascii::same(plain(a), plain(b));
+}
+
+std::optional<std::size_t> find_name(const Cells& cells, Names names) {
+    for (const std::string_view name : names) {
+        const auto found = std::ranges::find_if(cells, [&](std::string_view cell) { return same_name(cell, name); });
+        if (found != cells.end()) return static_cast<std::size_t>(found - cells.begin());
+    }
+    return std::nullopt;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+    if (text.starts_with('+')) text.remove_prefix(1);
+    double number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || std::isnan(number)) return std::nullopt;
+    if (end == text.data() + text.size()) return number;
+    // With three digits after it, a comma might separate thousands.
+    if (*end != ',' || text.data() + text.size() - end == 4 || text.size() > 64) return std::nullopt;
+    std::string pointed(text);
+    pointed[static_cast<std::size_t>(end - text.data())] = '.';
+    return pointed.find(',') == ascii::npos ? parse_number(pointed) : std::nullopt;
+}
+
+TextTable::TextTable(const fs::path& path)
+    : name_(path == "-" ? "standard input" : path.string()), text_(read_text_file(path)) {
+    normalize_line_ends(text_);
+    // DOS ended its files with this byte.
+    if (text_.ends_with('\x1A')) text_.pop_back();
+    rest_ = text_;
+    if (const std::size_t zero = text_.find('\0'); zero != ascii::npos) {
+        fail(&text_[zero], "this is not text; save the file as UTF-8");
+    }
+}
+
+std::string TextTable::place(const char* at) const {
+    const auto offset = static_cast<std::size_t>(at - text_.data());
+    if (offset < counted_bytes_) counted_bytes_ = counted_lines_ = 0;
+    counted_lines_ += static_cast<std::size_t>(std::count(text_.data() + counted_bytes_, at, '\n'));
+    counted_bytes_ = offset;
+    return fmt::format("{}: line {}", name_, counted_lines_ + 1);
+}
+
+void TextTable::fail(const char* at, std::string_view cause) const {
+    throw Error(fmt::format("{}: {}", place(at), cause));
+}
+
+void TextTable::fail(std::string_view cause) const {
+    throw Error(fmt::format("{}: {}", name_, cause));
+}
+
+std::optional<std::string_view> TextTable::next_line() {
+    while (!rest_.empty()) {
+        // Files that were joined have a byte order mark at each seam.
+        const std::string_view line = ascii::without_bom(ascii::take_until(rest_, '\n'));
+        const bool comment = line.starts_with("# ") || line == "#";
+        if (!comment && line.find_first_not_of(" \t\f\v,;\"") != ascii::npos) return line;
+    }
+    return std::nullopt;
+}
+
+std::optional<TextTable::Header> TextTable::take_header(Names first_kind, Names second_kind) {
+    const std::string_view start = rest_;
+    for (int title_lines = 0; title_lines <= max_title_lines; ++title_lines) {
+        const auto line = next_line();
+        if (!line) break;
+        for (const char separator : {'\t', ',', ';', '|', blanks}) {
+            Header header{separator, {}};
+            for (std::string_view rest = *line; !ascii::trim(rest).empty();) {
+                header.names.push_back(without_quotes(take_cell(rest, separator)));
+            }
+            // A row whose text mentions the names starts with a number, or has a tab after its id.
+            const bool is_row = std::ranges::any_of(header.names.front(), ascii::is_digit) ||
+                                (separator != '\t' && line->find('\t') != ascii::npos);
+            if (!is_row && find_name(header.names, first_kind) && find_name(header.names, second_kind)) return header;
+        }
+    }
+    rest_ = start;
+    return std::nullopt;
+}
+
+std::string_view TextTable::take_quoted(std::string_view& line) {
+    const char* const opening = line.data();
+    std::string_view rest(opening + 1, text_.data() + text_.size());
+    std::string& cell = unquoted_.emplace_back();
+    for (;;) {
+        if (rest.find('"') == ascii::npos) fail(opening, "a quote is never closed");
+        cell += ascii::take_until(rest, '"');
+        if (!rest.starts_with('"')) break;
+        cell += '"';
+        rest.remove_prefix(1);
+    }
+    if (rest.data() <= line.data() + line.size()) {
+        line.remove_prefix(static_cast<std::size_t>(rest.data() - opening));
+    } else {
+        line = ascii::take_until(rest, '\n');
+        rest_ = rest;
+    }
+    return cell;
+}
+
+void TextTable::split(std::string_view line, char separator, Cells& cells) {
+    cells.clear();
+    const bool csv = separator == ',' || separator == ';';
+    while (!ascii::trim_front(line).empty()) {
+        if (csv && ascii::trim_front(line).starts_with('"')) {
+            line = ascii::trim_front(line);
+            cells.push_back(ascii::trim(take_quoted(line)));
+            const char* const closing = line.data() - 1;
+            if (!take_cell(line, separator).empty()) fail(closing, "text follows the closing quote of a cell");
+        } else {
+            cells.push_back(take_cell(line, separator));
+        }
+    }
+    if (!csv && !cells.empty() && is_quoted(cells.front()))
+        std::ranges::transform(cells, cells.begin(), without_quotes);
+    while (!cells.empty() && cells.back().empty()) cells.pop_back();
+}
+
+}  // namespace mpindex

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <unordered_map>
+
+#include "eval/text_table.hpp"
+#include "mpindex/eval.hpp"
+
+namespace mpindex {
+
+/// What a topic's id and its main text may be called, the likeliest first.
+inline constexpr auto topic_id_names =
+    std::to_array<std::string_view>({"qid", "query-id", "topic-id", "_id", "id", "num", "number", "docno", "topic"});
+inline constexpr auto topic_title_names =
+    std::to_array<std::string_view>({"query", "text", "title", "question", "contents"});
+
+/// Collects topics of any form: it picks the wanted fields, and checks ids and encoding.
+class TopicCollector {
+public:
+    TopicCollector(const TextTable& file, std::span<const std::string> fields);
+
+    /// The places among a topic's `names` of the wanted fields. Fails at `at` if it has none of them.
+    [[nodiscard]] std::vector<std::size_t> choose(const char* at, const Cells& names);
+
+    /// TREC's own forms are older than UTF-8, and published files of theirs have stray bytes. Elsewhere those fail.
+    void replace_invalid_bytes() { replaces_invalid_ = true; }
+
+    /// `at` is where the topic starts in the file.
+    void add(const char* at, std::string_view id, const std::vector<std::string>& texts);
+
+    [[nodiscard]] TopicFile finish();
+
+private:
+    const TextTable& file_;
+    std::vector<std::string> fields_;
+    std::vector<bool> found_fields_;
+    bool replaces_invalid_ = false;
+    std::unordered_map<std::string, const char*> places_;
+    TopicFile result_;
+};
+
+// Each is defined in the file of its form.
+
+void read_markup_topics(const TextTable& file, TopicCollector& topics);
+void read_json_topics(const TextTable& file, TopicCollector& topics);
+void read_line_topics(TextTable& file, TopicCollector& topics);
+
+}  // namespace mpindex

@@ -1,0 +1,29 @@
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "export/formats.hpp"
+
+namespace mpindex {
+
+void require_fits(std::string_view format, std::string_view what, std::uint64_t count, std::uint64_t limit) {
+    if (count <= limit) return;
+    throw Error(
+        fmt::format("the index has {} {}, but the 32-bit fields of {} hold at most {}; index the collection in parts "
+                    "and export each",
+                    with_commas(count), what, format, with_commas(limit)));
+}
+
+ExportSummary export_index(const std::string& index, ExportFormat format, const std::string& output) {
+    if (output.empty()) throw UsageError("the name of the output is empty");
+    const IndexReader reader(index);
+    if (reader.settings().postings == PostingsLevel::docs) {
+        throw Error(fmt::format(
+            "{}: an export holds frequencies, and this index keeps none; build it with --postings freqs", index));
+    }
+    const auto write = format == ExportFormat::hadoop ? write_hadoop
+                       : format == ExportFormat::ciff ? write_ciff
+                                                      : write_pisa;
+    return write(LiveIndex(reader), output);
+}
+
+}  // namespace mpindex

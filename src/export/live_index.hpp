@@ -1,0 +1,80 @@
+#pragma once
+
+#include <functional>
+
+#include "index/postings_cursor.hpp"
+#include "index/vocabulary.hpp"
+
+namespace mpindex {
+
+/// An index as a fresh build of its surviving documents would have it: they are numbered from 0 without holes.
+class LiveIndex {
+public:
+    /// Up to `block_size` postings. A document's number is `base` plus its entry.
+    struct Block {
+        std::uint64_t base;
+        std::span<const std::uint32_t> documents;
+        const std::uint32_t* frequencies;
+    };
+
+    struct Term {
+        std::string_view text;
+        std::uint64_t documents = 0;
+        std::uint64_t occurrences = 0;
+        std::span<const Vocabulary::Entry> entries;
+    };
+
+    explicit LiveIndex(const IndexReader& index);
+
+    [[nodiscard]] const IndexSettings& settings() const { return index_.settings(); }
+    [[nodiscard]] std::uint64_t documents() const { return documents_; }
+
+    /// This may have to walk the whole index.
+    [[nodiscard]] std::uint64_t count_terms() const;
+
+    /// Calls `visit(id, length)` in document order.
+    void for_each_document(const std::function<void(std::string_view, std::uint32_t)>& visit) const;
+
+    /// In byte order. Every term has a posting.
+    void for_each_term(const std::function<void(const Term&)>& visit) const;
+
+    /// Calls `visit(Block)` in document order.
+    template <class Visit>
+    void for_each_block(const Term& term, Visit visit) const {
+        for (const Vocabulary::Entry& entry : term.entries) {
+            const Numbering& numbering = numbering_of(*entry.slice);
+            PostingsCursor cursor(entry.info);
+            for (std::uint32_t block = 0; block < cursor.blocks(); ++block) {
+                cursor.load_block(block);
+                Survivors survivors;
+                visit(entry.slice->deletions().empty() ? Block{numbering.base, cursor.documents(), cursor.frequencies()}
+                                                       : numbering.survivors_of(cursor, survivors));
+            }
+        }
+    }
+
+private:
+    struct Survivors {
+        std::array<std::uint32_t, block_size> documents;
+        std::array<std::uint32_t, block_size> frequencies;
+    };
+
+    struct Numbering {
+        const SliceReader* slice;
+        std::uint64_t base;
+        std::vector<std::uint32_t> deleted_before;  // each 64th document
+
+        [[nodiscard]] std::uint64_t deletion_bits(std::size_t word) const;
+        [[nodiscard]] Block survivors_of(PostingsCursor& cursor, Survivors& space) const;
+    };
+
+    [[nodiscard]] const Numbering& numbering_of(const SliceReader& slice) const;
+    void release_pages() const;
+
+    const IndexReader& index_;
+    std::vector<Numbering> numberings_;  // in the order of their slices' addresses
+    std::uint64_t documents_ = 0;
+    bool has_deletions_ = false;
+};
+
+}  // namespace mpindex

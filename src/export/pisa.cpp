@@ -1,0 +1,68 @@
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "export/export_file.hpp"
+#include "export/formats.hpp"
+
+namespace mpindex {
+namespace {
+
+void write_uint32(ExportFile& file, std::uint64_t value) {
+    file.write(bytes_of(static_cast<std::uint32_t>(value)));
+}
+
+void write_line(ExportFile& file, std::string_view text) {
+    if (text.find('\n') != std::string_view::npos || text.ends_with('\r')) {
+        throw Error(fmt::format("PISA lists one id a line, so it cannot hold the id '{}'", printable(text)));
+    }
+    file.write(text);
+    file.write("\n");
+}
+
+}  // namespace
+
+ExportSummary write_pisa(const LiveIndex& index, const fs::path& output) {
+    const std::string stem = output.string();
+    if (stem == "-" || stem.ends_with('/') || stem.ends_with(".gz")) {
+        throw UsageError("PISA's index is five uncompressed files; give -o their common name, such as pisa/corpus");
+    }
+    require_fits("PISA", "documents", index.documents(), UINT32_MAX);
+    ExportFile docs(stem + ".docs");
+    ExportFile freqs(stem + ".freqs");
+    ExportFile sizes(stem + ".sizes");
+    ExportFile terms(stem + ".terms");
+    ExportFile documents(stem + ".documents");
+
+    write_uint32(sizes, index.documents());
+    index.for_each_document([&](std::string_view id, std::uint32_t length) {
+        write_line(documents, id);
+        write_uint32(sizes, length);
+    });
+
+    ExportSummary summary{index.documents()};
+    write_uint32(docs, 1);
+    write_uint32(docs, index.documents());
+    index.for_each_term([&](const LiveIndex::Term& term) {
+        require_fits("PISA", "terms or more", ++summary.terms, UINT32_MAX);
+        summary.postings += term.documents;
+        write_line(terms, term.text);
+        write_uint32(docs, term.documents);
+        write_uint32(freqs, term.documents);
+        index.for_each_block(term, [&](const LiveIndex::Block& block) {
+            const std::size_t bytes = block.documents.size_bytes();
+            const auto base = static_cast<std::uint32_t>(block.base);
+            char* out = docs.room(bytes);
+            for (const std::uint32_t document : block.documents) out = store(out, base + document);
+            docs.set_end(out);
+            freqs.write({reinterpret_cast<const char*>(block.frequencies), bytes});
+        });
+    });
+
+    // A full disk must show before any file takes the place of an older export's.
+    const auto files = {&docs, &freqs, &sizes, &terms, &documents};
+    for (ExportFile* file : files) file->end();
+    for (ExportFile* file : files) file->commit();
+    return summary;
+}
+
+}  // namespace mpindex
