@@ -3,7 +3,13 @@ add_library(test_support STATIC ${support_sources})
 mpindex_separate_sources(test_support)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC mpindex_base Catch2::Catch2)
-target_compile_definitions(test_support PRIVATE MPINDEX_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
+target_compile_definitions(test_support PRIVATE MPINDEX_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared"
+    MPINDEX_PROGRAM="$<TARGET_FILE:mpindex>" MPINDEX_MPIRUN="${MPIEXEC_EXECUTABLE}")
+
+file(GLOB oracle_sources CONFIGURE_DEPENDS oracle/*.cpp)
+add_library(test_oracle STATIC ${oracle_sources})
+target_link_libraries(test_oracle PUBLIC test_support mpindex_build)
+target_compile_options(test_oracle PRIVATE -O1)
 
 # One program per folder. Tests spend their time in the product, so compiling them for speed would only slow the build.
 function(mpindex_test name)
@@ -25,3 +31,10 @@ mpindex_test(analysis mpindex_analysis)
 mpindex_test(eval mpindex_eval)
 
 mpindex_test(codec mpindex_codec)
+mpindex_test(invert test_oracle)
+mpindex_test(build test_oracle mpindex_search)
+
+mpindex_test(cli test_oracle)
+if(TARGET test_cli)
+    add_dependencies(test_cli mpindex)
+endif()

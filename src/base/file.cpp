@@ -125,6 +125,10 @@ std::string read_file(const fs::path& path) {
     }
 }
 
+void make_folder(const fs::path& folder) {
+    if (mkdir(folder.c_str(), 0777) != 0 && errno != EEXIST) throw_io_error("create the folder", folder);
+}
+
 void sync_folder(const fs::path& folder) {
     File::open(folder.empty() ? "." : folder).sync();
 }

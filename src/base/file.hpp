@@ -56,6 +56,9 @@ private:
 
 [[nodiscard]] std::string read_file(const fs::path& path);
 
+/// The parent must exist; the folder may.
+void make_folder(const fs::path& folder);
+
 /// Makes the entries of a folder durable.
 void sync_folder(const fs::path& folder);
 

@@ -33,6 +33,15 @@ std::string with_commas(std::uint64_t number) {
     return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
 }
 
+std::string table_cell(std::string_view text) {
+    if (text.size() < 2 || std::string_view("=+-@\"").find(text[0]) == std::string_view::npos) return printable(text);
+    return fmt::format("\\x{:02x}{}", static_cast<unsigned>(text[0]), printable(text.substr(1)));
+}
+
+std::string counted(std::uint64_t number, std::string_view noun) {
+    return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
+}
+
 std::string human_bytes(std::uint64_t bytes) {
     if (bytes < 1000) return fmt::format("{} B", bytes);
     constexpr std::array units{"kB", "MB", "GB", "TB", "PB", "EB"};

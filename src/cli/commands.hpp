@@ -12,10 +12,19 @@ std::unique_ptr<Command> make_search_command();
 std::unique_ptr<Command> make_count_command();
 std::unique_ptr<Command> make_get_command();
 std::unique_ptr<Command> make_postings_command();
+std::unique_ptr<Command> make_build_command();
+std::unique_ptr<Command> make_add_command();
+std::unique_ptr<Command> make_delete_command();
+std::unique_ptr<Command> make_compact_command();
+std::unique_ptr<Command> make_merge_command();
+
 std::unique_ptr<Command> make_terms_command();
 std::unique_ptr<Command> make_eval_command();
 std::unique_ptr<Command> make_analyze_command();
 std::unique_ptr<Command> make_export_command();
+
+std::unique_ptr<Command> make_stats_command();
+std::unique_ptr<Command> make_verify_command();
 
 struct CommandEntry {
     const char* name;
@@ -25,6 +34,11 @@ struct CommandEntry {
 
 /// In the order of the help.
 inline constexpr std::array commands{
+    CommandEntry{"build", "Index files, folders or standard input", make_build_command},
+    CommandEntry{"add", "Append documents to an index", make_add_command},
+    CommandEntry{"delete", "Delete documents by id", make_delete_command},
+    CommandEntry{"compact", "Merge small slices and drop deleted documents", make_compact_command},
+    CommandEntry{"merge", "Join indexes that have the same settings", make_merge_command},
 
     CommandEntry{"search", "Rank the documents that match a query", make_search_command},
     CommandEntry{"count", "Count the documents that match a query, or each of a file's", make_count_command},
@@ -34,6 +48,9 @@ inline constexpr std::array commands{
     CommandEntry{"eval", "Score a run against judgments, as trec_eval does", make_eval_command},
     CommandEntry{"analyze", "Show the terms that an analyzer makes of a text", make_analyze_command},
     CommandEntry{"export", "Write an index as Hadoop text, CIFF or PISA's files", make_export_command},
+
+    CommandEntry{"stats", "Summarise an index", make_stats_command},
+    CommandEntry{"verify", "Check every checksum and invariant of an index", make_verify_command},
 
 };
 

@@ -13,8 +13,8 @@ inline constexpr std::uint32_t format_version = 1;
 inline constexpr std::size_t page_bytes = 8192;
 inline constexpr std::uint32_t max_ranges = 128;
 
-/// Stands for "no document", so a slice holds fewer than this.
 inline constexpr std::uint32_t no_document = UINT32_MAX;
+inline constexpr std::uint64_t max_slice_documents = std::uint64_t{1} << 31;
 
 /// Unused positions between two fields of a document.
 inline constexpr std::uint32_t field_gap = 100;

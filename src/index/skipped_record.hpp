@@ -18,6 +18,8 @@ struct SkippedRecord {
     std::string_view cause;
 };
 
+inline constexpr std::string_view duplicate_reason = "duplicate id";
+
 /// Appends the record's encoding, preceded by its size in four bytes.
 void append_skipped(Bytes& out, const SkippedRecord& skipped);
 

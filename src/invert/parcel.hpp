@@ -42,6 +42,11 @@ struct Numbering {
     std::uint64_t lines = 0;
 
     Numbering operator+(const Numbering& other) const { return {records + other.records, lines + other.lines}; }
+
+    /// A place that counts from the end of these, counted from their start. A 0 means "unknown", and stays.
+    [[nodiscard]] Numbering locate(const Numbering& place) const {
+        return {place.records > 0 ? records + place.records : 0, place.lines > 0 ? lines + place.lines : 0};
+    }
     bool operator==(const Numbering&) const = default;
 };
 

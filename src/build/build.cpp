@@ -1,0 +1,228 @@
+#include "mpindex/build.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/filesystem/operations.hpp>
+
+#include "analysis/analyzer.hpp"
+#include "base/text.hpp"
+#include "build/compaction.hpp"
+#include "build/pipeline.hpp"
+#include "comm/task_farm.hpp"
+#include "index/index_reader.hpp"
+#include "index/skipped_record.hpp"
+
+namespace mpindex {
+namespace {
+
+/// Runs one command on all ranks.
+JobSummary run_job(const char* command, const std::string& index, const JobOptions& options, const Communicator& ranks,
+                   const std::function<JobSummary(Job&)>& steps) {
+    JobSummary summary;
+    run_together(ranks, [&] {
+        Job job(command, index, options, ranks);
+        summary = steps(job);
+    });
+    return summary;
+}
+
+void check_input_options(const AddOptions& options) {
+    if (options.inputs.empty()) throw UsageError("name at least one input");
+    if (!options.skip_bad_records && (options.max_errors != UINT64_MAX || options.max_error_percent < 100)) {
+        throw UsageError("--max-errors needs --on-error skip");
+    }
+}
+
+[[noreturn]] void refuse_to_replace(const Job& job, std::string_view why) {
+    throw Error(fmt::format("{} already holds an index{}; give --overwrite to replace it, or name another folder",
+                            job.index.string(), why));
+}
+
+/// Adds the marked documents to those that their slices have deleted, and returns how many are new.
+std::uint64_t delete_marked(const fs::path& index, const IndexFolder& folder, Manifest& manifest, SliceBitmaps marked) {
+    std::uint64_t deleted = 0;
+    for (auto& [number, bitmap] : marked) {
+        SliceInfo& slice = manifest.slices[number];
+        const SliceReader reader(index, slice, manifest.settings.postings);
+        for (std::size_t i = 0; i < reader.deletions().size(); ++i)
+            bitmap[i] = static_cast<char>(bitmap[i] | reader.deletions()[i]);
+        folder.set_deletions(slice, bitmap);
+        deleted += slice.deleted - reader.info().deleted;
+    }
+    return deleted;
+}
+
+/// What the slices from `first` on hold, once the losers among them are skipped.
+void summarize_new_slices(Job& job, std::size_t first, const SliceBitmaps& losers) {
+    Counts counts;
+    for (const SliceInfo& slice : std::span(job.manifest.slices).subspan(first)) counts += slice.counts;
+    for (const auto& [slice, bitmap] : losers) {
+        counts.documents -= count_bits(bitmap);
+        counts.skipped[std::string(duplicate_reason)] += count_bits(bitmap);
+    }
+    job.summary.documents_added = counts.documents;
+    job.summary.documents_without_terms = counts.empty_documents;
+    job.summary.skipped = counts.skipped;
+    job.summary.tallies = counts.tallies;
+}
+
+/// Gives the job's folder the slices of another index, by hard links where the file system allows.
+void adopt_slices(Job& job, const fs::path& source, const Manifest& manifest) {
+    for (const SliceInfo& slice : manifest.slices) {
+        const fs::path staged = job.folder().staging() / "adopted";
+        make_folder(staged);
+        std::vector<std::string> names;
+        for (std::uint32_t range = 0; range < slice.segments.size(); ++range) names.push_back(segment_name(range));
+        if (slice.deleted > 0) names.push_back(slice.deletions_name());
+        for (const std::string& name : names) {
+            boost::system::error_code cannot_link;
+            fs::create_hard_link(source / slice.name() / name, staged / name, cannot_link);
+            if (!cannot_link) continue;
+            fs::copy_file(source / slice.name() / name, staged / name);
+            File::open(staged / name).sync();
+        }
+        job.folder().publish_slice(staged, slice);
+        fs::remove_all(staged);
+        job.manifest.slices.push_back(slice);
+    }
+    job.manifest.inputs.insert(job.manifest.inputs.end(), manifest.inputs.begin(), manifest.inputs.end());
+}
+
+std::string difference_between(const IndexSettings& one, const IndexSettings& other) {
+    if (one.postings != other.postings) return "--postings";
+    if (one.store != other.store) return "--store";
+    if (one.analyzer.name != other.analyzer.name) return "--analyzer";
+    if (one.analyzer.stemmer != other.analyzer.stemmer) return "--stemmer";
+    return one.analyzer.stopwords != other.analyzer.stopwords ? "--stopwords" : "the version of their analyzer";
+}
+
+}  // namespace
+
+JobSummary build_index(const std::string& index, const BuildOptions& options, const Communicator& ranks) {
+    return run_job("build", index, options, ranks, [&](Job& job) {
+        std::unique_ptr<Intake> intake;
+        std::optional<std::uint64_t> fingerprint;
+        const bool has_work = job.start([&] {
+            check_input_options(options);
+            job.manifest.settings = {make_analyzer_settings(options.analyzer, options.stemmer, options.stopwords),
+                                     options.postings, options.store};
+            job.open_folder(IndexFolder::Use::create);
+            intake = std::make_unique<Intake>(job.index, options, job.manifest.settings);
+            fingerprint = intake->fingerprint();
+            if (job.folder().has_commit() && !options.overwrite) {
+                if (!fingerprint || !job.was_committed_with(*fingerprint))
+                    refuse_to_replace(job, " of other inputs or options");
+                job.manifest = IndexReader(job.index).manifest();
+                return false;
+            }
+            intake->keep_finished_slices(job);
+            return true;
+        });
+        if (!has_work) return job.leave_unchanged();
+        run_pipeline(job, options, intake.get());
+        compact_slices(job, {}, find_duplicates(job, 0, options.duplicates));
+        summarize_new_slices(job, 0, {});
+        return job.commit(fingerprint);
+    });
+}
+
+JobSummary add_documents(const std::string& index, const AddOptions& options, const Communicator& ranks) {
+    return run_job("add", index, options, ranks, [&](Job& job) {
+        std::unique_ptr<Intake> intake;
+        (void)job.start([&] {
+            check_input_options(options);
+            job.open_folder(IndexFolder::Use::update);
+            job.manifest = read_manifest(job.index);
+            intake = std::make_unique<Intake>(job.index, options, job.manifest.settings);
+            intake->keep_finished_slices(job);
+            return true;
+        });
+        const std::size_t first_new = job.manifest.slices.size();
+        run_pipeline(job, options, intake.get());
+
+        SliceBitmaps losers = find_duplicates(job, first_new, options.duplicates);
+        if (ranks.is_master()) {
+            SliceBitmaps replaced;
+            while (!losers.empty() && losers.begin()->first < first_new)
+                replaced.insert(losers.extract(losers.begin()));
+            job.summary.documents_deleted = delete_marked(job.index, job.folder(), job.manifest, std::move(replaced));
+            summarize_new_slices(job, first_new, losers);
+        }
+        compact_slices(job, plan_tail_merge(job.manifest, options.slice_size), losers);
+        return job.commit();
+    });
+}
+
+JobSummary delete_documents(const std::string& index, const std::vector<std::string>& ids, bool ignore_missing) {
+    const Timeline clock;
+    IndexFolder folder(index, IndexFolder::Use::update);
+    const IndexReader reader(index);
+    Manifest manifest = reader.manifest();
+    SliceBitmaps marked;
+    std::vector<std::string_view> missing;
+    for (const std::string& id : ids) {
+        bool is_found = false;
+        for (std::uint64_t slice = 0; slice < reader.slices().size() && !is_found; ++slice) {
+            const std::optional<std::uint32_t> document = reader.slices()[slice].find_id(id);
+            if (document) mark_document(marked, manifest, slice, *document);
+            is_found = document.has_value();
+        }
+        if (!is_found) missing.emplace_back(id);
+    }
+    if (!missing.empty() && !ignore_missing) {
+        throw Error(fmt::format(
+            "{} has no document with the id \"{}\"{}, so nothing was deleted; --ignore-missing deletes the rest", index,
+            printable(missing[0]), missing.size() > 1 ? " and lacks " + counted(missing.size() - 1, "other") : ""));
+    }
+    JobSummary summary;
+    summary.unchanged = marked.empty();
+    if (!summary.unchanged) {
+        summary.documents_deleted = delete_marked(index, folder, manifest, std::move(marked));
+        folder.commit(manifest, "");
+    }
+    describe_index(manifest, summary);
+    summary.seconds = clock.seconds();
+    return summary;
+}
+
+JobSummary compact_index(const std::string& index, const JobOptions& options, const Communicator& ranks) {
+    return run_job("compact", index, options, ranks, [&](Job& job) {
+        const bool has_work = job.start([&] {
+            job.open_folder(IndexFolder::Use::update);
+            job.manifest = read_manifest(job.index);
+            for (const SliceInfo& slice : job.manifest.slices) job.summary.documents_deleted += slice.deleted;
+            return !plan_full_compaction(job.manifest, options.slice_size).empty();
+        });
+        if (!has_work) return job.leave_unchanged();
+        compact_slices(job, plan_full_compaction(job.manifest, options.slice_size), {});
+        return job.commit();
+    });
+}
+
+JobSummary merge_indexes(const std::vector<std::string>& sources, const std::string& index, const MergeOptions& options,
+                         const Communicator& ranks) {
+    return run_job("merge", index, options, ranks, [&](Job& job) {
+        (void)job.start([&] {
+            if (sources.empty()) throw UsageError("name the indexes to merge");
+            job.open_folder(IndexFolder::Use::create);
+            if (job.folder().has_commit() && !options.overwrite) refuse_to_replace(job, "");
+            job.manifest.settings = read_manifest(sources[0]).settings;
+            for (const std::string& source : sources) {
+                const IndexReader reader(source);
+                if (reader.settings() != job.manifest.settings) {
+                    throw Error(fmt::format("{} and {} differ in {}; build both with the same settings", sources[0],
+                                            source, difference_between(job.manifest.settings, reader.settings())));
+                }
+                adopt_slices(job, source, reader.manifest());
+            }
+            return true;
+        });
+        const SliceBitmaps losers = find_duplicates(job, 0, options.duplicates);
+        for (const auto& [slice, bitmap] : losers)
+            job.summary.skipped[std::string(duplicate_reason)] += count_bits(bitmap);
+        compact_slices(job, plan_full_compaction(job.manifest, options.slice_size), losers);
+        return job.commit();
+    });
+}
+
+}  // namespace mpindex

@@ -1,0 +1,185 @@
+#include "build/duplicates.hpp"
+
+#include <fmt/core.h>
+
+#include <queue>
+
+#include "base/text.hpp"
+#include "comm/task_farm.hpp"
+#include "index/index_reader.hpp"
+
+namespace mpindex {
+namespace {
+
+/// Slices that are opened only when a document's name is needed.
+class NameLookup {
+public:
+    explicit NameLookup(const Job& job) : job_(job) {}
+
+    const SliceReader& slice(std::uint64_t number) {
+        if (++lookups_ % 64 == 0 && job_.memory.is_tight()) {
+            for (const auto& [each, reader] : readers_) reader.release_pages();
+        }
+        return readers_.try_emplace(number, job_.index, job_.manifest.slices[number], job_.manifest.settings.postings)
+            .first->second;
+    }
+
+private:
+    const Job& job_;
+    std::map<std::uint64_t, SliceReader> readers_;
+    std::uint64_t lookups_ = 0;
+};
+
+/// The ids of one segment whose hashes lie in a range.
+struct IdCursor {
+    std::uint64_t slice;
+    SegmentFile segment;
+    std::uint64_t at = 0;
+    std::uint64_t end = 0;
+
+    [[nodiscard]] IdEntry entry(std::uint64_t index) const { return segment.at<IdEntry>(Section::ids, index); }
+    [[nodiscard]] bool is_at(std::uint64_t hash) const { return at < end && entry(at).hash == hash; }
+};
+
+/// Looks for repeated ids in one range of hashes.
+class DuplicateSearch {
+public:
+    DuplicateSearch(const Job& job, NameLookup& names, std::size_t first_new, Duplicates policy)
+        : job_(job), names_(names), first_new_(first_new), policy_(policy) {}
+
+    DuplicatesFound run(std::uint64_t range, std::uint64_t ranges) {
+        open(range, ranges);
+        using Head = std::pair<std::uint64_t, std::size_t>;
+        std::priority_queue<Head, std::vector<Head>, std::greater<>> heads;
+        const auto push = [&](std::size_t i) {
+            if (cursors_[i].at < cursors_[i].end)
+                heads.emplace(std::uint64_t{cursors_[i].entry(cursors_[i].at).hash}, i);
+        };
+        for (std::size_t i = first_new_; i < cursors_.size(); ++i) push(i);
+
+        for (std::uint64_t hashes = 1; !heads.empty(); ++hashes) {
+            const std::uint64_t hash = heads.top().first;
+            for (IdCursor& old : std::span(cursors_).first(first_new_)) {
+                old.at = first_not_before(old.at, old.end, [&](std::uint64_t i) { return old.entry(i).hash < hash; });
+                while (old.is_at(hash)) meet({old.slice, old.entry(old.at++).document});
+            }
+            while (!heads.empty() && heads.top().first == hash) {
+                const std::size_t i = heads.top().second;
+                heads.pop();
+                while (cursors_[i].is_at(hash)) meet({cursors_[i].slice, cursors_[i].entry(cursors_[i].at++).document});
+                push(i);
+            }
+            met_ = 0;
+            holders_.clear();
+            if (hashes % 65536 == 0 && job_.memory.is_tight()) {
+                for (const IdCursor& cursor : cursors_) cursor.segment.release_pages();
+            }
+        }
+        return std::move(found_);
+    }
+
+private:
+    struct Address {
+        std::uint64_t slice;
+        std::uint32_t document;
+    };
+
+    void open(std::uint64_t range, std::uint64_t ranges) {
+        const std::uint64_t width = (std::uint64_t{1} << 48) / ranges;
+        for (const SliceInfo& slice : job_.manifest.slices) {
+            const auto part = static_cast<std::uint32_t>(range * slice.segments.size() / ranges);
+            IdCursor cursor{cursors_.size(),
+                            SegmentFile(job_.index / slice.name() / segment_name(part), slice.segments[part])};
+            cursor.at = first_id_from(cursor.segment, range * width);
+            cursor.end = first_id_from(cursor.segment, (range + 1) * width);
+            cursors_.push_back(std::move(cursor));
+        }
+    }
+
+    /// Takes the documents with one hash, in their order. Most hashes have one, whose name is never read.
+    void meet(Address document) {
+        if (++met_ == 1) {
+            first_ = document;
+            return;
+        }
+        if (met_ == 2) compare(first_);
+        compare(document);
+    }
+
+    void compare(Address document) {
+        const SliceReader& slice = names_.slice(document.slice);
+        if (slice.is_deleted(document.document)) return;
+        const auto [holder, is_first] = holders_.try_emplace(slice.documents().name(document.document).id, document);
+        if (is_first) return;
+        const auto number = [&](Address each) { return job_.manifest.slices[each.slice].base + each.document; };
+        found_.first_repeat = std::min(found_.first_repeat, {number(document), number(holder->second)});
+        if (policy_ == Duplicates::last) std::swap(holder->second, document);
+        found_.losers[document.slice].push_back(document.document);
+    }
+
+    const Job& job_;
+    NameLookup& names_;
+    std::size_t first_new_;
+    Duplicates policy_;
+    std::vector<IdCursor> cursors_;
+    std::uint64_t met_ = 0;
+    Address first_{};
+    std::map<std::string, Address> holders_;
+    DuplicatesFound found_;
+};
+
+[[noreturn]] void refuse_duplicates(const Job& job, std::pair<std::uint64_t, std::uint64_t> repeat,
+                                    std::uint64_t count) {
+    const IndexReader index(job.index, job.manifest);
+    const auto name_at = [&](std::uint64_t number) {
+        const DocumentAddress address = index.address_of(number);
+        return address.slice->documents().name(address.document);
+    };
+    const auto place_of = [](const DocumentName& name) {
+        return printable(name.source) + (name.record > 0 ? fmt::format(" (record {})", name.record) : "");
+    };
+    const DocumentName later = name_at(repeat.first);
+    throw Error(
+        fmt::format("the id \"{}\" stands in {} and again in {}{}; to keep one document for each id, run again "
+                    "with --duplicates first or --duplicates last",
+                    printable(later.id), place_of(name_at(repeat.second)), place_of(later),
+                    count > 1 ? fmt::format(", one of {} duplicates", with_commas(count)) : ""));
+}
+
+}  // namespace
+
+void mark_document(SliceBitmaps& bitmaps, const Manifest& manifest, std::uint64_t slice, std::uint32_t document) {
+    std::string& bitmap = bitmaps[slice];
+    bitmap.resize((manifest.slices[slice].counts.documents + 7) / 8);
+    bitmap[document / 8] = static_cast<char>(bitmap[document / 8] | 1 << document % 8);
+}
+
+SliceBitmaps find_duplicates(Job& job, std::size_t first_new, Duplicates policy) {
+    job.manifest.assign_bases(job.manifest.slices.empty() ? 0 : job.manifest.slices[0].base);
+    job.share_manifest();
+    std::uint64_t ranges = 1;
+    for (const SliceInfo& slice : job.manifest.slices) ranges = std::max<std::uint64_t>(ranges, slice.segments.size());
+
+    NameLookup names(job);
+    SliceBitmaps losers;
+    DuplicatesFound all;
+    std::uint64_t count = 0;
+    const auto search = [&](std::uint64_t range) {
+        job.timeline.enter(Activity::merge);
+        std::string found = to_wire(DuplicateSearch(job, names, first_new, policy).run(range, ranges));
+        job.timeline.enter(Activity::wait);
+        return found;
+    };
+    share_tasks(job.ranks, ranges, search, [&](std::uint64_t, const std::string& result) {
+        const auto found = from_wire<DuplicatesFound>(result);
+        all.first_repeat = std::min(all.first_repeat, found.first_repeat);
+        for (const auto& [slice, documents] : found.losers) {
+            for (const std::uint32_t document : documents) mark_document(losers, job.manifest, slice, document);
+            count += documents.size();
+        }
+    });
+    if (count > 0 && policy == Duplicates::fail) refuse_duplicates(job, all.first_repeat, count);
+    return losers;
+}
+
+}  // namespace mpindex

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "build/job.hpp"
+
+namespace mpindex {
+
+/// A bit per document, by the number of its slice in the manifest.
+using SliceBitmaps = std::map<std::uint64_t, std::string>;
+
+void mark_document(SliceBitmaps& bitmaps, const Manifest& manifest, std::uint64_t slice, std::uint32_t document);
+
+/// Finds the documents whose ids stand more than once, on all ranks. Slices before `first_new` have none among
+/// themselves. Returns the losers on the master; with Duplicates::fail it throws Error instead.
+[[nodiscard]] SliceBitmaps find_duplicates(Job& job, std::size_t first_new, Duplicates policy);
+
+}  // namespace mpindex

@@ -1,0 +1,236 @@
+#include "build/master.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "index/skipped_record.hpp"
+
+namespace mpindex {
+
+Master::Master(std::span<const UnitSummary> units, Schedule schedule, const MasterOptions& options, Send send,
+               OnSlice on_slice)
+    : units_(units),
+      schedule_(std::move(schedule)),
+      options_(options),
+      send_(std::move(send)),
+      on_slice_(std::move(on_slice)),
+      target_{{no_unit, 0}, 0, 0, options.inverters} {
+    std::erase_if(schedule_.parts, [](const Part& part) { return part.is_finished(); });
+    bool has_pipe = false;
+    std::uint64_t parsed_until = no_unit;
+    for (const Part& part : schedule_.parts) {
+        if (part.begin.unit != std::exchange(parsed_until, part.end_unit)) numbering_at_[part.begin.unit] = part.before;
+        if (part.begin.grain > 0) open_cuts_.insert(part.begin);
+        for (const UnitSummary& unit : units_.subspan(part.begin.unit, part.end_unit - part.begin.unit)) {
+            bytes_left_ += unit.text_bytes;
+            progress_.bytes_total += unit.disk_bytes;
+            has_pipe |= unit.kind == UnitKind::pipe;
+        }
+    }
+    if (has_pipe) progress_.bytes_total = 0;
+    parts_left_ = schedule_.parts.size();
+    for (int rank = 0; rank < options.ranks; ++rank) idle_.push_back(rank);
+    advance();
+}
+
+bool Master::is_shared_stream(std::uint64_t unit) const {
+    return units_[unit].kind == UnitKind::stream && units_[unit].text_bytes > options_.split_bytes / 2;
+}
+
+int Master::take_idle_rank() {
+    const int rank = idle_.front();
+    idle_.pop_front();
+    return rank;
+}
+
+void Master::assign_stream(int rank, ReadStream order) {
+    streams_.emplace_back(order.begin.unit, rank);
+    send_(rank, std::move(order));
+}
+
+bool Master::assign_next() {
+    if (part_ == schedule_.parts.size()) return false;
+    const Part& part = schedule_.parts[part_];
+    if (target_.begin != part.begin) {
+        target_ = target_.followed_at(next_ = part.begin);
+        target_.ranges = part.ranges;
+    }
+    const Position begin = next_;
+    const bool is_stream = part.is_cut_stream || is_shared_stream(begin.unit);
+
+    // Splits shrink near the end, so that the ranks finish together.
+    const auto ranks = static_cast<std::uint64_t>(options_.ranks);
+    const std::uint64_t aim =
+        ranks == 1 ? options_.split_bytes
+                   : std::clamp(bytes_left_ * 2 / (3 * ranks), options_.split_bytes / 16, options_.split_bytes);
+    SplitBounds bounds{target_, begin, {begin.unit, 0}};
+    std::uint64_t bytes = 0;
+    do {
+        bytes += units_[bounds.end.unit].text_bytes;
+        bounds.disk_bytes += units_[bounds.end.unit++].disk_bytes;
+    } while (!is_stream && bounds.end.unit < part.end_unit && bytes + units_[bounds.end.unit].text_bytes / 2 < aim &&
+             !is_shared_stream(bounds.end.unit));
+    bytes_left_ -= bytes;
+    next_ = bounds.end;
+    bounds.ends_slice = next_.unit == part.end_unit;
+
+    if (is_stream) {
+        ReadStream order{target_, begin, part.is_cut_stream ? schedule_.slice_bytes : 0, bounds.ends_slice, {}};
+        if (units_[begin.unit].kind == UnitKind::pipe) {
+            pipes_.push_back(std::move(order));
+        } else {
+            assign_stream(take_idle_rank(), std::move(order));
+        }
+    } else {
+        unparsed_.insert(begin);
+        send_(take_idle_rank(), ParseUnits{bounds, {}});
+    }
+    if (bounds.ends_slice) ++part_;
+    return true;
+}
+
+void Master::advance() {
+    stop_if_certain();
+    while (!idle_.empty() && !(complaint_ && complaint_->second.stops_job)) {
+        if (const auto first = pipes_.empty() ? idle_.end() : std::ranges::find(idle_, 0); first != idle_.end()) {
+            idle_.erase(first);
+            assign_stream(0, std::move(pipes_.front()));
+            pipes_.pop_front();
+        } else if (!assign_next()) {
+            if (streams_.empty()) break;
+            const auto [unit, reader] = streams_.front();
+            streams_.pop_front();
+            streams_.emplace_back(unit, reader);
+            send_(reader, LendRank{unit, take_idle_rank()});
+        }
+    }
+    if (parts_left_ == 0 && open_cuts_.empty() && !std::exchange(finished_, true)) {
+        for (int rank = 0; rank < options_.ranks; ++rank) send_(rank, AllDone{});
+    }
+}
+
+void Master::take(const Ready& ready) {
+    if (ready.ended_stream != no_unit) {
+        std::erase_if(streams_, [&](const auto& stream) { return stream.first == ready.ended_stream; });
+    }
+    idle_.push_back(ready.rank);
+    advance();
+}
+
+void Master::take(int from, SplitDone split) {
+    const Position begin = split.bounds.begin;
+    unparsed_.erase(begin);
+    progress_.bytes_done += split.bounds.disk_bytes;
+    progress_.text_bytes += split.text_bytes;
+    progress_.documents += split.counts.documents;
+    bad_records_ += split.counts.bad_records;
+
+    if (!split.complaint.path.empty()) {
+        const auto rank_of = [](const Position& where, const Complaint& what) {
+            return std::pair(!what.stops_job, where);
+        };
+        if (!complaint_ || rank_of(begin, split.complaint) < rank_of(complaint_->first, complaint_->second)) {
+            complaint_.emplace(begin, split.complaint);
+        }
+    }
+    if (split.continues_file && !numbering_at_.contains(begin.unit)) {
+        unnumbered_.emplace(begin.unit, ParsedSplit{from, std::move(split)});
+    } else {
+        number({from, std::move(split)});
+    }
+    advance();
+}
+
+void Master::number(ParsedSplit split) {
+    for (;;) {
+        SplitDone& done = split.done;
+        const Position begin = done.bounds.begin;
+        const Numbering before = done.continues_file ? numbering_at_.extract(begin.unit).mapped() : Numbering{};
+        if (complaint_ && complaint_->first == begin && std::exchange(complaint_->second.relative, false)) {
+            complaint_->second.place = before.locate(complaint_->second.place);
+        }
+        if (done.complaint.stops_job) return;
+        if (done.needs_numbering) send_(split.parser, SplitNumbered{begin, before.records});
+        if (done.after_is_relative) done.after = before + done.after;
+
+        const std::uint64_t next = done.bounds.end.unit;
+        const bool file_goes_on = next < units_.size() && units_[next].kind == UnitKind::file_rest;
+        if (file_goes_on) numbering_at_[next] = done.after;
+        place({std::move(done), before});
+        if (!file_goes_on || !unnumbered_.contains(next)) return;
+        split = std::move(unnumbered_.extract(next).mapped());
+    }
+}
+
+void Master::place(NumberedSplit split) {
+    const SliceTarget target = split.done.bounds.slice;
+    const auto [found, is_new] = slices_.try_emplace(target.begin);
+    OpenSlice& slice = found->second;
+    FinishedSlice& result = slice.result;
+    if (is_new) result.begin = result.end = target.begin;
+    const Position begin = split.done.bounds.begin;
+    slice.later_splits.emplace(begin, std::move(split));
+
+    while (auto next = slice.later_splits.extract(result.end)) {
+        const auto& [done, before] = next.mapped();
+        slice.order.splits.push_back({result.end, static_cast<std::uint32_t>(result.info.counts.documents), before});
+        slice.order.parcels += done.flushes;
+        result.info.counts += done.counts;
+        result.end = done.bounds.end;
+        result.after = done.after;
+        if (result.info.counts.documents > max_slice_documents) {
+            throw Error(fmt::format("a slice would hold more than {} documents; give a smaller --slice-size",
+                                    with_commas(max_slice_documents)));
+        }
+        if (!done.bounds.ends_slice) continue;
+        ++merging_;
+        slice.order.slice = target;
+        slice.segments_left = target.ranges;
+        result.info.segments.resize(target.ranges);
+        for (std::uint32_t range = 0; range < std::min(target.ranges, target.inverters); ++range) {
+            send_(target.inverter_of(range), slice.order);
+        }
+        slice.order = {};
+    }
+}
+
+void Master::take(const SegmentDone& segment) {
+    OpenSlice& slice = slices_.at(segment.slice);
+    slice.result.info.segments.at(segment.range) = segment.info;
+    if (--slice.segments_left > 0) return;
+    FinishedSlice result = std::move(slices_.extract(segment.slice).mapped().result);
+    --merging_;
+    // A stream's last slice may finish first, so its part is done only when each cut has been reached from both sides.
+    for (const Position cut : {result.begin, result.end}) {
+        if (cut.grain > 0 && !open_cuts_.insert(cut).second) open_cuts_.erase(cut);
+    }
+    if (result.end.grain == 0) --parts_left_;
+    on_slice_(std::move(result));
+    advance();
+}
+
+std::string Master::first_complaint() const {
+    if (!complaint_) return {};
+    const Complaint& complaint = complaint_->second;
+    const bool has_place = complaint.place != Numbering{} && !complaint.relative;
+    return fmt::format("{}{}: {}", printable(complaint.path),
+                       has_place ? ", " + place_text(complaint.place.records, complaint.place.lines) : "",
+                       complaint.cause);
+}
+
+void Master::stop_if_certain() const {
+    if (!complaint_ || (!complaint_->second.stops_job && bad_records_ <= options_.max_errors)) return;
+    // Earlier splits may hold an earlier bad record, and slices that are merging are worth keeping.
+    if ((!unparsed_.empty() && *unparsed_.begin() < complaint_->first) ||
+        (complaint_->second.stops_job && merging_ > 0))
+        return;
+    if (complaint_->second.stops_job) throw Error(first_complaint());
+    throw Error(too_many_errors(with_commas(options_.max_errors), first_complaint()));
+}
+
+std::string too_many_errors(std::string_view limit, std::string_view first) {
+    return fmt::format("more records are bad than --max-errors {} allows{}{}", limit,
+                       first.empty() ? "" : "; the first is ", first);
+}
+
+}  // namespace mpindex

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "build/intake.hpp"
+
+namespace mpindex {
+
+/// Parses, exchanges and merges the input on all ranks, and appends its slices to the master's manifest.
+/// Only the master has an `intake`.
+void run_pipeline(Job& job, const AddOptions& options, Intake* intake);
+
+}  // namespace mpindex

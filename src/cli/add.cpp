@@ -1,0 +1,35 @@
+#include "cli/commands.hpp"
+#include "cli/job_arguments.hpp"
+
+namespace mpindex {
+namespace {
+
+class AddCommand : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.add("INDEX", index_, "The index, whose own analyzer and settings are used").required();
+        input_.declare(arguments, options_);
+        arguments.footer("With --duplicates last, a new document replaces the one that has its id.");
+    }
+
+    [[nodiscard]] bool is_shared() const override { return !input_.is_dry_run(); }
+
+    void run(const Communicator& ranks) override {
+        input_.apply(options_, ranks);
+        if (input_.is_dry_run()) return InputArguments::print_dry_run(options_, index_);
+        input_.print_summary(index_, add_documents(index_, options_, ranks), ranks);
+    }
+
+private:
+    std::string index_;
+    AddOptions options_;
+    InputArguments input_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_add_command() {
+    return std::make_unique<AddCommand>();
+}
+
+}  // namespace mpindex

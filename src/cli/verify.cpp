@@ -1,0 +1,35 @@
+#include <fmt/core.h>
+
+#include "base/file.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "mpindex/build.hpp"
+
+namespace mpindex {
+namespace {
+
+class VerifyCommand : public Command {
+public:
+    void declare(Arguments& arguments) override { arguments.add("INDEX", index_, "The index").required(); }
+
+    [[nodiscard]] bool is_shared() const override { return true; }
+
+    void run(const Communicator& ranks) override {
+        const JobSummary summary = verify_index(index_, ranks);
+        if (!ranks.is_master()) return;
+        File::create("-").write(fmt::format("{} is sound: {} in {}, {}\n", index_,
+                                            counted(summary.documents, "document"), counted(summary.slices, "slice"),
+                                            human_bytes(summary.bytes)));
+    }
+
+private:
+    std::string index_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_verify_command() {
+    return std::make_unique<VerifyCommand>();
+}
+
+}  // namespace mpindex

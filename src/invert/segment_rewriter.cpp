@@ -1,0 +1,295 @@
+#include "invert/segment_rewriter.hpp"
+
+#include <fmt/core.h>
+
+#include <queue>
+
+#include "base/hash.hpp"
+#include "index/document_writer.hpp"
+#include "index/postings_cursor.hpp"
+#include "index/skipped_record.hpp"
+#include "index/term_merger.hpp"
+#include "index/term_writer.hpp"
+
+namespace mpindex {
+namespace {
+
+/// A segment whose range overlaps the one being written.
+struct SourceSegment {
+    const SourceSlice* slice;
+    const SegmentFile* file;
+    bool is_wider;  // than the range, so that it also holds other terms and ids
+};
+
+/// The terms of such a segment that belong to the range.
+struct RangeTerms {
+    SourceSegment segment;
+    TermRange range;
+    TermCursor terms;
+
+    [[nodiscard]] bool next() {
+        while (terms.next()) {
+            if (!segment.is_wider || range_of(hash_bytes(terms.term()), range.count) == range.number) return true;
+        }
+        return false;
+    }
+    [[nodiscard]] std::string_view term() const { return terms.term(); }
+};
+
+/// Up to a block of surviving postings, as a ListSource.
+class SurvivingPostings {
+public:
+    void copy(std::string_view term, const TermInfo& info, const SourceSlice& slice, TermWriter& writer,
+              const std::function<void()>& checkpoint) {
+        const std::uint8_t* const norms = slice.reader().documents().norms().data();
+        PostingsCursor list(info);
+        for (std::uint32_t block = 0; block < list.blocks(); ++block) {
+            list.load_block(block);
+            const std::uint32_t* const frequencies = list.frequencies();
+            for (std::uint32_t i = 0; i < list.documents().size(); ++i) {
+                const std::uint32_t document = list.documents()[i];
+                if (!slice.survives(document)) continue;
+                const std::uint32_t number = slice.number_of(document);
+                gaps_[part_.documents] = part_.documents == 0 ? number : number - part_.last_document - 1;
+                frequencies_[part_.documents] = frequencies[i] - 1;
+                lengths_[part_.documents++] = norms[document];
+                part_.last_document = number;
+                part_.occurrences += frequencies[i];
+                if (info.level == PostingsLevel::positions) add_positions(list.positions(i));
+                if (positions_.size() > max_held_positions) hand_over(term, writer);
+            }
+            hand_over(term, writer);
+            if (block % 4096 == 4095) checkpoint();
+        }
+    }
+
+    void read_postings(std::size_t count, std::uint32_t* gaps, std::uint32_t* frequencies, std::uint8_t* lengths) {
+        std::copy_n(&gaps_[postings_read_], count, gaps);
+        std::copy_n(&frequencies_[postings_read_], count, frequencies);
+        std::copy_n(&lengths_[postings_read_], count, lengths);
+        postings_read_ += count;
+    }
+    void read_positions(std::size_t count, std::uint32_t* positions) {
+        std::copy_n(&positions_[positions_read_], count, positions);
+        positions_read_ += count;
+    }
+
+private:
+    static constexpr std::size_t max_held_positions = 1 << 16;
+
+    void add_positions(std::span<const std::uint32_t> positions) {
+        std::uint32_t* const out = positions_.room(positions.size());
+        positions_.set_end(std::adjacent_difference(positions.begin(), positions.end(), out));
+    }
+
+    void hand_over(std::string_view term, TermWriter& writer) {
+        if (part_.documents > 0) writer.add_part(term, part_, *this);
+        part_ = {};
+        positions_.clear();
+        postings_read_ = positions_read_ = 0;
+    }
+
+    ListPart part_;
+    std::array<std::uint32_t, block_size> gaps_{};
+    std::array<std::uint32_t, block_size> frequencies_{};
+    std::array<std::uint8_t, block_size> lengths_{};
+    Buffer<std::uint32_t> positions_;
+    std::size_t postings_read_ = 0;
+    std::size_t positions_read_ = 0;
+};
+
+class SegmentRewriter {
+public:
+    SegmentRewriter(File& file, std::span<const SourceSlice> sources, TermRange range, const IndexSettings& settings,
+                    const MergeResources& resources, Counts& counts)
+        : segment_(file),
+          sources_(sources),
+          range_(range),
+          settings_(settings),
+          resources_(resources),
+          counts_(counts),
+          spill_{resources.scratch, resources.memory_bytes / 16},
+          encoder_(settings.store) {
+        for (const SourceSlice& slice : sources) {
+            const std::span<const SegmentFile> files = slice.reader().segments();
+            const std::size_t first = range.number * files.size() / range.count;
+            for (const SegmentFile& each : files.subspan(first, std::max<std::size_t>(files.size() / range.count, 1))) {
+                overlapping_.push_back({&slice, &each, files.size() < range.count});
+            }
+        }
+    }
+
+    SegmentInfo write() {
+        const std::uint64_t terms = write_terms();
+        write_documents();
+        write_ids();
+        segment_.begin(Section::skipped);
+        if (range_.number == 0)
+            std::ranges::for_each(sources_, [&](const SourceSlice& slice) { write_skipped(slice); });
+        return segment_.finish(terms);
+    }
+
+private:
+    void step(std::uint64_t work = 1) {
+        work_ += work;
+        if (work_ < 32768) return;
+        work_ = 0;
+        resources_.checkpoint();
+    }
+
+    std::uint64_t write_terms() {
+        std::vector<RangeTerms> cursors;
+        for (const SourceSegment& each : overlapping_)
+            cursors.push_back({each, range_, TermCursor(*each.file, settings_.postings)});
+        TermWriter writer(segment_, settings_.postings, spill_);
+        SurvivingPostings postings;
+        for (TermMerger<RangeTerms> merger(cursors); !merger.done(); merger.pop()) {
+            const RangeTerms& top = merger.top();
+            postings.copy(top.term(), top.terms.info(), *top.segment.slice, writer, resources_.checkpoint);
+            step(1 + top.terms.info().occurrences / 16);
+        }
+        return writer.finish();
+    }
+
+    void write_documents() {
+        // Stretches of documents are dealt to the ranges, as grains are in a build.
+        constexpr std::uint32_t stretch = 1024;
+        const auto text = settings_.store ? DocumentTable::Text::with : DocumentTable::Text::without;
+        DocumentWriter writer(segment_, spill_);
+        std::uint64_t stretches = 0;
+        for (const SourceSlice& slice : sources_) {
+            const SliceReader& reader = slice.reader();
+            for (std::uint32_t first = 0; first < reader.size(); first += stretch) {
+                if (stretches++ % range_.count != range_.number) continue;
+                for (std::uint32_t next = first; next < std::min(first + stretch, reader.size());) {
+                    const DocumentBlock block = reader.documents().block_of(next, text);
+                    if (block.first_document >= first) copy_block(block, slice, writer);
+                    next = block.first_document + static_cast<std::uint32_t>(block.norms.size());
+                    step(64 + block.stored.size() / 64);
+                }
+            }
+        }
+        writer.finish();
+    }
+
+    void copy_block(DocumentBlock block, const SourceSlice& slice, DocumentWriter& writer) {
+        const std::uint32_t first = std::exchange(block.first_document, slice.number_of(block.first_document));
+        const auto size = static_cast<std::uint32_t>(block.norms.size());
+        Bytes stats;
+        std::string norms;
+        const char* at = block.stats.data();
+        for (std::uint32_t row = 0; row < size; ++row) {
+            const DocumentStats each = get_stats(at);
+            if (!slice.survives(first + row)) continue;
+            counts_.add_document(each.length, each.distinct_terms);
+            append_stats(stats, each);
+            norms += block.norms[row];
+        }
+        if (norms.size() == size) return writer.add(block);
+        if (norms.empty()) return;
+
+        const std::vector<std::string> texts = settings_.store ? stored_texts(block) : std::vector<std::string>(size);
+        names_.open(block);
+        for (std::uint32_t row = 0; row < size; ++row) {
+            names_.next();
+            const std::array<std::string_view, 1> fields{texts[row]};
+            if (slice.survives(first + row))
+                encoder_.add(names_.is_numbered() ? "" : names_.id(), names_.source(), names_.record(), fields);
+        }
+        Bytes encoded;
+        encoder_.finish(encoded);
+        at = encoded.data();
+        const std::string_view names = get_string(at);
+        writer.add({block.first_document, 0, names, stats.view(), norms, get_string(at)});
+    }
+
+    void write_ids() {
+        // By hash and then by slice, which keeps equal hashes in document order.
+        using Head = std::tuple<std::uint64_t, std::size_t, std::uint64_t>;
+        std::priority_queue<Head, std::vector<Head>, std::greater<>> heads;
+        const std::uint64_t width = (std::uint64_t{1} << 48) / range_.count;
+        const auto push = [&](std::size_t source, std::uint64_t index) {
+            const SegmentFile& file = *overlapping_[source].file;
+            if (index == file.count<IdEntry>(Section::ids)) return;
+            const std::uint64_t hash = file.at<IdEntry>(Section::ids, index).hash;
+            if (hash < (range_.number + 1) * width) heads.emplace(hash, source, index);
+        };
+        for (std::size_t i = 0; i < overlapping_.size(); ++i)
+            push(i, first_id_from(*overlapping_[i].file, range_.number * width));
+
+        segment_.begin(Section::ids);
+        for (; !heads.empty(); step()) {
+            const auto [hash, source, index] = heads.top();
+            heads.pop();
+            push(source, index + 1);
+            const SourceSegment& from = overlapping_[source];
+            const std::uint32_t document = from.file->at<IdEntry>(Section::ids, index).document;
+            if (from.slice->survives(document))
+                segment_.append(bytes_of(IdEntry{hash, from.slice->number_of(document)}));
+        }
+    }
+
+    /// The slice's skipped records and its losers, in input order.
+    void write_skipped(const SourceSlice& slice) {
+        const SliceReader& reader = slice.reader();
+        const auto list = [&](SkippedRecord skipped) {
+            skipped.next_document = slice.number_of(skipped.next_document);
+            append_skipped(segment_.tail(), skipped);
+            segment_.settle();
+            ++counts_.skipped[std::string(skipped.reason)];
+            step(16);
+        };
+        std::uint32_t next = 0;
+        const auto list_losers_before = [&](std::uint32_t end) {
+            for (; next < end && !slice.losers().empty(); ++next) {
+                if ((slice.losers()[next / 8] >> next % 8 & 1) == 0) continue;
+                const DocumentName name = reader.documents().name(next);
+                list({next, name.record, 0, name.source, duplicate_reason,
+                      fmt::format("another record has the id \"{}\"", name.id)});
+            }
+        };
+        for_each_skipped(reader.segments()[0], [&](const SkippedRecord& skipped) {
+            list_losers_before(skipped.next_document);
+            list(skipped);
+        });
+        list_losers_before(reader.size());
+        counts_.bad_records += reader.info().counts.bad_records;
+        for (const auto& [what, count] : reader.info().counts.tallies) counts_.tallies[what] += count;
+    }
+
+    SegmentWriter segment_;
+    std::span<const SourceSlice> sources_;
+    TermRange range_;
+    const IndexSettings& settings_;
+    const MergeResources& resources_;
+    Counts& counts_;
+    SpillPolicy spill_;
+    std::vector<SourceSegment> overlapping_;
+    NameCursor names_;
+    DocumentBlockEncoder encoder_;
+    std::uint64_t work_ = 0;
+};
+
+}  // namespace
+
+SourceSlice::SourceSlice(const SliceReader& reader, std::string losers, std::uint32_t base)
+    : reader_(&reader), losers_(std::move(losers)), base_(base) {
+    if (losers_.empty() && reader.deletions().empty()) return;
+    dropped_.resize(reader.size() / 64 + 1);
+    for (const std::string_view bitmap : {std::string_view(losers_), reader.deletions()}) {
+        for (std::size_t i = 0; i < bitmap.size(); ++i)
+            dropped_[i / 8] |= std::uint64_t{static_cast<unsigned char>(bitmap[i])} << i % 8 * 8;
+    }
+    std::uint32_t before = 0;
+    for (const std::uint64_t word : dropped_) {
+        dropped_before_.push_back(before);
+        before += static_cast<std::uint32_t>(std::popcount(word));
+    }
+}
+
+SegmentInfo rewrite_segment(File& file, std::span<const SourceSlice> sources, TermRange range,
+                            const IndexSettings& settings, const MergeResources& resources, Counts& counts) {
+    return SegmentRewriter(file, sources, range, settings, resources, counts).write();
+}
+
+}  // namespace mpindex
