@@ -40,6 +40,9 @@ mpindex_need(simdjson_FOUND simdjson libsimdjson-dev simdjson)
 find_package(LibArchive QUIET)
 mpindex_need(LibArchive_FOUND libarchive libarchive-dev libarchive)
 
+# Optional: without it, a Parquet file gets a message that says how to get a build with it.
+find_package(Parquet QUIET CONFIG)
+
 find_package(PkgConfig QUIET)
 mpindex_need(PKG_CONFIG_FOUND pkg-config pkg-config pkg-config)
 mpindex_find_by_pkg_config(brotlidec Brotli libbrotli-dev brotli)

@@ -4,6 +4,12 @@ mpindex_module(base Boost::filesystem fmt::fmt PkgConfig::hwy PkgConfig::xxhash 
 
 mpindex_module(input mpindex_base simdjson::simdjson ICU::uc LibArchive::LibArchive PkgConfig::brotlidec PkgConfig::isal
     PkgConfig::lzma PkgConfig::zstd)
+if(Parquet_FOUND)
+    target_compile_definitions(mpindex_input PUBLIC MPINDEX_HAS_ARROW)
+    target_link_libraries(mpindex_input PUBLIC Parquet::parquet_shared)
+else()
+    message(STATUS "Arrow was not found: Parquet files will be refused")
+endif()
 
 mpindex_module(analysis mpindex_base ICU::uc ICU::data)
 # Highway includes this file once for each target.

@@ -25,6 +25,17 @@ endfunction()
 target_compile_options(test_support PRIVATE -O0)
 
 mpindex_test(input mpindex_input)
+# Independent parsers to compare with, where they are packaged.
+foreach(oracle csv gumbo)
+    find_library(${oracle}_LIBRARY ${oracle})
+    find_file(${oracle}_HEADER ${oracle}.h)
+    if(${oracle}_LIBRARY AND ${oracle}_HEADER)
+        string(TOUPPER ${oracle} macro)
+        target_compile_definitions(test_input PRIVATE MPINDEX_HAS_${macro})
+        target_link_libraries(test_input PRIVATE ${${oracle}_LIBRARY})
+    endif()
+endforeach()
+add_subdirectory(fuzz)
 
 mpindex_test(analysis mpindex_analysis)
 

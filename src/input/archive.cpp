@@ -89,6 +89,8 @@ void ArchiveReader::open() {
         return static_cast<la_int64_t>(static_cast<ArchiveReader*>(self)->source_->skip(count));
     };
     if (archive_read_open2(archive_, this, nullptr, read_block, skip_bytes, nullptr) != ARCHIVE_OK) fail(true);
+    // A stream too short for libarchive to recognise would pass through as it is.
+    if (kind_ == ArchiveKind::raw && archive_filter_code(archive_, 0) == ARCHIVE_FILTER_NONE) fail(true);
 }
 
 std::optional<ArchiveMember> ArchiveReader::next() {

@@ -32,7 +32,8 @@ constexpr std::string_view trim(std::string_view text) {
     return trim_front(text);
 }
 constexpr std::string_view without_bom(std::string_view text) {
-    return text.starts_with(byte_order_mark) ? text.substr(byte_order_mark.size()) : text;
+    const bool has_mark = text.size() >= 3 && text[0] == '\xEF' && text[1] == '\xBB' && text[2] == '\xBF';
+    return has_mark ? text.substr(3) : text;
 }
 
 /// Removes the text up to and including the first `separator` from `rest`, and returns it without the separator.

@@ -72,6 +72,17 @@ void ByteSource::drain() {
     while (const std::size_t size = peek(1).size()) consume(size);
 }
 
+std::size_t BatchSource::produce(std::span<char> into) {
+    while (given_ == batch_.size() && has_more_) {
+        batch_.clear();
+        given_ = 0;
+        has_more_ = make_batch(batch_);
+    }
+    const std::size_t size = batch_.view().copy(into.data(), into.size(), given_);
+    given_ += size;
+    return size;
+}
+
 SourcePtr memory_source(std::string_view bytes) {
     return std::make_unique<MemorySource>(bytes);
 }

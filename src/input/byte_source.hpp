@@ -54,6 +54,20 @@ private:
     std::exception_ptr damage_;
 };
 
+/// A source that makes its bytes a batch at a time, whatever room its reader has.
+class BatchSource : public ByteSource {
+protected:
+    /// Appends to the empty `batch`. Returns false if this was the last.
+    virtual bool make_batch(Bytes& batch) = 0;
+
+private:
+    std::size_t produce(std::span<char> into) final;
+
+    Bytes batch_;
+    std::size_t given_ = 0;
+    bool has_more_ = true;
+};
+
 using SourcePtr = std::unique_ptr<ByteSource>;
 
 /// Reads bytes that outlive it.

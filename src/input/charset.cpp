@@ -20,31 +20,21 @@ void mark_invalid(const void* /*context*/, UConverterToUnicodeArgs* arguments, c
     ucnv_cbToUWriteUChars(arguments, &lone_surrogate, 1, 0, status);
 }
 
-class TranscodingSource final : public ByteSource {
+class TranscodingSource final : public BatchSource {
 public:
     TranscodingSource(SourcePtr source, std::unique_ptr<Transcoder> transcoder)
         : source_(std::move(source)), transcoder_(std::move(transcoder)) {}
 
 private:
-    std::size_t produce(std::span<char> into) override {
-        while (given_ == converted_.size() && !ended_) {
-            const std::string_view part = source_->peek(1);
-            converted_.clear();
-            given_ = 0;
-            ended_ = part.empty();
-            transcoder_->convert(part, ended_, converted_);
-            source_->consume(part.size());
-        }
-        const std::size_t size = converted_.view().copy(into.data(), into.size(), given_);
-        given_ += size;
-        return size;
+    bool make_batch(Bytes& batch) override {
+        const std::string_view part = source_->peek(1);
+        transcoder_->convert(part, part.empty(), batch);
+        source_->consume(part.size());
+        return !part.empty();
     }
 
     SourcePtr source_;
     std::unique_ptr<Transcoder> transcoder_;
-    Bytes converted_;
-    std::size_t given_ = 0;
-    bool ended_ = false;
 };
 
 }  // namespace

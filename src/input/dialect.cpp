@@ -155,7 +155,9 @@ Dialect detect_dialect(std::string_view name, std::string_view head, const Input
                              ? Format::parquet
                              : format_by_content(name, format_by_extension(extension), head, options);
     if (found != Format::parquet && found != Format::warc) refuse_binary(head, found != Format::automatic);
-    dialect.format = chosen != Format::automatic ? chosen : found != Format::automatic ? found : Format::text;
+    // With neither a name nor bytes to go by, an empty pipe or marker file is no document.
+    const Format fallback = head.empty() ? Format::lines : Format::text;
+    dialect.format = chosen != Format::automatic ? chosen : found != Format::automatic ? found : fallback;
     if (head.find('\n') == ascii::npos && ascii::trim(head).find('\r') != ascii::npos) dialect.newline = '\r';
 
     switch (dialect.format) {

@@ -16,7 +16,7 @@ constexpr std::size_t longest_without_semicolon = 6;
 
 using EntityTable = std::unordered_map<std::string_view, std::string>;
 
-EntityTable make_entity_table() {
+[[gnu::noinline]] EntityTable make_entity_table() {
     std::string_view list =
 #include "input/entity_names.inc"
         ;
@@ -38,7 +38,7 @@ EntityTable make_entity_table() {
 }
 
 /// HTML reads the numbers of C1 controls as bytes of windows-1252.
-void append_as_windows_1252(std::uint32_t number, char*& out) {
+[[gnu::noinline]] void append_as_windows_1252(std::uint32_t number, char*& out) {
     static const std::array<std::string, 32> texts = [] {
         std::array<std::string, 32> all;
         const std::unique_ptr<Transcoder> transcoder = Transcoder::open("windows-1252");
@@ -67,7 +67,7 @@ std::size_t decode_numeric(std::string_view text, char*& out) {
     return static_cast<std::size_t>(end - text.data()) + (end < text_end && *end == ';' ? 1 : 0);
 }
 
-std::size_t decode_named(std::string_view text, char*& out) {
+[[gnu::noinline]] std::size_t decode_named(std::string_view text, char*& out) {
     static const EntityTable table = make_entity_table();
     std::string_view name = text.substr(1, longest_entity);
     std::size_t size = 0;
@@ -85,7 +85,7 @@ std::size_t decode_named(std::string_view text, char*& out) {
 
 }  // namespace
 
-std::size_t decode_entity(std::string_view text, char*& out) {
+[[gnu::flatten]] std::size_t decode_entity(std::string_view text, char*& out) {
     const auto take = [&](std::string_view entity, std::string_view decoded) {
         out = std::copy(decoded.begin(), decoded.end(), out);
         return entity.size();

@@ -74,10 +74,12 @@ private:
     void open_rows() {
         const InputFile& file = unit_.files[next_file_ - 1];
         try {
-            if (!content_->is_direct) {
+            if (!content_->is_direct || !file.member.empty()) {
                 throw BadInput(reasons::wrong_format, "Parquet can be read only from a plain file; unpack it first");
             }
-            ParquetRows opened = open_parquet(file, unit_.begin, unit_.end, options_, memory_limit_, content_->dialect);
+            disk_bytes_ -= content_->bytes->peek(1).size();  // the head will be read again
+            ParquetRows opened =
+                open_parquet(file, {unit_.begin, unit_.end, memory_limit_}, options_, content_->dialect, disk_bytes_);
             content_->bytes = std::move(opened.rows);
             records_ = opened.rows_before;
         } catch (const BadInput& bad) {
@@ -88,13 +90,11 @@ private:
     /// Returns false if the byte range owns no record.
     bool begin_content(Grain& grain) {
         const Dialect& dialect = content_->dialect;
-        const std::uint64_t expected_end =
-            is_range() ? unit_.end
-            : unit_.kind == UnitKind::files && content_->is_direct && dialect.framing != Framing::columnar
-                ? unit_.files[next_file_ - 1].size
-                : UINT64_MAX;
-        window_.emplace(std::move(content_->bytes), dialect.newline, largest_record(memory_limit_), range_start(),
-                        expected_end);
+        WindowShape shape{dialect.newline, largest_record(memory_limit_), range_start()};
+        if (is_range()) shape.expected_end = unit_.end;
+        // Large enough for shared file systems, and small enough to be scanned while still in the cache.
+        shape.read_bytes = std::min(unit_.grain_bytes, default_grain_bytes) / 4;
+        window_.emplace(std::move(content_->bytes), shape);
         window_->attach(grain.bytes);
         framer_ = make_framer(dialect);
         if (unit_.kind == UnitKind::file_rest) {

@@ -10,6 +10,11 @@
 namespace mpindex {
 namespace {
 
+[[noreturn]] void throw_changed(const File& file) {
+    throw IoError(
+        fmt::format("{} changed while it was being indexed; run again when it is complete", file.path().string()));
+}
+
 class PipeSource final : public ByteSource {
 public:
     PipeSource(const std::string& path, std::uint64_t* disk_bytes) : file_(File::open(path)), disk_bytes_(disk_bytes) {}
@@ -31,7 +36,7 @@ class FileSource final : public ByteSource {
 public:
     FileSource(const InputFile& input, std::uint64_t start, std::uint64_t* disk_bytes)
         : file_(File::open(input.path)), stamp_(input.stamp), disk_bytes_(disk_bytes) {
-        check_unchanged();
+        check_unchanged(file_, stamp_);
         const std::uint64_t first =
             input.storage == Storage::plain ? input.offset : zip_data_offset(file_, input.offset);
         next_ = first + start;
@@ -44,8 +49,8 @@ private:
         if (into.empty()) return 0;
         const bool complete = file_.read_at(next_, into) == into.size();
         // The first read directly follows the check at opening.
-        if (std::exchange(has_read_, true)) check_unchanged();
-        if (!complete) throw_changed();
+        if (std::exchange(has_read_, true)) check_unchanged(file_, stamp_);
+        if (!complete) throw_changed(file_);
         return advance(into.size());
     }
 
@@ -57,17 +62,6 @@ private:
         next_ += count;
         if (disk_bytes_ != nullptr) *disk_bytes_ += count;
         return count;
-    }
-
-    void check_unchanged() const {
-        struct stat status {};
-        if (fstat(file_.descriptor(), &status) != 0) throw_io_error("examine", file_.path());
-        if (FileStamp::of(status) != stamp_) throw_changed();
-    }
-
-    [[noreturn]] void throw_changed() const {
-        throw IoError(
-            fmt::format("{} changed while it was being indexed; run again when it is complete", file_.path().string()));
     }
 
     File file_;
@@ -82,6 +76,12 @@ private:
 
 FileStamp FileStamp::of(const struct stat& status) {
     return {static_cast<std::uint64_t>(status.st_size), status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
+}
+
+void check_unchanged(const File& file, const FileStamp& stamp) {
+    struct stat status {};
+    if (fstat(file.descriptor(), &status) != 0) throw_io_error("examine", file.path());
+    if (FileStamp::of(status) != stamp) throw_changed(file);
 }
 
 SourcePtr open_input(const InputFile& file, std::uint64_t start, std::uint64_t* disk_bytes) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "base/file.hpp"
 #include "input/byte_source.hpp"
 #include "input/skip.hpp"
 
@@ -46,6 +47,9 @@ struct ListedMember {
     InputFile file;
     std::uint64_t unpacked_bytes = 0;
 };
+
+/// Throws IoError unless `file` is as it was when `stamp` was taken.
+void check_unchanged(const File& file, const FileStamp& stamp);
 
 /// The file's bytes from `start` on, still compressed unless it is a zip member. Throws IoError, now or while reading,
 /// if the file is gone or has changed. Adds what it takes from the disk to `disk_bytes`, if that is given.

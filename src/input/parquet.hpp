@@ -17,6 +17,12 @@ struct RowGroupSize {
 /// Throws BadInput if the file is damaged or lacks the columns to index.
 [[nodiscard]] std::vector<RowGroupSize> parquet_row_groups(const InputFile& file, const InputOptions& options);
 
+struct RowGroupRange {
+    std::uint64_t begin = 0;
+    std::uint64_t end = UINT64_MAX;
+    std::uint64_t memory_limit = UINT64_MAX;
+};
+
 /// A run of row groups as a stream of rows that a parser can read without Arrow.
 struct ParquetRows {
     SourcePtr rows;
@@ -25,7 +31,7 @@ struct ParquetRows {
 
 /// Fills in the header and columns of `dialect`. Each row is its size in 8 bytes, then its values, each its size in 4
 /// bytes and its text. If the file has an id column, the first value is the id.
-[[nodiscard]] ParquetRows open_parquet(const InputFile& file, std::uint64_t first_group, std::uint64_t end_group,
-                                       const InputOptions& options, std::uint64_t memory_limit, Dialect& dialect);
+[[nodiscard]] ParquetRows open_parquet(const InputFile& file, const RowGroupRange& range, const InputOptions& options,
+                                       Dialect& dialect, std::uint64_t& disk_bytes);
 
 }  // namespace mpindex

@@ -105,7 +105,7 @@ private:
         }
         if (has_archive_name(name) || narrow_to_utf8(source, options_.encoding)) return false;
         Dialect dialect = detect_dialect(name, head, options_);
-        if (dialect.framing == Framing::columnar) return add_row_groups(file, dialect);
+        if (dialect.framing == Framing::columnar) return file.member.empty() && add_row_groups(file, dialect);
         if (!can_resume(dialect.framing) || dialect.preamble_bytes >= file.size) return false;
         if (dialect.framing == Framing::trec && find_doc_name(head) == ascii::npos) return false;
         begin_group(dialect);

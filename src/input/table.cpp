@@ -89,7 +89,7 @@ bool take_quoted(std::string_view& rest, char separator, Bytes& unquoted, Cells&
 }
 
 /// Cells that hold doubled quotes are copied to `unquoted`, which is given only if the table has quotes.
-void split_row(std::string_view row, char separator, Bytes* unquoted, Cells& cells) {
+[[gnu::flatten]] void split_row(std::string_view row, char separator, Bytes* unquoted, Cells& cells) {
     cells.clear();
     if (row.ends_with('\n')) row.remove_suffix(1);
     while (row.ends_with('\r')) row.remove_suffix(1);
@@ -122,7 +122,7 @@ std::vector<SampleRow> sample_rows(std::string_view head, Dialect dialect, char 
     dialect.separator = separator;
     const std::unique_ptr<Framer> framer = make_framer(dialect);
     Bytes bytes;
-    Window window(memory_source(head), dialect.newline, UINT64_MAX, 0, head.size());
+    Window window(memory_source(head), {.newline = dialect.newline, .read_bytes = 16 << 10});
     window.attach(bytes);
     std::vector<SampleRow> rows;
     Cells cells;
@@ -237,7 +237,7 @@ void detect_table(std::string_view head, const InputOptions& options, Dialect& d
     dialect.columns = choose_columns(dialect.header, FieldKind::column, options);
 }
 
-bool is_blank_row(const Window& window, char separator) {
+[[gnu::flatten]] bool is_blank_row(const Window& window, char separator) {
     // Longer rows may not be held, and a row's fate must not depend on that.
     constexpr std::uint64_t longest_blank_row = 32 << 10;
     return window.marked_size() <= longest_blank_row && is_blank(ascii::without_bom(window.marked()), separator);

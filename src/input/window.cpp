@@ -3,22 +3,9 @@
 #include "input/scan.hpp"
 
 namespace mpindex {
-namespace {
 
-// Large enough for shared file systems, and small enough to be scanned while still in the cache.
-constexpr std::uint64_t most_read_bytes = 512 << 10;
-constexpr std::uint64_t least_read_bytes = 16 << 10;
-
-}  // namespace
-
-Window::Window(SourcePtr source, char newline, std::uint64_t hold_bytes, std::uint64_t offset,
-               std::uint64_t expected_end)
-    : source_(std::move(source)),
-      newline_(newline),
-      hold_bytes_(hold_bytes),
-      expected_end_(expected_end),
-      offset_(offset),
-      mark_offset_(offset) {}
+Window::Window(SourcePtr source, const WindowShape& shape)
+    : source_(std::move(source)), shape_(shape), offset_(shape.offset), mark_offset_(shape.offset) {}
 
 void Window::attach(Bytes& bytes) {
     bytes_ = &bytes;
@@ -35,7 +22,7 @@ void Window::detach() {
 }
 
 void Window::fill(std::size_t count) {
-    if (marked_size() > hold_bytes_) {
+    if (marked_size() > shape_.hold_bytes) {
         before_floor_ = previous();
         const std::size_t unread = bytes_->size() - cursor_;
         std::memmove(bytes_->data() + mark_, bytes_->data() + cursor_, unread);
@@ -44,8 +31,8 @@ void Window::fill(std::size_t count) {
     }
     while (bytes_->size() - cursor_ < count && !ended_) {
         const std::uint64_t read_to = offset_ + (bytes_->size() - cursor_);
-        const std::uint64_t distance = std::max(read_to, expected_end_) - std::min(read_to, expected_end_);
-        const std::size_t step = std::min(distance, most_read_bytes) + least_read_bytes;
+        const std::uint64_t distance = std::max(read_to, shape_.expected_end) - std::min(read_to, shape_.expected_end);
+        const std::size_t step = std::min(distance + shape_.read_bytes / 32, shape_.read_bytes) + 1;
         try {
             const std::size_t size = source_->read({bytes_->room(step), step});
             bytes_->resize(bytes_->size() + size);
@@ -58,13 +45,13 @@ void Window::fill(std::size_t count) {
 }
 
 void Window::advance(std::size_t count) {
-    advance(count, count_byte({bytes_->data() + cursor_, count}, newline_));
+    advance(count, count_byte({bytes_->data() + cursor_, count}, shape_.newline));
 }
 
 bool Window::pass_line(std::uint64_t limit) {
     for (std::string_view rest; offset_ < limit && !(rest = ahead()).empty();) {
         rest = rest.substr(0, limit - offset_);
-        const std::size_t end = rest.find(newline_);
+        const std::size_t end = rest.find(shape_.newline);
         if (end != std::string_view::npos) {
             advance(end + 1, 1);
             return true;

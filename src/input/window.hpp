@@ -8,12 +8,19 @@
 
 namespace mpindex {
 
+struct WindowShape {
+    char newline = '\n';
+    std::uint64_t hold_bytes = UINT64_MAX;
+    std::uint64_t offset = 0;                 ///< where the source starts in its file
+    std::uint64_t expected_end = UINT64_MAX;  ///< reads become small near it
+    std::uint64_t read_bytes = 512 << 10;
+};
+
 /// A cursor over a source that reads straight into a grain's bytes, so that records are never copied. Of a record
 /// that outgrows `hold_bytes` it keeps only the size.
 class Window {
 public:
-    /// `offset` is where the source starts in its file. Reads become small near `expected_end`.
-    Window(SourcePtr source, char newline, std::uint64_t hold_bytes, std::uint64_t offset, std::uint64_t expected_end);
+    Window(SourcePtr source, const WindowShape& shape);
 
     /// Goes on at the end of `bytes`.
     void attach(Bytes& bytes);
@@ -56,7 +63,7 @@ public:
     /// The bytes from the mark to the cursor, if they number at most `hold_bytes`.
     [[nodiscard]] std::string_view marked() const { return {bytes_->data() + mark_, cursor_ - mark_}; }
 
-    [[nodiscard]] char newline() const { return newline_; }
+    [[nodiscard]] char newline() const { return shape_.newline; }
     [[nodiscard]] std::uint64_t offset() const { return offset_; }
     [[nodiscard]] std::uint64_t lines() const { return lines_; }
     void restart_lines() { lines_ = 0; }
@@ -68,9 +75,7 @@ private:
     void fill(std::size_t count);
 
     SourcePtr source_;
-    char newline_;
-    std::uint64_t hold_bytes_;
-    std::uint64_t expected_end_;
+    WindowShape shape_;
 
     Bytes* bytes_ = nullptr;
     Bytes carried_;

@@ -1,0 +1,29 @@
+# Everything that the build needs, without root, and with Arrow for Parquet:
+#     conda env create -f environment.yml && conda activate mpindex
+name: mpindex
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake>=3.25
+  - ninja
+  - pkg-config
+  - openmpi>=5
+  - brotli
+  - catch2=2
+  - cli11
+  - fmt
+  - icu
+  - isa-l
+  - libarchive
+  - libarrow
+  - libboost-devel
+  - libhwy
+  - liblzma-devel
+  - libparquet
+  - nlohmann_json
+  - simdjson
+  - xxhash
+  - zstd

@@ -1,0 +1,77 @@
+#include <catch2/catch.hpp>
+
+#include "input/reading.hpp"
+#include "support/files.hpp"
+
+#ifdef MPINDEX_HAS_ARROW
+#include <arrow/api.h>
+#include <arrow/io/api.h>
+#include <arrow/json/api.h>
+#include <parquet/arrow/writer.h>
+#endif
+
+using namespace mpindex;
+using namespace mpindex::test;
+
+#ifdef MPINDEX_HAS_ARROW
+namespace {
+
+/// Arrow's own conversion of JSON Lines.
+std::string as_parquet(const std::string& lines, std::int64_t rows_per_group) {
+    const auto table =
+        arrow::json::TableReader::Make(arrow::default_memory_pool(),
+                                       std::make_shared<arrow::io::BufferReader>(arrow::Buffer::FromString(lines)),
+                                       arrow::json::ReadOptions::Defaults(), arrow::json::ParseOptions::Defaults())
+            .ValueOrDie()
+            ->Read()
+            .ValueOrDie();
+    const auto out = arrow::io::BufferOutputStream::Create().ValueOrDie();
+    const auto properties =
+        parquet::WriterProperties::Builder().compression(parquet::Compression::SNAPPY)->data_pagesize(500)->build();
+    REQUIRE(parquet::arrow::WriteTable(*table, arrow::default_memory_pool(), out, rows_per_group, properties).ok());
+    return out->Finish().ValueOrDie()->ToString();
+}
+
+}  // namespace
+
+TEST_CASE("Parquet gives the documents of the same JSON Lines, shared out by row group", "[input]") {
+    std::string lines;
+    for (int i = 0; i < 2000; ++i) {
+        const std::string n = std::to_string(i);
+        lines += R"({"score":0.5,"text":"café )" + n + R"(","id":)" + n + R"(,"body":["a","b)" + n +
+                 R"("],"m":{"k":"k)" + n + "\"}}\n";
+    }
+    const TempDir dir;
+    const fs::path json = dir.write("f.jsonl", lines);
+    const fs::path parquet = dir.write("f.parquet", as_parquet(lines, 700));
+    for (const InputOptions& options : {InputOptions{}, InputOptions{.id_field = "m.k", .text_fields = {"id"}}}) {
+        for (const std::uint64_t grain_bytes : {default_grain_bytes, std::uint64_t{3000}, std::uint64_t{100}}) {
+            const Reading reading = read_input({parquet}, {options, grain_bytes});
+            CHECK(reading.documents == read_input({json}, {options}).documents);
+            CHECK(reading.places.back() == "f.parquet 2000 0");
+            CHECK(reading.skips == Strings{});
+        }
+    }
+    CHECK(InputPlan({parquet.string()}, {}, "", 3000).summaries().size() == 3);
+    CHECK_THROWS_AS(read_input({parquet}, {.memory_limit = 100}), MemoryTooSmall);
+    CHECK_THAT(read_input({parquet}, {{.text_fields = {"score"}}}).all_skips(),
+               Catch::Contains("neither strings nor integers"));
+}
+
+TEST_CASE("nulls and damage in Parquet are accounted for", "[input]") {
+    const TempDir dir;
+    const std::string bytes = as_parquet("{\"id\":\"a\",\"text\":null}\n{\"id\":null,\"text\":\"y\"}\n", 10);
+    const Reading reading = read_input({dir.write("f.parquet", bytes)});
+    CHECK(reading.all_documents() == "a=");
+    CHECK_THAT(reading.all_skips(), Catch::Contains("f.parquet 2 0: missing or empty id"));
+    CHECK_THAT(read_input({dir.write("g.parquet", bytes.substr(0, bytes.size() - 12))}).all_skips(),
+               Catch::Contains("truncated"));
+}
+#else
+TEST_CASE("without Arrow, a Parquet file says how to get a build with it", "[input]") {
+    const TempDir dir;
+    dir.write("f.parquet", std::string("PAR1\x15\0", 6));
+    CHECK_THAT(read_input({dir.path()}).all_skips(),
+               Catch::StartsWith("error f.parquet") && Catch::Contains("environment.yml"));
+}
+#endif

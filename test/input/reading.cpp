@@ -1,0 +1,105 @@
+#include "input/reading.hpp"
+
+#include <stdexcept>
+
+#include "input/ascii.hpp"
+#include "input/charset.hpp"
+#include "input/packing.hpp"
+
+namespace mpindex::test {
+namespace {
+
+std::string joined(const Strings& parts) {
+    std::string all;
+    for (const std::string& part : parts) all += (all.empty() ? "" : "; ") + part;
+    return all;
+}
+
+/// A copy of what `serialize` covers, as another rank would get it.
+template <class T>
+T sent(T value) {
+    std::string bytes;
+    Packer(bytes) & value;
+    T copy;
+    PackedReader(bytes) & copy;
+    return copy;
+}
+
+class Recorder final : public DocumentSink {
+public:
+    void document(const Document& document) override {
+        const std::string number = std::to_string(before.records + document.place.record);
+        std::string text =
+            document.id.empty() ? std::string(document.place.source) + ":" + number : std::string(document.id);
+        reading.ids.push_back(text);
+        char joint = '=';
+        for (const std::string_view field : document.fields) {
+            if (!is_valid_utf8(field)) throw std::logic_error("a field is not UTF-8");
+            text += std::exchange(joint, '|') + squeeze(field);
+        }
+        reading.documents.push_back(text);
+        reading.places.push_back(text_of(document.place));
+    }
+
+    void skip(const Place& place, SkipReason reason, std::string_view cause) override {
+        reading.skips.push_back((reason.is_error ? "error " : "note ") + text_of(place) + ": " +
+                                std::string(reason.name) + ": " + std::string(cause));
+    }
+
+    void tally(std::string_view what, std::uint64_t count) override { reading.tallies[std::string(what)] += count; }
+
+    Reading reading;
+    GrainExtent before;
+
+private:
+    [[nodiscard]] std::string text_of(const Place& place) const {
+        return std::string(place.source) + " " + std::to_string(place.record > 0 ? before.records + place.record : 0) +
+               " " + std::to_string(place.line > 0 ? before.lines + place.line : 0);
+    }
+};
+
+}  // namespace
+
+std::string Reading::all_documents() const {
+    return joined(documents);
+}
+
+std::string Reading::all_skips() const {
+    return joined(skips);
+}
+
+Reading read_plan(const InputPlan& plan, const ReadSettings& settings) {
+    Recorder recorder;
+    GrainParser parser(settings.options, settings.memory_limit);
+    Grain grain;
+    for (std::size_t number = 0; number < plan.summaries().size(); ++number) {
+        const Unit unit = sent(plan.unit(number));
+        const bool is_range = unit.kind == UnitKind::file_start || unit.kind == UnitKind::file_rest;
+        if (unit.kind != UnitKind::file_rest) recorder.before = {};
+        GrainReader reader(unit, settings.options, settings.memory_limit);
+        for (int grains = 1; reader.next(grain); ++grains, ++recorder.reading.grains) {
+            if (is_range && grains > 1) throw std::logic_error("a byte range has two grains");
+            grain.layout = sent(std::move(grain.layout));
+            const GrainExtent extent = parser.parse(grain, recorder);
+            if (is_range)
+                recorder.before = {recorder.before.records + extent.records, recorder.before.lines + extent.lines};
+        }
+    }
+    return std::move(recorder.reading);
+}
+
+Reading read_input(const std::vector<fs::path>& arguments, const ReadSettings& settings) {
+    Strings paths;
+    for (const fs::path& argument : arguments) paths.push_back(argument.string());
+    return read_plan(InputPlan(paths, settings.options, settings.output, settings.grain_bytes), settings);
+}
+
+std::string squeeze(std::string_view text) {
+    std::string words;
+    for (const char c : ascii::trim(text)) {
+        if (!ascii::is_space(c) || words.back() != ' ') words += ascii::is_space(c) ? ' ' : c;
+    }
+    return words;
+}
+
+}  // namespace mpindex::test
