@@ -10,6 +10,7 @@ namespace mpindex {
 
 std::unique_ptr<Command> make_search_command();
 std::unique_ptr<Command> make_count_command();
+std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_get_command();
 std::unique_ptr<Command> make_postings_command();
 std::unique_ptr<Command> make_build_command();
@@ -42,6 +43,7 @@ inline constexpr std::array commands{
 
     CommandEntry{"search", "Rank the documents that match a query", make_search_command},
     CommandEntry{"count", "Count the documents that match a query, or each of a file's", make_count_command},
+    CommandEntry{"run", "Search for each topic of a file and write a TREC run", make_run_command},
     CommandEntry{"get", "Print documents' stored text or source, by id", make_get_command},
     CommandEntry{"postings", "List the documents that hold a term", make_postings_command},
     CommandEntry{"terms", "List the terms of an index with their frequencies", make_terms_command},

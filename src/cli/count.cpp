@@ -69,8 +69,15 @@ private:
                 throw Error(at_line(queries_.file, lines[i].number, error.what()));
             }
         };
-        constexpr std::size_t queries_per_task = 64;
-        share_answers(ranks, lines.size(), queries_per_task, answer, write);
+        constexpr std::size_t per_task = 64;
+        const auto work = [&](std::uint64_t task) {
+            std::string rows;
+            for (std::size_t i = task * per_task; i < std::min(lines.size(), (task + 1) * per_task); ++i)
+                rows += answer(i);
+            return rows;
+        };
+        share_tasks(ranks, (lines.size() + per_task - 1) / per_task, work,
+                    [&](std::uint64_t /*task*/, const std::string& rows) { write(rows); });
     }
 
     QueryArguments queries_;

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "comm/task_farm.hpp"
-
 namespace mpindex {
 
 void QueryArguments::declare(Arguments& arguments) {
@@ -50,18 +48,6 @@ SearchOptions RankingArguments::options() const {
         }
     }
     return {k_, ranking};
-}
-
-void share_answers(const Communicator& ranks, std::size_t count, std::size_t per_task,
-                   const std::function<std::string(std::size_t)>& answer,
-                   const std::function<void(std::string_view)>& write) {
-    const auto work = [&](std::uint64_t task) {
-        std::string text;
-        for (std::size_t i = task * per_task; i < std::min(count, (task + 1) * per_task); ++i) text += answer(i);
-        return text;
-    };
-    share_tasks(ranks, (count + per_task - 1) / per_task, work,
-                [&](std::uint64_t /*task*/, const std::string& text) { write(text); });
 }
 
 }  // namespace mpindex

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -45,11 +44,5 @@ private:
     double b_ = 0.4;
     double mu_ = 1000;
 };
-
-/// Shares `answer(0)` to `answer(count - 1)` among the ranks, `per_task` at a time, and gives their joined texts to
-/// `write` on the master, in order.
-void share_answers(const Communicator& ranks, std::size_t count, std::size_t per_task,
-                   const std::function<std::string(std::size_t)>& answer,
-                   const std::function<void(std::string_view)>& write);
 
 }  // namespace mpindex
