@@ -2,6 +2,7 @@
 #include <cstdio>
 
 #include "base/file.hpp"
+#include "base/simd.hpp"
 #include "cli/command_line.hpp"
 #include "comm/launcher.hpp"
 #include "comm/task_farm.hpp"
@@ -28,6 +29,7 @@ int run_program(int count, const char* const* words) {
     const Launch launch = Launch::from_environment();
     std::optional<World> world;  // outlives the message, which MPI_Finalize could lose
     return status_of(launch, [&] {
+        apply_simd_environment();
         const Request request = parse_command_line(count, words);
         if (request.command && request.command->is_shared()) {
             const Communicator& ranks = world.emplace(launch).ranks();

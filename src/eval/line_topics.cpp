@@ -6,12 +6,24 @@
 namespace mpindex {
 namespace {
 
-/// Before a tab any text is an id. Elsewhere it must be one word with a digit, or a query's first word would pass.
+bool is_plainly_id(std::string_view text) {
+    return std::ranges::any_of(text, ascii::is_digit) && std::ranges::none_of(text, ascii::is_space);
+}
+
+/// Before a tab any text is an id. Elsewhere it must plainly be one, or a query's first word would pass.
 bool starts_with_id(std::string_view line, char separator) {
     if (separator == '\t' && line.find('\t') != ascii::npos) return true;
     line = ascii::trim(line);
-    const std::string_view id = ascii::trim(ascii::take_until(line, separator));
-    return std::ranges::any_of(id, ascii::is_digit) && std::ranges::none_of(id, ascii::is_space);
+    return is_plainly_id(ascii::trim(ascii::take_until(line, separator)));
+}
+
+void add_row(const TextTable& file, std::string_view line, std::string_view id, const std::vector<std::string>& texts,
+             TopicCollector& topics) {
+    const auto is_blank = [](const std::string& text) { return ascii::trim(text).empty(); };
+    if (std::ranges::all_of(texts, is_blank) && !is_plainly_id(ascii::trim(id))) {
+        file.fail(line.data(), "the row has no query, and looks like a title or a note; remove it");
+    }
+    topics.add(line.data(), id, texts);
 }
 
 /// The one that most lines have right after their id.
@@ -55,7 +67,7 @@ void read_named_columns(TextTable& file, const TextTable::Header& header, TopicC
         std::vector<std::string> texts;
         texts.reserve(chosen.size());
         for (const std::size_t column : chosen) texts.emplace_back(cells[column]);
-        topics.add(line->data(), cells[id], texts);
+        add_row(file, *line, cells[id], texts, topics);
     }
 }
 
@@ -79,7 +91,7 @@ void read_ids_and_queries(TextTable& file, bool spaced_header, TopicCollector& t
             cells.push_back(rest);
         }
         if (cells.empty()) continue;
-        topics.add(line->data(), cells.front(), {cells.begin() + 1, cells.end()});
+        add_row(file, *line, cells.front(), {cells.begin() + 1, cells.end()}, topics);
     }
 }
 

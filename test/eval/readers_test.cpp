@@ -127,6 +127,7 @@ TEST_CASE("bad topics are refused with their place", "[topics]") {
     check_refusals([](const fs::path& path) { return read_topics(path); },
                    {{"\n", "no topic"},
                     {"red fox\ngrey owl\n", "line 1: the line does not start with a topic id"},
+                    {"My report\t\n1\tx\n", "line 1: the row has no query"},
                     {"1\tx\nwent on\n2\ty\n", "line 2"},
                     {"1\tx\n\ty\n", "line 2: the topic has no id"},
                     {"1\tx\n2\ty\n1\tz\n", "line 3: topic 1 is also at"},
