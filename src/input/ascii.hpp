@@ -46,13 +46,21 @@ constexpr std::string_view take_until(std::string_view& rest, char separator) {
 // The rest ignore letter case.
 
 constexpr bool same(std::string_view a, std::string_view b) {
-    return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](char x, char y) { return lower(x) == lower(y); });
+    if (a.size() != b.size()) return false;
+    for (std::size_t i = 0; i < a.size(); ++i) {
+        if (lower(a[i]) != lower(b[i])) return false;
+    }
+    return true;
 }
 constexpr bool starts(std::string_view text, std::string_view prefix) {
     return same(text.substr(0, prefix.size()), prefix);
 }
-constexpr bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
-    return std::any_of(choices.begin(), choices.end(), [&](std::string_view choice) { return same(text, choice); });
+[[gnu::always_inline]] constexpr bool is_one_of(std::string_view text,
+                                                std::initializer_list<std::string_view> choices) {
+    for (const std::string_view choice : choices) {
+        if (choice.size() == text.size() && same(text, choice)) return true;
+    }
+    return false;
 }
 
 /// Fast when `needle` starts with a character that is not a letter.

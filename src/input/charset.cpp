@@ -5,6 +5,7 @@
 #include <unicode/utf8.h>
 
 #include <array>
+#include <numeric>
 
 #include "mpindex/error.hpp"
 
@@ -50,8 +51,20 @@ std::unique_ptr<Transcoder> Transcoder::open(const std::string& encoding) {
     return std::unique_ptr<Transcoder>(new Transcoder(std::move(from), std::move(to)));
 }
 
-bool Transcoder::is_utf8() const {
-    return ucnv_getType(from_.get()) == UCNV_UTF8;
+Transcoder::Transcoder(Converter from, Converter to) : from_(std::move(from)), to_(std::move(to)) {
+    if (ucnv_getMaxCharSize(from_.get()) > 1) return;
+    std::string all_ascii(128, '\0');
+    std::iota(all_ascii.begin(), all_ascii.end(), '\0');
+    Bytes converted;
+    convert(all_ascii, true, converted);
+    extends_ascii_ = converted.view() == all_ascii;
+}
+
+bool Transcoder::leaves_alone(std::string_view text) const {
+    if (!extends_ascii_) return ucnv_getType(from_.get()) == UCNV_UTF8;
+    char all_bits = 0;
+    for (const char c : text) all_bits |= c;
+    return (all_bits & 0x80) == 0;
 }
 
 bool Transcoder::is_wide() const {

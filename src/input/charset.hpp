@@ -17,10 +17,11 @@ public:
     /// Null if ICU does not know the name.
     [[nodiscard]] static std::unique_ptr<Transcoder> open(const std::string& encoding);
 
-    [[nodiscard]] bool is_utf8() const;
-
     /// Whether even ASCII takes several bytes, as in UTF-16, so that records cannot be found before converting.
     [[nodiscard]] bool is_wide() const;
+
+    /// Whether converting `text` would surely change nothing.
+    [[nodiscard]] bool leaves_alone(std::string_view text) const;
 
     /// Appends to `out`. A text may come in several parts; after the last, the next call starts a new text.
     void convert(std::string_view part, bool is_last, Bytes& out);
@@ -28,10 +29,11 @@ public:
 private:
     using Converter = std::unique_ptr<UConverter, void (*)(UConverter*)>;
 
-    Transcoder(Converter from, Converter to) : from_(std::move(from)), to_(std::move(to)) {}
+    Transcoder(Converter from, Converter to);
 
     Converter from_;
     Converter to_;
+    bool extends_ascii_ = false;
 };
 
 /// If `encoding` or else a byte order mark says that `source` is in a wide encoding, makes it UTF-8 and returns true.

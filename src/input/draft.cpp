@@ -69,7 +69,7 @@ Transcoder* Draft::transcoder_for(std::string_view declared) {
 
 std::string_view Draft::convert(std::string_view bytes, std::string_view declared) {
     Transcoder* transcoder = transcoder_for(declared);
-    if (transcoder == nullptr || transcoder->is_utf8()) return bytes;
+    if (transcoder == nullptr || transcoder->leaves_alone(bytes)) return bytes;
     Bytes& converted = scratch();
     transcoder->convert(bytes, true, converted);
     return converted.view();

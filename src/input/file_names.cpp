@@ -8,9 +8,10 @@ namespace mpindex {
 namespace {
 
 std::string_view last_extension(std::string_view path) {
-    const std::string_view name = base_name(path);
-    const std::size_t dot = name.rfind('.');
-    return dot == ascii::npos ? std::string_view() : name.substr(dot + 1);
+    for (std::size_t i = path.size(); i > 0 && path[i - 1] != '/'; --i) {
+        if (path[i - 1] == '.') return path.substr(i);
+    }
+    return {};
 }
 
 bool is_packed_tar(std::string_view extension) {

@@ -102,10 +102,9 @@ public:
             at = special;
             if (at < fast_end && page[at] == '<') [[likely]] {
                 const std::size_t name = at + 1 + (page[at + 1] == '/' ? 1 : 0);
-                const std::size_t end = next_bit(closers, at);
+                const std::size_t end = ascii::is_letter(page[name]) ? next_bit(closers, at) : page.size();
                 const TagKind kind = kind_at(&page[name]);
-                if (ascii::is_letter(page[name]) && kind <= TagKind::inline_text && end < page.size() &&
-                    (bits_at(doubtful, end) & 1) == 0) [[likely]] {
+                if (kind <= TagKind::inline_text && end < page.size() && (bits_at(doubtful, end) & 1) == 0) [[likely]] {
                     *out = '\n';
                     out += kind == TagKind::block ? 1 : 0;
                     at = end + 1;
@@ -229,7 +228,7 @@ private:
 
     /// The next `</tag`, or the page's size. In a script, `<!-- <script>` makes the end tag after it part of the
     /// script.
-    [[nodiscard]] std::size_t find_end_tag(std::string_view tag, std::size_t at) const {
+    [[nodiscard]] std::size_t find_end_tag(std::string_view tag, std::size_t at) {
         const bool is_script = ascii::same(tag, "script");
         std::size_t comment_end = 0;
         bool is_nested = false;
@@ -238,8 +237,8 @@ private:
             if (byte_at(at + 1) == '/' && is_name_at(at + 2, tag)) {
                 if (!std::exchange(is_nested, false) || at >= comment_end) break;
             } else if (is_script && at >= comment_end && page_.substr(at).starts_with("<!--")) {
-                comment_end = lacks_script_comment_end_ ? ascii::npos : page_.find("-->", at + 2);
-                lacks_script_comment_end_ = comment_end == ascii::npos;
+                if (next_comment_end_ < at + 2) next_comment_end_ = page_.find("-->", at + 2);
+                comment_end = next_comment_end_;
                 is_nested = false;
             } else if (at < comment_end && is_name_at(at + 1, tag)) {
                 is_nested = true;
@@ -284,9 +283,9 @@ private:
     char* title_end_;
     char* out_ = nullptr;
     bool has_seen_literal_ = false;
-    // A search that fails is not repeated, so that time stays linear.
+    // No stretch is searched twice, so that time stays linear.
     bool lacks_comment_end_ = false;
-    mutable bool lacks_script_comment_end_ = false;
+    std::size_t next_comment_end_ = 0;
     bool lacks_end_tag_ = false;
 };
 

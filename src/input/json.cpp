@@ -139,6 +139,7 @@ private:
 
     std::size_t note_key(std::string_view name) {
         if (seen_ >= names_.size() || names_[seen_] != name) {
+            check_field_count(seen_ + 1);
             forget_from(seen_);
             names_.emplace_back(name);
             const bool is_wanted = is_id_name(name, options_) || is_text_name(name, options_);
@@ -195,6 +196,7 @@ private:
             ondemand::value element;
             SIMDJSON_TRY(result.get(element));
             SIMDJSON_TRY(collect(element, member, depth));
+            check_field_count(values_.size());
         }
         return simdjson::SUCCESS;
     }

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "mpindex/error.hpp"
+#include "input/skip.hpp"
 
 namespace mpindex {
 namespace {
@@ -17,6 +17,11 @@ constexpr std::uint64_t always_held_bytes = 64 << 10;
 
 std::uint64_t largest_record(std::uint64_t memory_limit) {
     return std::clamp(memory_limit / copies_of_a_record, always_held_bytes, max_record_bytes);
+}
+
+void check_field_count(std::size_t count) {
+    if (count <= max_fields) return;
+    throw BadInput(reasons::too_large, fmt::format("the record has more than {} fields", with_commas(max_fields)));
 }
 
 void throw_record_needs_memory(std::string_view where, std::uint64_t size) {

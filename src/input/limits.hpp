@@ -8,6 +8,8 @@ namespace mpindex {
 
 inline constexpr std::uint64_t max_record_bytes = std::uint64_t{256} << 20;
 inline constexpr std::size_t max_id_bytes = 4096;
+/// Cells in a row, and keys or text values in a JSON record.
+inline constexpr std::size_t max_fields = 1'000'000;
 /// Archives and compressed files inside one another.
 inline constexpr unsigned max_container_depth = 8;
 /// Arrays inside one another in a text field.
@@ -15,6 +17,9 @@ inline constexpr unsigned max_field_depth = 32;
 
 /// The largest record that may be held in `memory_limit` bytes, along with its decoded text.
 [[nodiscard]] std::uint64_t largest_record(std::uint64_t memory_limit);
+
+/// Throws BadInput if `count` is past max_fields.
+void check_field_count(std::size_t count);
 
 /// Throws MemoryTooSmall for a record of `size` bytes, which `where` names.
 [[noreturn]] void throw_record_needs_memory(std::string_view where, std::uint64_t size);

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "input/ascii.hpp"
 #include "input/field_names.hpp"
+#include "input/limits.hpp"
 #include "input/scan.hpp"
 
 namespace mpindex {
@@ -95,6 +96,7 @@ bool take_quoted(std::string_view& rest, char separator, Bytes& unquoted, Cells&
     while (row.ends_with('\r')) row.remove_suffix(1);
     if (unquoted != nullptr) unquoted->reserve(row.size());
     for (bool has_more = true; has_more;) {
+        if (cells.size() >= max_fields) check_field_count(cells.size() + 1);
         const std::size_t first = unquoted != nullptr ? row.find_first_not_of(' ') : ascii::npos;
         if (first != ascii::npos && row[first] == '"') {
             row.remove_prefix(first);
@@ -181,6 +183,25 @@ std::size_t fit_of(const std::vector<SampleRow>& rows, const InputOptions& optio
            std::count_if(rows.begin(), rows.end(), [&](const SampleRow& row) { return row.cells.size() == width; });
 }
 
+/// R and spreadsheets can quote every cell of a TSV file, ids and column names too.
+bool quotes_first_column(const std::vector<SampleRow>& rows) {
+    const auto is_quoted = [](const std::string& cell) { return without_quotes(cell).size() < cell.size(); };
+    const auto starts_quoted = [&](const SampleRow& row) { return row.cells.size() > 1 && is_quoted(row.cells[0]); };
+    if (rows.empty() || !starts_quoted(rows[0])) return false;
+    const bool has_quoted_header =
+        is_header(rows[0], {}) && std::all_of(rows[0].cells.begin(), rows[0].cells.end(), is_quoted);
+    return has_quoted_header || std::all_of(rows.begin(), rows.end(), starts_quoted);
+}
+
+/// Without a header, a title is a first row of several words in one cell, above rows whose ids are single words.
+bool starts_with_title(const std::vector<SampleRow>& rows) {
+    const auto has_words = [](const SampleRow& row) {
+        return !row.cells.empty() && row.cells[0].find(' ') != ascii::npos;
+    };
+    return rows.size() > 2 && rows[0].filled() == 1 && rows[0].cells.size() > 1 && has_words(rows[0]) &&
+           std::none_of(rows.begin() + 1, rows.end(), has_words);
+}
+
 std::string separator_name(char separator) {
     return separator == '\t' ? "a tab" : fmt::format("'{}'", separator);
 }
@@ -205,14 +226,21 @@ void detect_table(std::string_view head, const InputOptions& options, Dialect& d
     dialect.framing = options.quotes.value_or(is_csv) ? Framing::quoted_rows : Framing::lines;
     dialect.separator = is_csv ? ',' : '\t';
     std::vector<SampleRow> rows = sample_rows(head, dialect, dialect.separator);
+    if (!is_csv && !options.quotes && quotes_first_column(rows)) {
+        dialect.framing = Framing::quoted_rows;
+        rows = sample_rows(head, dialect, dialect.separator);
+    }
     if (is_csv || head.find('\t') == ascii::npos) {
-        // Of separators that fit equally well, the rarer in prose is the likelier.
+        // Of separators that fit equally well, the first in the row is the one that ends the id.
+        const auto id_size = [](const std::vector<SampleRow>& all) {
+            return all[0].cells.empty() ? SIZE_MAX : all[0].cells[0].size();
+        };
         for (const char separator : {',', ';', '|', '\t'}) {
             std::vector<SampleRow> other = sample_rows(head, dialect, separator);
             const std::size_t fit = fit_of(other, options);
             const bool is_plausible = is_csv || find_header(other, options) < other.size();
             if (fit == 0 || fit < fit_of(rows, options) || !is_plausible) continue;
-            if (fit == fit_of(rows, options) && other[0].cells[0].size() > rows[0].cells[0].size()) continue;
+            if (fit == fit_of(rows, options) && id_size(other) >= id_size(rows)) continue;
             rows = std::move(other);
             dialect.separator = separator;
         }
@@ -221,6 +249,10 @@ void detect_table(std::string_view head, const InputOptions& options, Dialect& d
     const std::size_t header = find_header(rows, options);
     if (header == rows.size()) {
         dialect.columns = choose_numbered_columns(options);
+        if (!options.header && starts_with_title(rows)) {
+            dialect.preamble_bytes += static_cast<std::uint32_t>(rows[0].end);
+            dialect.title_lines = 1;
+        }
         return;
     }
     if (rows[header].end + dialect.preamble_bytes >= head_bytes) {

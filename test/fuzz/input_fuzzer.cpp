@@ -38,7 +38,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     input->file.write_at(0, bytes);
     fs::resize_file(input->path, size);
 
-    test::ReadSettings settings{.memory_limit = 16 << 20};
+    test::ReadSettings settings{.grain_bytes = 16 << 10, .memory_limit = 16 << 20};
     if (size % 5 == 0) settings.options.text_fields = {"title", "m.k"};
     if (size % 7 == 0) settings.options.encoding = "Shift_JIS";
     if (size % 3 == 0) settings.options.replace_invalid = true;
