@@ -49,3 +49,5 @@ mpindex_test(cli test_oracle)
 if(TARGET test_cli)
     add_dependencies(test_cli mpindex)
 endif()
+
+mpindex_test(export mpindex_export mpindex_build mpindex_search)
