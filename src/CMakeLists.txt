@@ -34,6 +34,8 @@ mpindex_module(search mpindex_index mpindex_analysis)
 
 mpindex_module(export mpindex_index ICU::uc PkgConfig::isal)
 
+mpindex_module(report mpindex_index ICU::uc)
+
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(mpindex ${cli_sources})
 set_target_properties(mpindex PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

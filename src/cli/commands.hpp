@@ -23,6 +23,7 @@ std::unique_ptr<Command> make_terms_command();
 std::unique_ptr<Command> make_eval_command();
 std::unique_ptr<Command> make_analyze_command();
 std::unique_ptr<Command> make_export_command();
+std::unique_ptr<Command> make_report_command();
 
 std::unique_ptr<Command> make_stats_command();
 std::unique_ptr<Command> make_verify_command();
@@ -52,6 +53,7 @@ inline constexpr std::array commands{
     CommandEntry{"export", "Write an index as Hadoop text, CIFF or PISA's files", make_export_command},
 
     CommandEntry{"stats", "Summarise an index", make_stats_command},
+    CommandEntry{"report", "Write an HTML page on a build and its collection", make_report_command},
     CommandEntry{"verify", "Check every checksum and invariant of an index", make_verify_command},
 
 };

@@ -1,0 +1,38 @@
+#include "report/report.hpp"
+
+#include <fmt/core.h>
+
+#include "base/output_file.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+
+namespace mpindex {
+namespace {
+
+class ReportCommand : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.add("INDEX", index_, "The index").required();
+        arguments.add("-o,--output", output_, "The page; - prints it").named("FILE").required();
+        arguments.footer("  mpindex report index -o report.html");
+    }
+
+    void run(const Communicator& /*ranks*/) override {
+        OutputFile out(output_);
+        out.write(report_page(index_));
+        out.finish();
+        if (output_ != "-") fmt::print(stderr, "Wrote {}\n", printable(output_));
+    }
+
+private:
+    std::string index_;
+    std::string output_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_report_command() {
+    return std::make_unique<ReportCommand>();
+}
+
+}  // namespace mpindex

@@ -1,0 +1,163 @@
+#include "report/survey.hpp"
+
+#include <algorithm>
+
+#include "index/postings_cursor.hpp"
+#include "index/skipped_record.hpp"
+#include "index/vocabulary.hpp"
+
+namespace mpindex::report {
+namespace {
+
+constexpr std::size_t commonest_terms = 30;
+constexpr std::size_t longest_documents = 8;
+constexpr std::size_t examples_per_reason = 5;
+
+/// About 40 points for each factor of ten.
+std::uint64_t next_sample(std::uint64_t value) {
+    return value + value / 17 + 1;
+}
+
+/// Makes a Spectrum; the small values, which are nearly all, cost an increment each.
+class SpectrumCounter {
+public:
+    void add(std::uint64_t value) { ++(value < small_.size() ? small_[value] : spectrum_[value]); }
+
+    Spectrum finish() {
+        for (std::uint64_t value = 0; value < small_.size(); ++value) {
+            if (small_[value] > 0) spectrum_[value] = small_[value];
+        }
+        return std::move(spectrum_);
+    }
+
+private:
+    std::vector<std::uint64_t> small_ = std::vector<std::uint64_t>(1 << 14);
+    Spectrum spectrum_;
+};
+
+/// Keeps the `limit` items of largest `size` in order, the earlier of equals first. Calls `make` only for a new leader.
+template <class Item, class Size, class Make>
+void keep_largest(std::vector<Item>& leaders, std::size_t limit, Size Item::*member, Size size, Make make) {
+    if (leaders.size() == limit && size <= leaders.back().*member) return;
+    leaders.insert(std::ranges::upper_bound(leaders, size, std::greater{}, member), make());
+    if (leaders.size() > limit) leaders.pop_back();
+}
+
+class Surveyor {
+public:
+    explicit Surveyor(const IndexReader& index) : index_(index) {}
+
+    Survey run() {
+        read_documents();
+        read_terms();
+        sample_ranks();
+        for (const SliceReader& slice : index_.slices()) read_skipped(slice);
+        return std::move(survey_);
+    }
+
+private:
+    void read_documents() {
+        const std::uint64_t all_tokens = index_.manifest().totals().tokens;
+        SpectrumCounter lengths;
+        std::uint64_t tokens = 0;
+        std::uint64_t sample_at = 1;
+        for (const SliceReader& slice : index_.slices()) {
+            slice.documents().for_each_block([&](const DocumentBlock& block) {
+                const char* at = block.stats.data();
+                for (std::uint32_t row = 0; row < block.norms.size(); ++row) {
+                    const std::uint32_t document = block.first_document + row;
+                    const std::uint32_t length = get_stats(at).length;
+                    lengths.add(length);
+                    if (length == 0) continue;
+                    tokens += length;
+                    if (tokens >= sample_at) {
+                        sampled_documents_.push_back(slice.info().base + document);
+                        survey_.terms_by_tokens.push_back({static_cast<double>(tokens), 0});
+                        sample_at = std::min(next_sample(tokens), all_tokens);
+                    }
+                    if (slice.is_deleted(document)) continue;
+                    keep_largest(survey_.longest, longest_documents, &LongDocument::length, length, [&] {
+                        return LongDocument{slice.documents().name(document), length};
+                    });
+                }
+                note_read(block.names.size() + block.stats.size() + block.norms.size());
+            });
+        }
+        survey_.lengths = lengths.finish();
+    }
+
+    void read_terms() {
+        SpectrumCounter frequencies;
+        std::vector<std::uint64_t> new_terms(sampled_documents_.size() + 1);
+        for (Vocabulary vocabulary(index_); vocabulary.next(); ++survey_.terms) {
+            const std::uint64_t occurrences = vocabulary.occurrences();
+            frequencies.add(occurrences);
+            keep_largest(survey_.commonest, commonest_terms, &CommonTerm::occurrences, occurrences, [&] {
+                return CommonTerm{std::string(vocabulary.term()), occurrences, vocabulary.documents()};
+            });
+
+            const auto& [slice, info] = vocabulary.entries().front();
+            PostingsCursor postings(info);
+            postings.load_block(0);
+            const auto sample =
+                std::ranges::lower_bound(sampled_documents_, slice->info().base + postings.documents()[0]);
+            ++new_terms[static_cast<std::size_t>(sample - sampled_documents_.begin())];
+            constexpr std::uint64_t usual_entry_bytes = 24;
+            note_read(vocabulary.entries().size() * usual_entry_bytes + info.postings_bytes);
+        }
+        survey_.frequencies = frequencies.finish();
+        std::uint64_t terms = 0;
+        for (std::size_t i = 0; i < sampled_documents_.size(); ++i) {
+            terms += new_terms[i];
+            survey_.terms_by_tokens[i].y = static_cast<double>(terms);
+        }
+    }
+
+    void sample_ranks() {
+        std::uint64_t rank = 1;
+        std::uint64_t ranked = 0;
+        for (auto each = survey_.frequencies.rbegin(); each != survey_.frequencies.rend(); ++each) {
+            for (ranked += each->second; rank <= ranked; rank = std::min(next_sample(rank), survey_.terms)) {
+                survey_.frequency_by_rank.push_back({static_cast<double>(rank), static_cast<double>(each->first)});
+                if (rank == survey_.terms) return;
+            }
+        }
+    }
+
+    void read_skipped(const SliceReader& slice) {
+        const auto lacks_examples = [&](const auto& reason) {
+            return survey_.first_skipped[reason.first].size() < examples_per_reason;
+        };
+        if (std::ranges::none_of(slice.info().counts.skipped, lacks_examples)) return;
+        for_each_skipped(slice.segments().front(), [&](const SkippedRecord& skipped) {
+            auto examples = survey_.first_skipped.find(skipped.reason);
+            if (examples == survey_.first_skipped.end()) {
+                examples = survey_.first_skipped.try_emplace(std::string(skipped.reason)).first;
+            }
+            if (examples->second.size() == examples_per_reason) return;
+            examples->second.push_back(
+                {std::string(skipped.source), place_text(skipped.record, skipped.line), std::string(skipped.cause)});
+        });
+    }
+
+    /// Keeps the mapped pages that have been read from piling up as this process's memory.
+    void note_read(std::uint64_t bytes) {
+        unreleased_bytes_ += bytes;
+        if (unreleased_bytes_ < (std::uint64_t{32} << 20)) return;
+        unreleased_bytes_ = 0;
+        for (const SliceReader& slice : index_.slices()) slice.release_pages();
+    }
+
+    const IndexReader& index_;
+    Survey survey_;
+    std::vector<std::uint64_t> sampled_documents_;  // the last document of each point in `terms_by_tokens`
+    std::uint64_t unreleased_bytes_ = 0;
+};
+
+}  // namespace
+
+Survey survey_index(const IndexReader& index) {
+    return Surveyor(index).run();
+}
+
+}  // namespace mpindex::report
