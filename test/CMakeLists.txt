@@ -51,3 +51,8 @@ if(TARGET test_cli)
 endif()
 
 mpindex_test(export mpindex_export mpindex_build mpindex_search)
+
+mpindex_test(study test_oracle)
+target_include_directories(test_study PRIVATE ${PROJECT_SOURCE_DIR}/bench)
+target_compile_definitions(test_study PRIVATE BENCH_STRATEGIES="$<TARGET_FILE:bench_strategies>")
+add_dependencies(test_study bench_strategies)

@@ -24,6 +24,7 @@ class Bench:
     build: Path
     query_log: Path
     repeat: int
+    write_docs: bool = False
     report: Report = field(default_factory=Report)
     scratch: Path = field(init=False)
 

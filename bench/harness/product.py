@@ -13,14 +13,14 @@ from harness.bench import Bench
 from harness.measure import Command, Measurement, files_in, measure, median_run, settle, size_of
 
 
-def command(bench: Bench, ranks: int, *arguments: str | int | Path) -> Command:
-    """mpindex under mpirun, or alone if `ranks` is 0."""
+def command(bench: Bench, ranks: int, *arguments: str | int | Path, program: str = "mpindex") -> Command:
+    """The program under mpirun, or alone if `ranks` is 0."""
     launcher: list[str | int] = []
     if ranks:
         launcher = ["mpirun", "--oversubscribe", "-np", ranks]
         if os.geteuid() == 0:
             launcher.append("--allow-run-as-root")
-    return [*launcher, bench.program("mpindex"), *arguments]
+    return [*launcher, bench.program(program), *arguments]
 
 
 def rank_counters(index: Path, name: str) -> list[float]:

@@ -11,6 +11,11 @@ def say(line: str) -> None:
     print(line, flush=True)
 
 
+def machine() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return f"{model[1] if model else os.uname().machine}, {len(os.sched_getaffinity(0))} cores"
+
+
 class Report:
     def __init__(self) -> None:
         self.case = ""
@@ -20,9 +25,7 @@ class Report:
         self.has_heading = False
 
     def describe_machine(self) -> None:
-        model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-        say(f"{model[1] if model else os.uname().machine}, {len(os.sched_getaffinity(0))} cores, "
-            f"load {os.getloadavg()[0]:.1f}")
+        say(f"{machine()}, load {os.getloadavg()[0]:.1f}")
         if tuned := sorted(name for name in os.environ if name.startswith(("OMPI_MCA_", "PRTE_MCA_"))):
             say(f"Open MPI is not at its defaults: {', '.join(tuned)}")
 

@@ -40,7 +40,7 @@ MPINDEX_SERIALIZE(ParcelLabel, slice, range, split, sequence, first_document)
 MPINDEX_SERIALIZE(JobSetup, staging, manifest, ranks_by_host)
 MPINDEX_SERIALIZE(DuplicatesFound, losers, first_repeat)
 MPINDEX_SERIALIZE(SegmentRewritten, info, counts)
-MPINDEX_SERIALIZE(RankLog, host, memory, peak_memory, cpu_seconds, text_bytes, bytes_sent, bytes_received,
+MPINDEX_SERIALIZE(RankLog, host, memory, peak_memory, cpu_seconds, text_bytes, parcel_bytes, bytes_sent, bytes_received,
                   bytes_spilled, splits, flushes, segments, step_seconds, timeline)
 MPINDEX_SERIALIZE(JobSummary, unchanged, seconds, documents_added, documents_without_terms, skipped, tallies,
                   documents_deleted, text_bytes, slices_kept, documents, slices, bytes)

@@ -14,6 +14,7 @@ ParcelSink Parser::parcel_sink(const SliceTarget& slice, Position split, std::ui
     return [this, slice, split, sent = std::vector(slice.ranges, first_parcel)](
                std::uint32_t range, std::uint32_t first_document, Bytes parcel) mutable {
         const ParcelLabel label{slice.begin, range, split, sent[range]++, first_document};
+        job_.counters.parcel_bytes += parcel.size();
         const Activity before = job_.timeline.enter(Activity::exchange);
         exchange_.wait_for_room();
         exchange_.send(slice.inverter_of(range), encode(label, std::move(parcel)));

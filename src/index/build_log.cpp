@@ -7,8 +7,9 @@
 
 namespace mpindex {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RankLog, host, memory, peak_memory, cpu_seconds, text_bytes, bytes_sent,
-                                   bytes_received, bytes_spilled, splits, flushes, segments, step_seconds, timeline)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RankLog, host, memory, peak_memory, cpu_seconds, text_bytes, parcel_bytes,
+                                   bytes_sent, bytes_received, bytes_spilled, splits, flushes, segments, step_seconds,
+                                   timeline)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildLog, command, fingerprint, inputs, seconds, planning_seconds, slices_kept)
 
 std::string to_text(const BuildLog& log) {

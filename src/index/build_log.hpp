@@ -31,7 +31,8 @@ struct RankLog {
     std::uint64_t peak_memory = 0;
     double cpu_seconds = 0;  ///< without the start of the process and of MPI
     std::uint64_t text_bytes = 0;
-    std::uint64_t bytes_sent = 0;  ///< to other ranks
+    std::uint64_t parcel_bytes = 0;  ///< what its parser emitted, for itself too
+    std::uint64_t bytes_sent = 0;    ///< to other ranks
     std::uint64_t bytes_received = 0;
     std::uint64_t bytes_spilled = 0;
     std::uint64_t splits = 0;

@@ -1,0 +1,145 @@
+// Measures what a build costs, and predicts larger builds from that. docs/scaling.md explains the model.
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <sstream>
+
+#include "comm/launcher.hpp"
+#include "comm/task_farm.hpp"
+#include "scaling/simulation.hpp"
+#include "study.hpp"
+
+namespace mpindex::bench {
+namespace {
+
+constexpr const char* usage = R"(usage: mpirun -np 2 bench_scaling calibrate COSTS CORPUS WORK_FOLDER
+       bench_scaling costs|predict|explain COSTS [NAME=VALUE...]
+       bench_scaling compare COSTS CORES BUILT_INDEX...)";
+
+constexpr std::array sizes{std::pair{"100 GB", 1e11}, std::pair{"1 TB", 1e12}, std::pair{"10 TB", 1e13}};
+
+void set_cost(Costs& costs, const std::string& setting) {
+    const std::size_t equals = setting.find('=');
+    const auto* const cost = std::ranges::find(cost_names, setting.substr(0, equals), &CostName::name);
+    char* end = nullptr;
+    const double value = std::strtod(setting.c_str() + equals + 1, &end);
+    if (cost == cost_names.end() || *end != '\0' || !(value >= 0)) {
+        throw UsageError(fmt::format("'{}' is not NAME=NUMBER with a name that `costs` lists", setting));
+    }
+    costs.*cost->member = value;
+}
+
+/// The ranges' shares, then NAME=VALUE for each other cost.
+void write_costs(const Costs& costs, const fs::path& path) {
+    std::string text = fmt::format("{:.4g}\n", fmt::join(costs.range_shares, " "));
+    for (const CostName& cost : cost_names) text += fmt::format("{}={:.4g}\n", cost.name, costs.*cost.member);
+    File::create(path).write(text);
+}
+
+Costs read_costs(const fs::path& path, std::span<const std::string> changes = {}) {
+    Costs costs;
+    std::istringstream text(read_file(path));
+    for (double& share : costs.range_shares) text >> share;
+    if (!text) throw Error(path.string() + " does not hold costs; make it with `calibrate`");
+    for (std::string setting; text >> setting;) set_cost(costs, setting);
+    for (const std::string& setting : changes) set_cost(costs, setting);
+    if (costs.ranks_per_host < 1 || costs.network * costs.storage * costs.file_size == 0) {
+        throw UsageError("ranks_per_host, network, storage and file_size must be at least 1");
+    }
+    return costs;
+}
+
+void print_costs(const Costs& costs) {
+    fmt::print("| Name | Value | Meaning |\n| --- | --: | --- |\n");
+    for (const CostName& cost : cost_names)
+        fmt::print("| `{}` | {:.3g} | {} |\n", cost.name, costs.*cost.member, cost.meaning);
+    fmt::print("\nThe largest of the {} ranges is {:.1f} times the mean.\n", max_ranges,
+               std::ranges::max(costs.range_shares) * max_ranges);
+}
+
+void predict(const Costs& costs) {
+    constexpr std::array rank_counts{8, 64, 256, 1024};
+    fmt::print("| Input | {} ranks |\n| --- | --: | --: | --: | --: |\n", fmt::join(rank_counts, " ranks | "));
+    for (const auto& [name, bytes] : sizes) {
+        const std::vector<UnitSummary> units = plain_files(bytes, costs);
+        const double alone = simulate(units, 1, costs).seconds();
+        fmt::print("| {} |", name);
+        for (const int ranks : rank_counts) {
+            const double seconds = simulate(units, ranks, costs).seconds();
+            fmt::print(" {:.{}f} s, {:.0f}% |", seconds, seconds < 100 ? 1 : 0, 100 * alone / ranks / seconds);
+        }
+        fmt::print("\n");
+    }
+}
+
+void explain(const Costs& costs) {
+    constexpr int ranks = 1024;
+    fmt::print(
+        "| Input | Plan | Parse and merge | Messages | Held up | File system | Idle | Duplicates | Commit | Total | "
+        "GB/s "
+        "| Rank 0's messages | Publishing |\n| --- | --: | --: | --: | --: | --: | --: | --: | --: | --: | --: | --: | "
+        "--: |\n");
+    for (const auto& [name, bytes] : sizes) {
+        const Prediction job = simulate(plain_files(bytes, costs), ranks, costs);
+        const double idle = job.pipeline - (job.work + job.messages + job.held_up + job.storage_waits) / ranks;
+        const std::array columns{
+            job.planning, job.work / ranks, job.messages / ranks, job.held_up / ranks, job.storage_waits / ranks,
+            idle,         job.duplicates,   job.commit,           job.seconds(),       bytes / 1e9 / job.seconds()};
+        fmt::print("| {} | {:.1f} | {:.0f}% | {:.0f}% |\n", name, fmt::join(columns, " | "),
+                   100 * job.master / job.pipeline, 100 * job.publishing / job.pipeline);
+    }
+}
+
+/// Real builds on one host, whose files are local and whose ranks may outnumber its cores.
+void compare(Costs costs, double cores, std::span<const std::string> indexes) {
+    costs.ranks_per_host = 1e6;
+    costs.storage = HUGE_VAL;
+    costs.file_operation = 0;
+    fmt::print(
+        "| Ranks | CPU s | Model | Error | Wall s | Model | Error |\n| --: | --: | --: | --: | --: | --: | --: |\n");
+    for (const std::string& index : indexes) {
+        const BuildLog log = log_of(index);
+        double cpu = 0;
+        for (const RankLog& rank : log.ranks) cpu += rank.cpu_seconds;
+        const auto ranks = static_cast<int>(log.ranks.size());
+        const Prediction job = simulate(InputPlan(log.inputs, {}, index).summaries(), ranks, costs);
+        // Ranks that share cores poll for longer than they would alone.
+        const double polls = ranks > cores ? costs.polling * ranks : 0;
+        const double wall = std::max(job.seconds(), (job.cpu_seconds() - polls * job.pipeline) / (cores - polls));
+        const double model_cpu = job.cpu_seconds() + polls * (wall - job.pipeline);
+        fmt::print("| {} | {:.2f} | {:.2f} | {:+.0f}% | {:.2f} | {:.2f} | {:+.0f}% |\n", ranks, cpu, model_cpu,
+                   100 * (model_cpu / cpu - 1), log.seconds, wall, 100 * (wall / log.seconds - 1));
+    }
+}
+
+void run_command(const Arguments& arguments, const Communicator& ranks) {
+    if (arguments.size() < 2) throw UsageError(usage);
+    const std::string& command = arguments[0];
+    const auto rest = std::span(arguments).subspan(2);
+    if (command == "calibrate" && rest.size() == 2 && ranks.size() == 2) {
+        const Costs costs = calibrate(rest[0], rest[1], ranks);
+        if (ranks.is_master()) write_costs(costs, arguments[1]);
+    } else if (command == "costs") {
+        print_costs(read_costs(arguments[1], rest));
+    } else if (command == "predict") {
+        predict(read_costs(arguments[1], rest));
+    } else if (command == "explain") {
+        explain(read_costs(arguments[1], rest));
+    } else if (command == "compare" && rest.size() > 1) {
+        compare(read_costs(arguments[1]), std::stod(rest[0]), rest.subspan(1));
+    } else {
+        throw UsageError(usage);
+    }
+}
+
+}  // namespace
+}  // namespace mpindex::bench
+
+int main(int count, char** words) {
+    using namespace mpindex;
+    const World world(Launch::from_environment());
+    return bench::status_of([&] {
+        run_together(world.ranks(), [&] { bench::run_command({words + 1, words + count}, world.ranks()); });
+    });
+}

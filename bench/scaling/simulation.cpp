@@ -1,0 +1,302 @@
+#include "scaling/simulation.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "build/master.hpp"
+
+namespace mpindex::bench {
+namespace {
+
+/// Serves one request after another.
+struct Server {
+    double free_at = 0;
+
+    /// Returns when the request is done.
+    double take(double now, double seconds) { return free_at = std::max(now, free_at) + seconds; }
+};
+
+class Simulation {
+public:
+    Simulation(std::span<const UnitSummary> units, int ranks, const Costs& costs)
+        : units_(units), costs_(costs), ranks_(ranks), hosts_(host_of(ranks - 1) + 1) {}
+
+    Prediction run() {
+        plan();
+        const MasterOptions options{static_cast<int>(ranks_.size()), static_cast<std::uint32_t>(ranks_.size())};
+        master_.emplace(
+            units_, plan_slices(units_, 0, 0), options, [this](int rank, Message message) { order(rank, message); },
+            [this](const FinishedSlice& slice) { publish(slice); });
+        while (!events_.empty()) {
+            auto event = events_.extract(events_.begin());
+            now_ = event.key();
+            event.mapped()();
+        }
+        if (ranks_done_ != ranks_.size()) throw Error("the simulated job did not end");
+        result_.pipeline = std::max(now_, ranks_[0].disk.free_at) + barrier();
+        if (ranks_.size() > 1) result_.messages += costs_.polling * result_.pipeline * rank_count();
+        find_duplicates();
+        commit();
+        return result_;
+    }
+
+private:
+    using Action = std::function<void()>;
+
+    struct Rank {
+        std::deque<Action> merges;
+        Action split;
+        bool is_working = false;
+        double stolen = 0;  // by the message thread, and not yet made up by the worker
+        Server messages;
+        Server disk;
+        std::deque<std::pair<double, double>> leaving;  // when each split's parcels are gone, and their bytes
+        double leaving_bytes = 0;
+    };
+    struct Host {
+        Server in;
+        Server out;
+    };
+    struct Slice {
+        double bytes = 0;
+        double merge_seconds = 0;
+        std::array<double, max_ranges> last_arrival{};
+    };
+
+    [[nodiscard]] std::size_t host_of(int rank) const { return rank / static_cast<std::size_t>(costs_.ranks_per_host); }
+    [[nodiscard]] double rank_count() const { return static_cast<double>(ranks_.size()); }
+    [[nodiscard]] double latency() const { return ranks_.size() > 1 ? costs_.latency : 0; }
+    [[nodiscard]] double share(std::uint32_t range, std::uint32_t ranges) const {
+        const auto* first = costs_.range_shares.begin() + range * (max_ranges / ranges);
+        return std::accumulate(first, first + max_ranges / ranges, 0.0);
+    }
+
+    void at(double time, Action action) { events_.emplace(time, std::move(action)); }
+
+    /// Spends CPU time on a rank's message thread, which gets half the core while the worker runs. Returns the end.
+    double handle(int rank, double seconds) {
+        ranks_[rank].stolen += seconds;
+        result_.messages += seconds;
+        if (rank == 0) result_.master += seconds;
+        return ranks_[rank].messages.take(now_, ranks_[rank].is_working ? 2 * seconds : seconds);
+    }
+
+    /// Keeps a rank's worker busy for `seconds`, and for as long as messages take from it meanwhile.
+    void pass(int rank, double seconds, Action then) {
+        at(now_ + seconds, [this, rank, then = std::move(then)]() mutable {
+            if (ranks_[rank].stolen < 1e-3) return then();
+            pass(rank, std::exchange(ranks_[rank].stolen, 0), std::move(then));
+        });
+    }
+
+    /// Computes while `bytes` move to or from the file system, and waits for `operations` on it.
+    void compute(int rank, double seconds, double bytes, double operations, Action then) {
+        const double busy = seconds * (1 + (ranks_.size() > 1 ? costs_.polling : 0));
+        const double total =
+            std::max(busy + operations * costs_.file_operation, storage_.take(now_, bytes / costs_.storage) - now_);
+        result_.work += seconds;
+        result_.storage_waits += total - busy;
+        pass(rank, total, std::move(then));
+    }
+
+    /// As in Worker, merges come before parsing.
+    void work_on(int number) {
+        Rank& rank = ranks_[number];
+        if (!rank.is_working) rank.stolen = 0;
+        rank.is_working = !rank.merges.empty() || rank.split;
+        if (!rank.merges.empty()) {
+            rank.merges.front()();
+            rank.merges.pop_front();
+        } else if (rank.split) {
+            std::exchange(rank.split, {})();
+        }
+    }
+    void wake(int rank) {
+        if (!ranks_[rank].is_working) work_on(rank);
+    }
+
+    void tell_master(int from, double reading, Action take) {
+        at(handle(from, costs_.send) + latency(), [this, reading, take = std::move(take)] {
+            at(handle(0, costs_.receive + reading + costs_.master_step), take);
+        });
+    }
+
+    void deliver(int rank, double coding, Action take) {
+        at(handle(0, costs_.send + coding) + latency(),
+           [this, rank, coding, take = std::move(take)] { at(handle(rank, costs_.receive + coding), take); });
+    }
+
+    void order(int rank, const Message& message) {
+        if (const auto* split = std::get_if<ParseUnits>(&message)) {
+            const SplitBounds bounds = split->bounds;
+            deliver(rank, static_cast<double>(bounds.end.unit - bounds.begin.unit) * costs_.order_unit, [=, this] {
+                ranks_[rank].split = [=, this] { parse(rank, bounds); };
+                wake(rank);
+            });
+        } else if (const auto* closed = std::get_if<SliceClosed>(&message)) {
+            const auto runs = static_cast<double>(closed->splits.size());
+            deliver(rank, runs * costs_.split_place, [=, this, target = closed->slice] { close(rank, target, runs); });
+        } else if (std::holds_alternative<AllDone>(message)) {
+            deliver(rank, 0, [this] { ++ranks_done_; });
+        } else {
+            throw Error("the model has no streams; give it plain files");
+        }
+    }
+
+    void parse(int rank, const SplitBounds& bounds) {
+        const auto bytes = static_cast<double>(bounds.disk_bytes);
+        const double halvings = std::clamp(std::log2(default_split_bytes / bytes), 0.0, 4.0);
+        const double seconds = bytes * costs_.parse * std::pow(costs_.parse_growth, halvings);
+        Slice& slice = slices_[bounds.slice.begin];
+        slice.bytes += bytes;
+        slice.merge_seconds += bytes * costs_.merge * std::pow(costs_.merge_growth, halvings);
+        const auto opens = static_cast<double>(bounds.end.unit - bounds.begin.unit);
+        compute(rank, seconds * (1 - costs_.flush_share), bytes, opens, [=, this] {
+            tell_master(rank, 0, [=, this] { master_->take(Ready{rank}); });
+            compute(rank, seconds * costs_.flush_share, 0, 0, [=, this] {
+                const double wait =
+                    send_parcels(rank, bounds.slice, bytes * costs_.volume * std::pow(costs_.volume_growth, halvings));
+                result_.held_up += wait;
+                pass(rank, wait, [=, this] {
+                    SplitDone done{bounds};
+                    done.continues_file = units_[bounds.begin.unit].kind == UnitKind::file_rest;
+                    tell_master(rank, costs_.report, [=, this] { master_->take(rank, done); });
+                    work_on(rank);
+                });
+            });
+        });
+    }
+
+    /// Returns how long the sender must wait until what is leaving fits its buffer.
+    double send_parcels(int from, const SliceTarget& target, double bytes) {
+        Slice& slice = slices_[target.begin];
+        double gone = now_;
+        for (std::uint32_t range = 0; range < target.ranges; ++range) {
+            const int to = target.inverter_of(range);
+            const double size = bytes * share(range, target.ranges);
+            double arrival =
+                handle(to, costs_.receive + size * (costs_.keep_byte + (to == from ? 0 : costs_.receive_byte)));
+            if (to != from) arrival = std::max(arrival, handle(from, costs_.send + size * costs_.send_byte));
+            if (host_of(to) != host_of(from)) {
+                arrival = std::max({arrival, hosts_[host_of(from)].out.take(now_, size / costs_.network),
+                                    hosts_[host_of(to)].in.take(now_, size / costs_.network)});
+            }
+            slice.last_arrival[range] = std::max(slice.last_arrival[range], arrival + latency());
+            gone = std::max(gone, arrival + latency());
+        }
+        Rank& rank = ranks_[from];
+        rank.leaving.emplace_back(gone, bytes);
+        double room_at = now_;
+        for (rank.leaving_bytes += bytes; rank.leaving_bytes > costs_.memory / 32; rank.leaving.pop_front()) {
+            room_at = std::max(room_at, rank.leaving.front().first);
+            rank.leaving_bytes -= rank.leaving.front().second;
+        }
+        return room_at - now_;
+    }
+
+    void close(int rank, const SliceTarget& target, double runs) {
+        const Slice& slice = slices_.at(target.begin);
+        const double seconds =
+            slice.merge_seconds * std::pow(costs_.fan_in_growth, std::log2(runs / costs_.merge_runs));
+        for (std::uint32_t range = 0; range < target.ranges; ++range) {
+            if (target.inverter_of(range) != rank) continue;
+            const double part = share(range, target.ranges);
+            const Action merge = [=, this, bytes = slice.bytes] {
+                compute(rank, seconds * part, bytes * costs_.index_size * part, 2, [=, this] {
+                    at(ranks_[rank].disk.take(now_, costs_.sync), [=, this] {
+                        tell_master(rank, 0, [=, this] { master_->take(SegmentDone{target.begin, range}); });
+                    });
+                    work_on(rank);
+                });
+            };
+            at(std::max(now_, slice.last_arrival[range]), [=, this] {
+                ranks_[rank].merges.push_back(merge);
+                wake(rank);
+            });
+        }
+    }
+
+    // The steps outside the master's state machine, with the file operations that their code makes.
+
+    /// The end of a phase: each rank reports, is told to close, and passes MPI's barrier.
+    [[nodiscard]] double barrier() const {
+        return (rank_count() - 1) * (costs_.receive + costs_.send) + (2 + std::log2(rank_count())) * latency();
+    }
+
+    /// A stat, an open and a read of the first bytes for each file.
+    void plan() {
+        double files = 0;
+        for (const UnitSummary& unit : units_) {
+            files += unit.kind != UnitKind::file_rest;
+            bytes_ += static_cast<double>(unit.disk_bytes);
+        }
+        result_.other_cpu = files * costs_.plan_file + static_cast<double>(units_.size()) * costs_.plan_unit;
+        result_.planning = result_.other_cpu + (3 * files + 10) * costs_.file_operation + costs_.sync + 2 * barrier();
+    }
+
+    /// A rename for each segment, and the slice's marker.
+    void publish(const FinishedSlice& slice) {
+        const auto segments = static_cast<double>(slice.info.segments.size());
+        const double fingerprint = static_cast<double>(slice.end.unit - slice.begin.unit) * costs_.plan_unit;
+        const double seconds = (segments + 6) * costs_.file_operation + 4 * costs_.sync + fingerprint;
+        ranks_[0].stolen += fingerprint;
+        ranks_[0].disk.take(now_, seconds);
+        result_.publishing += seconds;
+        segments_ += segments;
+        most_ranges_ = std::max(most_ranges_, segments);
+    }
+
+    /// Every rank gets the manifest. Each task opens a segment of each slice, and reads its footer and its ids.
+    void find_duplicates() {
+        constexpr double manifest_bytes_per_segment = 45;
+        const double manifest = segments_ * costs_.manifest_segment;
+        const double sharing = manifest + (rank_count() - 1) * segments_ * manifest_bytes_per_segment *
+                                              (costs_.send_byte + 1 / costs_.network);
+        const double tasks = most_ranges_;
+        const double ids = bytes_ * costs_.documents;
+        const double task =
+            ids / tasks * costs_.id + static_cast<double>(slices_.size()) * 3 * costs_.file_operation + 2 * latency();
+        result_.duplicates = sharing + 3 * barrier() +
+                             std::max(std::ceil(tasks / rank_count()) * task, ids * sizeof(IdEntry) / costs_.storage);
+        result_.other_cpu += ids * costs_.id + rank_count() * manifest;
+    }
+
+    /// The logs and the manifest are written, each slice's marker is removed and its folder listed.
+    void commit() {
+        const double cpu = rank_count() * costs_.rank_log + 2 * segments_ * costs_.manifest_segment;
+        result_.commit = cpu + (3 * static_cast<double>(slices_.size()) + 20) * costs_.file_operation +
+                         6 * costs_.sync + 3 * barrier();
+        result_.other_cpu += cpu;
+    }
+
+    std::span<const UnitSummary> units_;
+    const Costs& costs_;
+    std::vector<Rank> ranks_;
+    std::vector<Host> hosts_;
+    Server storage_;
+    std::optional<Master> master_;
+    std::map<Position, Slice> slices_;
+    std::multimap<double, Action> events_;
+    double now_ = 0;
+    double bytes_ = 0;
+    double segments_ = 0;
+    double most_ranges_ = 0;
+    std::size_t ranks_done_ = 0;
+    Prediction result_;
+};
+
+}  // namespace
+
+std::vector<UnitSummary> plain_files(double bytes, const Costs& costs) {
+    const auto units_per_file = static_cast<std::size_t>(std::ceil(costs.file_size / default_grain_bytes));
+    std::vector<UnitSummary> units(static_cast<std::size_t>(bytes / default_grain_bytes),
+                                   {UnitKind::file_rest, default_grain_bytes, default_grain_bytes});
+    for (std::size_t first = 0; first < units.size(); first += units_per_file) units[first].kind = UnitKind::file_start;
+    return units;
+}
+
+Prediction simulate(std::span<const UnitSummary> units, int ranks, const Costs& costs) {
+    return Simulation(units, ranks, costs).run();
+}
+
+}  // namespace mpindex::bench

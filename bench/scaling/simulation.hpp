@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+
+#include "input/plan.hpp"
+#include "scaling/costs.hpp"
+
+namespace mpindex::bench {
+
+/// In seconds.
+struct Prediction {
+    // One after another.
+    double planning = 0;
+    double pipeline = 0;
+    double duplicates = 0;
+    double commit = 0;
+
+    // Summed over the ranks.
+    double work = 0;           ///< CPU time to parse and merge
+    double messages = 0;       ///< CPU time to send, receive, poll and be the master
+    double held_up = 0;        ///< waiting for parcels to leave
+    double storage_waits = 0;  ///< for the file system
+    double other_cpu = 0;      ///< outside the pipeline
+
+    // On rank 0.
+    double master = 0;  ///< CPU time of its message thread
+    double publishing = 0;
+
+    [[nodiscard]] double seconds() const { return planning + pipeline + duplicates + commit; }
+    [[nodiscard]] double cpu_seconds() const { return work + messages + other_cpu; }
+};
+
+/// The units of `bytes` of plain files.
+[[nodiscard]] std::vector<UnitSummary> plain_files(double bytes, const Costs& costs);
+
+/// Plays a build of units that are not streams against the real Master, with a core for each rank.
+[[nodiscard]] Prediction simulate(std::span<const UnitSummary> units, int ranks, const Costs& costs);
+
+}  // namespace mpindex::bench
