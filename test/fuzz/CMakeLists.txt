@@ -1,12 +1,14 @@
 option(MPINDEX_FUZZ "Build the libFuzzer targets; test/fuzz/run sets the flags that they need" OFF)
+
+# Declared in every build, so that clang-tidy knows how to read it.
+add_library(fuzz_input OBJECT EXCLUDE_FROM_ALL input_fuzzer.cpp ../input/reading.cpp)
+target_include_directories(fuzz_input PRIVATE ..)
+target_link_libraries(fuzz_input PUBLIC mpindex_input)
 if(NOT MPINDEX_FUZZ)
     return()
 endif()
 
 # One program for each parser. Each takes the extension of the file that it reads from its own name.
-add_library(fuzz_input OBJECT input_fuzzer.cpp ../input/reading.cpp)
-target_include_directories(fuzz_input PRIVATE ..)
-target_link_libraries(fuzz_input PUBLIC mpindex_input)
 add_custom_target(fuzzers)
 foreach(extension csv html json tar trec trecweb tsv warc zip)
     add_executable(fuzz_${extension})
