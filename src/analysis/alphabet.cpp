@@ -18,7 +18,7 @@ namespace {
 constexpr std::array<std::string_view, 4> analyzer_names{"standard", "english", "whitespace", "simple"};
 
 /// Only the pages that are touched take memory.
-constinit std::array<std::array<std::atomic<std::uint32_t>, UCHAR_MAX_VALUE + 1>, analyzer_names.size()> tables{};
+std::array<std::array<std::uint32_t, UCHAR_MAX_VALUE + 1>, analyzer_names.size()> tables;
 
 Alphabet::Kind kind_named(std::string_view name) {
     const auto* found = std::ranges::find(analyzer_names, name);
@@ -160,7 +160,7 @@ std::uint32_t Alphabet::learn(char32_t code) const {
         folded = fold_alone(point);
     }
     const std::uint32_t entry = folded << folded_shift | known_bit | static_cast<std::uint32_t>(role);
-    entries_[code].store(entry, std::memory_order_relaxed);
+    std::atomic_ref(entries_[code]).store(entry, std::memory_order_relaxed);
     return entry;
 }
 

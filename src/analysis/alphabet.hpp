@@ -93,7 +93,7 @@ public:
         std::ptrdiff_t size = 0;
         UChar32 code = 0;
         U8_NEXT_OR_FFFD(bytes, size, end - at, code);
-        std::uint32_t entry = entries_[code].load(std::memory_order_relaxed);
+        std::uint32_t entry = std::atomic_ref(entries_[code]).load(std::memory_order_relaxed);
         if (entry == 0) [[unlikely]] {
             entry = learn(static_cast<char32_t>(code));
         }
@@ -112,7 +112,7 @@ private:
     [[nodiscard]] std::uint32_t learn(char32_t code) const;
 
     Kind kind_;
-    std::atomic<std::uint32_t>* entries_;
+    std::uint32_t* entries_;  // shared by all alphabets of the kind; 0 where not yet known
 };
 
 }  // namespace mpindex

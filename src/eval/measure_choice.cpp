@@ -87,7 +87,8 @@ std::vector<ChosenMeasure> choose_measures(std::span<const std::string> requests
     std::erase_if(chosen, [&](const ChosenMeasure& each) { return each.is_default && given.contains(each.measure); });
     const auto key = [](const ChosenMeasure& each) { return std::tie(each.measure, each.parameter, each.label); };
     std::ranges::sort(chosen, {}, key);
-    chosen.erase(std::ranges::unique(chosen, {}, key).begin(), chosen.end());
+    const auto same = [&](const ChosenMeasure& a, const ChosenMeasure& b) { return key(a) == key(b); };
+    chosen.erase(std::unique(chosen.begin(), chosen.end(), same), chosen.end());
     return chosen;
 }
 

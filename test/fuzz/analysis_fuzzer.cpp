@@ -1,0 +1,30 @@
+// Analyses arbitrary bytes. Besides crashing, it fails if a term is over the limit, or if valid UTF-8 gives other terms
+// in pieces than uncut.
+
+#include <array>
+#include <cstdlib>
+
+#include "analysis/analyzer.hpp"
+#include "input/charset.hpp"
+
+using namespace mpindex;
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    static std::array analyzers{
+        Analyzer(make_analyzer_settings("standard")), Analyzer(make_analyzer_settings("english")),
+        Analyzer(make_analyzer_settings("whitespace", "porter")), Analyzer(make_analyzer_settings("simple"))};
+    const std::string_view text(reinterpret_cast<const char*>(data), size);
+    for (Analyzer& analyzer : analyzers) {
+        std::vector<std::string> terms;
+        for (Token& token : analyzer.analyze(text)) {
+            if (token.term.size() > max_term_bytes) std::abort();
+            terms.push_back(std::move(token.term));
+        }
+        std::vector<std::string> uncut;
+        for (const std::string_view term : analyzer.analyze_piece(text).terms) {
+            if (!term.empty()) uncut.emplace_back(term);
+        }
+        if (terms != uncut && is_valid_utf8(text)) std::abort();
+    }
+    return 0;
+}
