@@ -3,6 +3,9 @@
 include(${CMAKE_CURRENT_LIST_DIR}/FindLibraries.cmake)
 mpindex_find_mpi()
 
+# The newest fmt keeps fmt::format in its light header, fmt/core.h, only on request.
+add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
+
 find_package(nlohmann_json QUIET)
 mpindex_need(nlohmann_json_FOUND nlohmann-json nlohmann-json3-dev nlohmann_json)
 

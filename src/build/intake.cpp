@@ -1,6 +1,7 @@
 #include "build/intake.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/filesystem/operations.hpp>
 

@@ -1,6 +1,7 @@
 #include "cli/query_arguments.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace mpindex {
 

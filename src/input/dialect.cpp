@@ -1,6 +1,7 @@
 #include "input/dialect.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

@@ -1,6 +1,7 @@
 #include "input/trec.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "input/ascii.hpp"
 
