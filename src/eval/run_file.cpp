@@ -32,7 +32,7 @@ void refuse_repeats(const TextTable& file, std::string_view topic, const std::ve
 class TieParter {
 public:
     float part(float score) {
-        score = std::floor(score * 1e4F + 0.5F) / 1e4F;
+        score = static_cast<float>(std::floor(score * 1e4 + 0.5) / 1e4);
         ties_ = previous_ - score > 1e-4F ? 0 : ties_ + 1;
         score -= 1e-6F * static_cast<float>(ties_);
         // From 16 up a float cannot hold a millionth, and Anserini leaves a tie.
