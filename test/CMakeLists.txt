@@ -56,3 +56,7 @@ mpindex_test(study test_oracle)
 target_include_directories(test_study PRIVATE ${PROJECT_SOURCE_DIR}/bench)
 target_compile_definitions(test_study PRIVATE BENCH_STRATEGIES="$<TARGET_FILE:bench_strategies>")
 add_dependencies(test_study bench_strategies)
+mpindex_test(search mpindex_build mpindex_search mpindex_eval)
+add_dependencies(test_search example_search example_experiment)
+set_source_files_properties(search/published.cpp PROPERTIES
+    COMPILE_DEFINITIONS MPINDEX_EXAMPLES="${PROJECT_BINARY_DIR}/examples")

@@ -93,7 +93,7 @@ std::unique_ptr<Matcher> Plan::matcher(const PlanNode& node, std::size_t slice, 
     if (node.cost == 0) return nullptr;
     if (query.kind == QueryNode::Kind::words) return words_matcher(node, slice);
     if (query.kind == QueryNode::Kind::prefix) {
-        return match_prefix(index_.slices()[slice], index_.settings().postings, query.terms[0].text, query.weight);
+        return match_prefix(index_.slices()[slice], index_.settings().postings, query);
     }
 
     std::vector<GroupMatcher::Clause> clauses;

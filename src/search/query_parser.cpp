@@ -176,7 +176,14 @@ private:
         check_limit(++prefixes_, max_query_prefixes, "prefixes");
         std::string start = analyzer_.fold_prefix(last_.text);
         if (start.empty()) fail("the analyzer leaves nothing of this prefix");
-        return QueryNode{.kind = QueryNode::Kind::prefix, .terms = {{std::move(start)}}};
+        QueryNode node{.kind = QueryNode::Kind::prefix, .terms = {{start}}};
+        // A stem can be shorter than its word, and `collision*` must still find "collision".
+        std::vector<Token> word = analyzer_.analyze(last_.text);
+        if (word.size() == 1 && word[0].begin == 0 && word[0].end == last_.text.size() &&
+            !word[0].term.starts_with(start)) {
+            node.terms.push_back({std::move(word[0].term)});
+        }
+        return node;
     }
 
     std::string_view query_;

@@ -20,7 +20,7 @@ struct QueryTerm {
 struct QueryNode {
     enum class Kind : std::uint8_t {
         words,   ///< one term, or several that make a phrase
-        prefix,  ///< any term that starts with the one given
+        prefix,  ///< any term that starts with the first one given, or is the second
         group,   ///< its required clauses; without any, one of the optional; without those, every document
     };
 

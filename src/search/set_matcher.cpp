@@ -68,22 +68,28 @@ struct AllDocuments {
 
 }  // namespace
 
-std::unique_ptr<Matcher> match_prefix(const SliceReader& slice, PostingsLevel level, std::string_view prefix,
-                                      double score) {
+std::unique_ptr<Matcher> match_prefix(const SliceReader& slice, PostingsLevel level, const QueryNode& prefix) {
     DocumentBits bits;
+    const auto insert_all = [&](const TermInfo& term) {
+        bits.words.resize(slice.size() / 64 + 1);
+        PostingsCursor postings(term);
+        for (std::uint32_t block = 0; block < postings.blocks(); ++block) {
+            postings.load_block(block);
+            for (const std::uint32_t document : postings.documents()) bits.insert(document);
+        }
+    };
+    const std::string& start = prefix.terms[0].text;
     for (const SegmentFile& segment : slice.segments()) {
         TermCursor terms(segment, level);
-        for (bool more = terms.seek(prefix); more && terms.term().starts_with(prefix); more = terms.next()) {
-            bits.words.resize(slice.size() / 64 + 1);
-            PostingsCursor postings(terms.info());
-            for (std::uint32_t block = 0; block < postings.blocks(); ++block) {
-                postings.load_block(block);
-                for (const std::uint32_t document : postings.documents()) bits.insert(document);
-            }
+        for (bool more = terms.seek(start); more && terms.term().starts_with(start); more = terms.next()) {
+            insert_all(terms.info());
         }
     }
+    for (const QueryTerm& stem : std::span(prefix.terms).subspan(1)) {
+        if (const auto term = slice.find_term(stem.text)) insert_all(*term);
+    }
     if (bits.words.empty()) return nullptr;
-    return std::make_unique<SetMatcher<DocumentBits>>(std::move(bits), score);
+    return std::make_unique<SetMatcher<DocumentBits>>(std::move(bits), prefix.weight);
 }
 
 std::unique_ptr<Matcher> match_everything() {

@@ -1,17 +1,17 @@
 #pragma once
 
 #include <memory>
-#include <string_view>
 
 #include "index/index_reader.hpp"
 #include "search/matcher.hpp"
+#include "search/query_tree.hpp"
 
 namespace mpindex {
 
-/// Gives `score` to each document that has a term starting with `prefix`; null if there is none. It takes a bit per
+/// Gives the prefix's weight to each document that matches it; null if there is none. It takes a bit per
 /// document, however many terms there are.
 [[nodiscard]] std::unique_ptr<Matcher> match_prefix(const SliceReader& slice, PostingsLevel level,
-                                                    std::string_view prefix, double score);
+                                                    const QueryNode& prefix);
 
 /// Gives every document a score of 0.
 [[nodiscard]] std::unique_ptr<Matcher> match_everything();

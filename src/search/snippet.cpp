@@ -25,7 +25,8 @@ public:
         if (node.kind == QueryNode::Kind::words) mark_words(node);
         if (node.kind != QueryNode::Kind::prefix) return;
         for (const auto& [term, positions] : positions_) {
-            if (term.starts_with(node.terms[0].text)) marked_.insert(marked_.end(), positions.begin(), positions.end());
+            if (term.starts_with(node.terms[0].text) || term == node.terms.back().text)
+                marked_.insert(marked_.end(), positions.begin(), positions.end());
         }
     }
 

@@ -1,0 +1,182 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <catch2/catch.hpp>
+
+#include "support/program.hpp"
+
+using namespace mpindex;
+using Catch::Contains;
+using test::error_of;
+using test::output_of;
+using test::Words;
+
+namespace {
+
+constexpr std::string_view fox_records = R"({"id":"a","contents":"The red fox\u001b"}
+{"id":"b","contents":"red fox,\nred foxes"}
+{"id":"c","contents":"an owl's den"}
+)";
+
+/// An index of a few records, built by the program.
+struct Searchable {
+    explicit Searchable(Words options = {"--store", "--analyzer", "english"}, std::string_view records = fox_records) {
+        options.insert(options.begin(), {"build", file("in.jsonl", records), "-o", index});
+        output_of(options);
+    }
+
+    [[nodiscard]] std::string file(const std::string& name, std::string_view bytes) const {
+        return dir.write(name, bytes).string();
+    }
+
+    test::TempDir dir;
+    std::string index = (dir.path() / "index").string();
+};
+
+}  // namespace
+
+TEST_CASE("search prints ranks, ids and scores, with snippets or as JSON", "[search]") {
+    const Searchable small;
+    CHECK(output_of({"search", small.index, "foxes"}) == "1\tb\t0.305197\n2\ta\t0.259671\n");
+    CHECK(output_of({"search", small.index, "-k", "1", "--model", "tfidf", "owl", "OR", "fox"}) == "1\tc\t1.098612\n");
+    CHECK(output_of({"search", small.index, "fo*", "--snippets"}) ==
+          "1\ta\t1.000000\tThe red [fox]\\x1b\n2\tb\t1.000000\tred [fox], red [foxes]\n");
+    CHECK(output_of({"search", small.index, "fo*", "-k", "1", "--json", "--snippets"}) ==
+          R"({"hits":[{"rank":1,"score":1,"id":"a","source":"in.jsonl","record":1,"text":"The red fox\u001b",)"
+          R"("snippet":"The red [fox]\\x1b"}]})"
+          "\n");
+    CHECK(output_of({"search", small.index, "--", "-fox"}) == "1\tc\t0.000000\n");
+    CHECK_THAT(output_of({"search", small.index, "--plain", "(owl AND"}), Catch::StartsWith("1\tc\t"));
+    CHECK_THAT(error_of({"search", small.index, "the"}, {}, 0), Contains("leaves no term"));
+}
+
+TEST_CASE("wrong use of search, count and run is refused with status 2", "[search]") {
+    const Searchable small;
+    const std::vector<std::pair<Words, std::string>> cases{
+        {{"search", small.index, "fox AND (owl"}, "  fox AND (owl\n          ^"},
+        {{"count", small.index, "\"fox"}, "never closed"},
+        {{"search", small.index}, "QUERY or --queries"},
+        {{"count", small.index, "fox", "--queries", "-"}, "QUERY or --queries"},
+        {{"count", small.index, "fox", "--plain", "--phrase"}, "not both"},
+        {{"search", small.index, "fox", "-k", "0"}, "at least 1"},
+        {{"search", small.index, "fox", "--b", "7"}, "between 0 and 1"},
+        {{"search", small.index, "fox", "--mu", "5"}, "bm25 has no --mu"},
+        {{"run", small.index, "topics", "-o", "-", "--tag", "a b"}, "tag"},
+    };
+    for (const auto& [arguments, cause] : cases) CHECK_THAT(error_of(arguments, {}, 2), Contains(cause));
+}
+
+TEST_CASE("what an index was not built to keep is refused with the option that keeps it", "[search]") {
+    const Searchable bare({"--postings", "freqs"});
+    CHECK_THAT(error_of({"search", bare.index, "\"red fox\""}), Contains("--postings positions"));
+    CHECK_THAT(error_of({"search", bare.index, "fox", "--snippets"}), Contains("--store"));
+    CHECK_THAT(error_of({"get", bare.index, "a"}), Contains("--store"));
+    CHECK(output_of({"get", bare.index, "c", "--source"}) == "in.jsonl\t3\n");
+    CHECK(output_of({"postings", bare.index, "red"}) == "a\t1\nb\t2\n");
+}
+
+TEST_CASE("search answers every line of its input, and goes on after a bad query", "[search]") {
+    const Searchable small;
+    const test::Launch lines{.input = "q1\tow*\n\n(\nde*"};
+    const test::Outcome text = test::run_mpindex({"search", small.index, "--queries", "-"}, lines);
+    CHECK(text.out == "q1\t1\tc\t1.000000\n\n\n\n4\t1\tc\t1.000000\n\n");
+    CHECK_THAT(text.err, Contains("standard input, line 3: bad query"));
+    CHECK(text.status == 1);
+    CHECK_THAT(test::run_mpindex({"search", small.index, "--queries", "-", "--json"}, lines).out,
+               Contains("{\"qid\":\"2\",\"hits\":[]}\n{\"qid\":\"3\",\"error\":\"bad query"));
+}
+
+TEST_CASE("search and get answer a line before the next is sent", "[search]") {
+    const Searchable small;
+    const std::string converse =
+        R"(coproc "$@"; echo "$0" >&"${COPROC[1]}"; read -rt 60 -u "${COPROC[0]}" && echo "$REPLY")";
+    for (const Words& arguments : {Words{"search", small.index, "--json", "--queries", "-"},
+                                   Words{"get", small.index, "--json", "--ids", "-"}}) {
+        Words command{"bash", "-c", converse, arguments[0] == "get" ? "c" : "owl"};
+        std::ranges::copy(test::mpindex_command(arguments), std::back_inserter(command));
+        CHECK_THAT(test::Process(command).wait().out, Contains(R"("text":"an owl's den")"));
+    }
+}
+
+TEST_CASE("count gives documents, occurrences and ids, from a file however it was saved", "[count]") {
+    const Searchable small;
+    CHECK(output_of({"count", small.index, "fox OR owl"}) == "3\n");
+    CHECK(output_of({"count", small.index, "red fox", "--phrase", "--list", "1"}) == "2\t3\ta\n");
+    for (const char* lines :
+         {"p\tred fox\n\nowl (\n", "\xEF\xBB\xBFp\tred fox\r\n \r\nowl (", "p\tred fox\r\rowl (\r"}) {
+        CHECK(output_of({"count", small.index, "--queries", small.file("q", lines), "--phrase", "--list", "9"}) ==
+              "p\t2\t3\ta\tb\n3\t1\t1\tc\n");
+    }
+    CHECK_THAT(error_of({"count", small.index, "--queries", small.file("q", "fox\ncaf\xE9\n")}),
+               Contains("q, line 2") && Contains("UTF-8"));
+    CHECK_THAT(error_of({"count", small.index, "--queries", small.file("q", {"\xFF\xFEx\0", 4})}), Contains("UTF-16"));
+}
+
+TEST_CASE("count and run write the same at any number of ranks", "[count][run]") {
+    std::string records;
+    std::string queries;
+    for (int i = 0; i < 500; ++i) {
+        records += fmt::format("{{\"id\":\"d{}\",\"contents\":\"same w{} w{}\"}}\n", i, i % 7, i % 11);
+        queries += fmt::format("q{}\tw{} w{}\n", i, i % 13, i % 5);
+    }
+    const Searchable many({}, records);
+    const Words count{"count", many.index, "--queries", "-", "--phrase", "--list", "2"};
+    const std::string counts = output_of(count, {.input = queries});
+    CHECK(std::ranges::count(counts, '\n') == 500);
+    CHECK(output_of(count, {.ranks = 3, .input = queries}) == counts);
+
+    const std::string topics = many.file("topics.tsv", queries);
+    const std::string lines = output_of({"run", many.index, topics, "-k", "10", "-o", "-"});
+    CHECK(std::ranges::count(lines, '\n') == 5000);
+    const fs::path run = many.dir.path() / "run";
+    output_of({"run", many.index, topics, "-k", "10", "-o", run.string()}, {.ranks = 3});
+    CHECK(read_file(run) == lines);
+}
+
+TEST_CASE("run takes topics as plain words and keeps their ids as typed", "[run]") {
+    const Searchable small;
+    const auto run = [&](std::string_view topics, const Words& options = {}) {
+        Words arguments{"run", small.index, small.file("topics.txt", topics), "-o", "-", "-k", "1"};
+        arguments.insert(arguments.end(), options.begin(), options.end());
+        return test::run_mpindex(arguments);
+    };
+    CHECK(run("q1\tfox\n007\tfox\n7\tfox\n", {"--tag", "t"}).out ==
+          "q1 Q0 b 1 0.305200 t\n007 Q0 b 1 0.305200 t\n7 Q0 b 1 0.305200 t\n");
+
+    const test::Outcome odd = run("1\tfox's den?\n2\ta/b {c} \"d\n3\t\n4\tfox\n");
+    CHECK(odd.status == 0);
+    CHECK_THAT(odd.out, Catch::StartsWith("1 Q0 c 1 ") && Catch::EndsWith("\n4 Q0 b 1 0.305200 mpindex\n"));
+    CHECK_THAT(odd.err, Contains("topic 2 matches no document") && Contains("topic 3 has no terms") &&
+                            Contains("english") && Contains("bm25 (k1 0.9, b 0.4)"));
+
+    CHECK(run("b\tfox\n", {"--remove-query"}).out == "b Q0 a 1 0.259700 mpindex\n");
+    CHECK(run("1\towl\n2\tfox\n", {"--only-judged", small.file("qrels", "2 0 a 1\n")}).out ==
+          "2 Q0 b 1 0.305200 mpindex\n");
+    CHECK_THAT(run("<top>\n<num> 5\n<title> owl\n<desc> fox\n</top>\n", {"--topic-field", "desc"}).out,
+               Catch::StartsWith("5 Q0 b "));
+}
+
+TEST_CASE("run refuses an id that a run file cannot hold, and leaves no file", "[run]") {
+    const Searchable spaced({}, R"({"id":"a b","contents":"x"})");
+    const std::string run = (spaced.dir.path() / "run").string();
+    CHECK_THAT(error_of({"run", spaced.index, spaced.file("topics", "1\tx\n"), "-o", run}), Contains("'a b'"));
+    CHECK_THROWS_WITH(read_file(run), Contains("No such file"));
+}
+
+TEST_CASE("get and postings give what was indexed, and nothing that was deleted", "[get]") {
+    const Searchable small;
+    CHECK(output_of({"get", small.index, "c", "b"}) == "an owl's den\nred fox,\nred foxes\n");
+    CHECK(output_of({"postings", small.index, "fox"}) == "a\t1\t2\nb\t2\t1,3\n");
+    CHECK_THAT(error_of({"postings", small.index, "Foxes"}, {}, 0), Contains("indexed as 'fox'"));
+
+    output_of({"delete", small.index, "a"});
+    CHECK(output_of({"postings", small.index, "fox"}) == "b\t2\t1,3\n");
+    CHECK(output_of({"count", small.index, "fox"}) == "1\n");
+    const test::Outcome got =
+        test::run_mpindex({"get", small.index, "--json", "--ids", small.file("ids", "a\r\n\r\nc")});
+    CHECK(got.out == R"({"id":"a","error":"no document has this id"}
+{"id":"c","source":"in.jsonl","record":3,"text":"an owl's den"}
+)");
+    CHECK_THAT(got.err, Contains("no document with the id 'a'"));
+    CHECK(got.status == 1);
+}
