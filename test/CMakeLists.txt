@@ -45,6 +45,9 @@ mpindex_test(codec mpindex_codec)
 mpindex_test(invert test_oracle)
 mpindex_test(build test_oracle mpindex_search)
 
+mpindex_test(report test_oracle mpindex_report)
+add_dependencies(test_report mpindex)
+
 mpindex_test(cli test_oracle)
 if(TARGET test_cli)
     add_dependencies(test_cli mpindex)

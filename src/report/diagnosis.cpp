@@ -58,22 +58,15 @@ private:
             std::ranges::count_if(log_.ranks, [&](const RankLog& rank) { return rank.*counter > 0; }));
     }
 
-    /// Rank 0 logs its planning as reading.
-    [[nodiscard]] double reading_of(std::size_t rank) const {
-        return std::max(0.0, profile_.ranks[rank][Activity::read] - (rank == 0 ? log_.planning_seconds : 0));
-    }
-
-    [[nodiscard]] double all_reading() const {
-        return all_[Activity::read] - profile_.ranks[0][Activity::read] + reading_of(0);
-    }
-
     void weigh_losses() {
+        // Rank 0 logs its planning as reading.
+        const double reading = all_[Activity::read] - log_.planning_seconds;
         weigh(log_.planning_seconds * static_cast<double>(ranks_), Activity::read, "Planning",
               fmt::format("Rank 0 took {} to look over the input before any work began.",
                           duration(log_.planning_seconds)),
               "If the input is very many small files, pack them into a few large ones.");
-        weigh(all_reading(), Activity::read, "Reading the input",
-              fmt::format("Reading and decompressing took {}.", per_rank(all_reading())),
+        weigh(reading, Activity::read, "Reading the input",
+              fmt::format("Reading and decompressing took {}.", per_rank(reading)),
               "If the input is compressed, zstd is the quickest to undo. If not, it needs faster storage or larger "
               "files.");
         weigh(all_[Activity::exchange], Activity::exchange, "The exchange of runs",
@@ -101,19 +94,27 @@ private:
         weigh_waiting_for_merges(late - std::max(0.0, for_plan - early));
     }
 
-    void weigh_waiting_for_input(double seconds) {
-        std::size_t reader = 0;
-        for (std::size_t rank = 1; rank < ranks_; ++rank) {
-            if (reading_of(rank) > reading_of(reader)) reader = rank;
+    /// The ranks' waiting, after planning, in the steps when `rank` mostly read and hardly any other did.
+    [[nodiscard]] double waiting_for_reader(std::size_t rank) const {
+        double waiting = 0;
+        for (std::size_t step = 0; step < parsing_steps_; ++step) {
+            const double reading = time_of(profile_.ranks[rank].steps[step], Activity::read);
+            if (profile_.start_of(step) >= log_.planning_seconds && reading > 0.5 * profile_.step_seconds &&
+                reading > 0.8 * time_of(all_.steps[step], Activity::read)) {
+                waiting += time_of(all_.steps[step], Activity::wait);
+            }
         }
-        const std::string waited = fmt::format("Ranks waited for {} before parsing ended", per_rank(seconds));
+        return waiting;
+    }
+
+    void weigh_waiting_for_input(double seconds) {
+        double for_readers = 0;
+        for (std::size_t rank = 0; rank < ranks_; ++rank) for_readers += waiting_for_reader(rank);
+        const std::string waited = fmt::format("Before parsing ended, waiting took {}", per_rank(seconds));
         const std::uint64_t splits = profile_.sum(&RankLog::splits);
-        if (reading_of(reader) > 0.8 * all_reading() &&
-            reading_of(reader) > 0.5 * (profile_.start_of(parsing_steps_) - log_.planning_seconds)) {
-            weigh(seconds, Activity::wait, "A single reader",
-                  fmt::format("{}, while rank {} did {} of the reading.", waited, reader,
-                              percent(reading_of(reader), all_reading())),
-                  "A pipe or one compressed file has one reader. Give the input as several files, or uncompressed.");
+        if (for_readers > 0.5 * seconds) {
+            weigh(seconds, Activity::wait, "A single reader", waited + ", most of it while just one rank was reading.",
+                  "A pipe or a compressed file has one reader. Give such input as more files, or uncompressed.");
         } else if (splits < 2 * ranks_) {
             weigh(seconds, Activity::wait, "Too few pieces of work",
                   fmt::format("{}: there were {} for {}.", waited, counted(splits, "split"), counted(ranks_, "rank")),
@@ -126,7 +127,7 @@ private:
 
     void weigh_waiting_for_merges(double seconds) {
         const std::uint64_t writers = ranks_with(&RankLog::segments);
-        const std::string waited = fmt::format("With no parsing left, ranks waited for {}", per_rank(seconds));
+        const std::string waited = fmt::format("With no parsing left, waiting took {}", per_rank(seconds));
         if (writers > 0 && writers * 4 <= ranks_ * 3) {
             weigh(seconds, Activity::wait, "Too few ranks merging",
                   fmt::format("{}; only {} of {} had a segment to write.", waited, with_commas(writers),
@@ -135,9 +136,13 @@ private:
                               "--inverters unset.",
                               max_ranges));
         } else {
-            weigh(seconds, Activity::wait, "Waiting for the last ranks", waited + ".",
-                  "Look in the timeline for the ranks that end last. If they merge, more --partitions make smaller "
-                  "pieces.");
+            const auto longest =
+                std::ranges::max_element(profile_.ranks, {}, [](const TimeUse& use) { return use[Activity::merge]; });
+            weigh(seconds, Activity::wait, "Waiting for the last ranks",
+                  fmt::format("{}. Rank {} merged longest, for {}.", waited, longest - profile_.ranks.begin(),
+                              duration((*longest)[Activity::merge])),
+                  "If the timeline ends with a few ranks merging, more --partitions or a smaller --slice-size make "
+                  "smaller pieces.");
         }
     }
 

@@ -53,6 +53,7 @@ dd small { display: block }
 .finding h3, .finding p { margin: 0 }
 .finding strong { display: block; font-size: 28px; line-height: 1.15 }
 .finding b { display: block }
+.finding div:empty::after { content: "cost not measured"; color: var(--quiet); font-size: 13px }
 
 .columns { display: grid; grid-template-columns: 1fr 1fr; gap: 12px 40px; align-items: start }
 .columns > * { min-width: 0; margin: 0 }
@@ -70,11 +71,12 @@ th { color: var(--quiet); font-size: 13px; font-weight: 500 }
 .bars { width: 28%; min-width: 48px }
 .bars.short { width: 72px }
 .bars i { display: block; min-width: 1px; height: 10px; border-radius: 2px; background: var(--c) }
+#skipped .scroll, details { margin: 4px 0 12px }
 #skipped th:first-child { width: 32% }
 #skipped th:last-child { width: 52% }
 
 svg { display: block; width: 100% }
-svg.full { min-width: 720px }
+svg.full { min-width: 720px; margin-bottom: 10px }
 svg.half { max-width: 560px }
 text { fill: var(--quiet); font-size: 12px }
 path, rect { fill: var(--c, none) }
