@@ -49,9 +49,12 @@ mpindex_test(report test_oracle mpindex_report)
 add_dependencies(test_report mpindex)
 
 mpindex_test(cli test_oracle)
-if(TARGET test_cli)
-    add_dependencies(test_cli mpindex)
-endif()
+add_library(faulty_io MODULE faults/faulty_io.cpp)
+target_link_libraries(faulty_io PRIVATE ${CMAKE_DL_LIBS})
+target_compile_options(faulty_io PRIVATE -fno-sanitize=all)
+target_compile_definitions(test_cli PRIVATE MPINDEX_FAULTY_IO="$<TARGET_FILE:faulty_io>"
+    $<$<BOOL:${MPINDEX_SANITIZE}>:MPINDEX_SANITIZED>)
+add_dependencies(test_cli mpindex faulty_io)
 
 mpindex_test(export mpindex_export mpindex_build mpindex_search)
 

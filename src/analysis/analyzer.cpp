@@ -65,10 +65,23 @@ struct Analyzer::Rules {
     explicit Rules(const AnalyzerSettings& recorded)
         : settings(recorded), alphabet(recorded.name), stop_words(recorded.stopwords), stemmer(recorded.stemmer) {}
 
+    /// The scanner has already folded ASCII, and kept its punctuation only where that joins.
+    [[nodiscard]] bool is_ascii_word(std::string_view piece) const {
+        if (alphabet.kind() == Alphabet::Kind::whitespace || piece.size() > WordBreaker::max_utf16_units) return false;
+        char all = 0;
+        for (const char byte : piece) all = static_cast<char>(all | byte);
+        return (all & 0x80) == 0 && piece.find_first_not_of('_') != std::string_view::npos;
+    }
+
     /// Calls `visit(term, word)` for each position of a piece, and returns the number of long tokens.
     /// The term is empty for a stop word, and lasts for that call only.
     template <class Visit>
     std::uint32_t for_each_term(std::string_view piece, Visit visit) {
+        if (is_ascii_word(piece)) {
+            const std::string_view term = alphabet.kind() == Alphabet::Kind::english ? without_possessive(piece) : piece;
+            visit(stop_words.has(term) ? std::string_view() : stemmer.stem(term), piece);
+            return 0;
+        }
         std::uint32_t long_tokens = 0;
         bool after_cut = false;
         WordBreaker breaker(alphabet, piece);

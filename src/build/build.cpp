@@ -34,7 +34,7 @@ void check_input_options(const AddOptions& options) {
 }
 
 [[noreturn]] void refuse_to_replace(const Job& job, std::string_view why) {
-    throw Error(fmt::format("{} already holds an index{}; give --overwrite to replace it, or name another folder",
+    throw Error(fmt::format("{} already holds an index{}; give --overwrite to replace it, append to it with `mpindex add`, or name another folder",
                             job.index.string(), why));
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <span>
 
 #include "index/document_block.hpp"
@@ -23,7 +22,7 @@ public:
     /// The tokens that were over the length limit, since the last call.
     [[nodiscard]] std::uint64_t take_long_tokens() { return std::exchange(long_tokens_, 0); }
 
-    /// Groups the tokens by term, and the terms by range. Follow with `write_run` for each range, then `clear`.
+    /// Groups the tokens by term, and the terms by range. Follow with `write_run` for each range in order, then `clear`.
     void sort(std::uint32_t ranges);
     void write_run(std::uint32_t range, RunWriter& run);
 
@@ -33,46 +32,58 @@ public:
     void clear();
 
 private:
-    /// Tokens of one field, up to `end`.
-    struct Stretch {
-        std::uint32_t end;
+    // Documents lie one after another on a line of addresses, each from the start of a page, with an address for each
+    // position. An occurrence is thus one 32-bit number.
+    struct Field {
+        std::uint32_t first_address;
+        std::uint32_t tokens;
+    };
+    struct Page {
+        std::int32_t document_address;
         std::uint32_t document;
-        std::uint32_t first_position;
     };
     struct DocumentTotals {
         std::uint64_t squared_weights;  // in fixed point, so that the order of adding does not matter
         std::uint32_t distinct_terms;
-        std::uint32_t length;
+        std::uint32_t norm;
     };
     struct SortedTerm {
-        std::uint64_t prefix;
+        std::uint64_t key;
         std::uint32_t term;
         std::uint32_t occurrences;
     };
+    struct TermStart {
+        std::uint32_t posting;
+        std::uint32_t document_before;  // one more than the last document of the term before
+    };
+    struct RunState;
 
+    [[nodiscard]] bool try_add(std::span<const std::string_view> fields);
     [[nodiscard]] double fullness(std::size_t more_pieces) const;
-    void sort_terms(std::uint32_t ranges);
+    [[nodiscard]] double table_fullness(std::size_t more_pieces) const;
+    void sort_terms(std::span<SortedTerm> terms, std::size_t shared_bytes);
     void scatter();
-    [[nodiscard]] std::size_t write_positions(std::span<std::uint64_t> occurrences, RunWriter& run) const;
-    void write_postings(std::span<const std::uint64_t> postings, RunWriter& run);
+    void write_positions(std::uint32_t first, std::uint32_t count, RunState& state) const;
+    void write_postings(RunState& state);
 
     PostingsLevel level_;
-    std::uint64_t memory_bytes_;
+    double memory_bytes_;
     PieceScanner scanner_;
     TermTable table_;
     std::uint64_t long_tokens_ = 0;
     Buffer<std::uint32_t> tokens_;
     Buffer<std::uint32_t> counts_;  // by term; during the scatter, where its next occurrence goes
-    Buffer<Stretch> stretches_;
+    Buffer<Field> fields_;
+    Buffer<Page> pages_;
     Buffer<DocumentTotals> documents_;
-    Buffer<std::uint8_t> norms_;
+    Buffer<std::uint32_t> lengths_;
 
     Buffer<SortedTerm> sorted_;
     Buffer<SortedTerm> sort_space_;
     std::vector<std::uint32_t> range_terms_;        // where each range starts in `sorted_`
     std::vector<std::uint32_t> range_occurrences_;  // and in `occurrences_`
-    Buffer<std::uint64_t> occurrences_;             // the document above the position
-    Buffer<std::uint32_t> term_postings_;           // where each term of a range starts among its postings
+    Buffer<std::uint32_t> occurrences_;
+    Buffer<TermStart> term_starts_;
 };
 
 }  // namespace mpindex

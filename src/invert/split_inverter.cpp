@@ -15,6 +15,9 @@ void add_id(std::vector<Bytes>& ids_by_range, std::string_view id, std::uint32_t
 constexpr std::uint64_t side_fraction = 16;
 constexpr std::uint64_t side_bytes_per_document = sizeof(IdEntry) + sizeof(DocumentStats) + 8;
 
+/// Lets the sender append its label to a parcel without moving it.
+constexpr std::size_t label_room = 128;
+
 }  // namespace
 
 void DeferredIds::add(std::string_view source, std::uint32_t document, std::uint64_t record) {
@@ -142,7 +145,7 @@ void SplitInverter::flush() {
         header[ParcelPart::documents] = rows_[range].size();
         header[ParcelPart::skipped] = range == 0 ? skipped_.size() : 0;
         store(parcel.data(), header);
-        parcel.reserve(parcel.size() + ids_[range].size() + rows_[range].size() + header[ParcelPart::skipped]);
+        parcel.reserve(parcel.size() + ids_[range].size() + rows_[range].size() + header[ParcelPart::skipped] + label_room);
         parcel.append(std::exchange(ids_[range], {}));
         parcel.append(std::exchange(rows_[range], {}));
         if (range == 0) parcel.append(std::exchange(skipped_, {}));
@@ -150,7 +153,7 @@ void SplitInverter::flush() {
     };
     for (std::uint32_t range = 0; range < ranges; ++range) {
         batch_.write_run(range, run_);
-        parcels[range].reserve(run_.finish() + ids_[range].size());
+        parcels[range].reserve(run_.finish() + ids_[range].size() + label_room);
         run_.drain([&](std::string_view bytes) { parcels[range].append(bytes); });
         if (!has_rows[range]) send(range);
     }

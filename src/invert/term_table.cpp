@@ -1,175 +1,197 @@
 #include "invert/term_table.hpp"
 
-#include <bit>
-
 #include "base/hash.hpp"
-#include "codec/front_coding.hpp"
 
 namespace mpindex {
 namespace {
 
 constexpr std::size_t short_key_bytes = 24;
 
-/// For each size, the bytes of a key that count. The last is for longer texts, and keeps none.
-constexpr auto key_masks = [] {
-    std::array<std::array<std::uint64_t, 4>, short_key_bytes + 2> masks{};
-    for (std::size_t size = 0; size <= short_key_bytes; ++size) {
-        for (std::size_t byte = 0; byte < size; ++byte) masks[size][byte / 8] |= std::uint64_t{0xFF} << byte % 8 * 8;
+/// For each size, the padding of a key. The last is for longer texts, and is padding alone.
+constexpr std::size_t padding_words = 4;
+constexpr auto key_padding = [] {
+    std::array<std::uint64_t, padding_words*(short_key_bytes + 2)> padding{};
+    for (std::size_t size = 0; size < short_key_bytes + 2; ++size) {
+        for (std::size_t byte = size <= short_key_bytes ? size : 0; byte < short_key_bytes; ++byte) {
+            padding[size * padding_words + byte / 8] |= std::uint64_t{0xFF} << byte % 8 * 8;
+        }
     }
-    return masks;
+    return padding;
 }();
+
+std::uint32_t padding_for(std::uint32_t size) {
+    return std::min<std::uint32_t>(size, short_key_bytes + 1) * std::uint32_t{padding_words};
+}
 
 }  // namespace
 
-TermTable::TermTable(const AnalyzerSettings& settings) : analyzer_(settings) {
-    grow(4096);
+TermTable::TermTable(const AnalyzerSettings& settings, std::size_t entries) : analyzer_(settings) {
+    entries_.reserve(entries);
+    slots_.resize(4096);
     clear();
 }
 
 void TermTable::clear() {
-    std::memset(slots_.data(), 0, slots_.size() * sizeof(Slot));
-    entries_ = 0;
-    terms_.assign(first_term, {});
-    texts_.resize(0);
+    std::ranges::fill(slots_, 0);
+    // No piece's key starts with padding and goes on with text.
+    recent_.assign(std::size_t{1} << recent_bits, {{0xFF, 0, 0}, 0});
+    entries_.assign(first_term, {});
+    long_texts_.resize(0);
     expansions_.assign(1, 0);
 }
 
-inline TermTable::Key TermTable::short_key(const char* text, std::size_t size) {
-    const auto& mask = key_masks[std::min(size, short_key_bytes + 1)];
-    return {~load<std::uint64_t>(text) & mask[0], ~load<std::uint64_t>(text + 8) & mask[1],
-            ~load<std::uint64_t>(text + 16) & mask[2]};
+inline TermTable::Key TermTable::padded_key(const char* text, std::size_t padding) {
+    return {load<std::uint64_t>(text) | key_padding[padding], load<std::uint64_t>(text + 8) | key_padding[padding + 1],
+            load<std::uint64_t>(text + 16) | key_padding[padding + 2]};
 }
 
-inline std::uint64_t TermTable::mix(const Key& key) {
-    const auto product = static_cast<unsigned __int128>(key[0] ^ 0x9E3779B97F4A7C15) *
-                         (key[1] ^ std::rotl(key[2], 29) ^ 0xD6E8FEB86659FD93);
-    return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
+inline std::size_t TermTable::recent_place(const Key& key) {
+    return (key[0] + 5 * key[1] + key[2]) * 0x9E3779B97F4A7C15 >> (64 - recent_bits);
+}
+
+inline std::uint32_t TermTable::hash_of(const Key& key) {
+    if ((key[0] & 0xFF) == 0xFF) return static_cast<std::uint32_t>(key[0] >> 32);
+    const auto product = static_cast<unsigned __int128>(key[0] ^ 0x9E3779B97F4A7C15) * ((key[1] + key[2] * 0xBF58476D1CE4E5B9) ^ 0xD6E8FEB86659FD93);
+    const auto folded = static_cast<std::uint64_t>(product >> 64) ^ static_cast<std::uint64_t>(product);
+    return static_cast<std::uint32_t>(folded ^ folded >> 32);
+}
+
+inline TermTable::Probe TermTable::probe_for(std::string_view text) {
+    const Key key = text.size() > short_key_bytes ? Key{hash_bytes(text) | 0xFF, text.size(), 0}
+                                                  : padded_key(text.data(), text.size() * padding_words);
+    return {key, hash_of(key)};
 }
 
 void TermTable::grow(std::size_t slots) {
-    Buffer<Slot> old = std::exchange(slots_, {});
-    slots_.assign(slots, {});
-    shift_ = 64 - static_cast<unsigned>(std::countr_zero(slots));
-    for (const Slot& slot : old) {
-        if (slot.key[0] == 0) continue;
-        const bool is_long = (slot.key[0] & 0xFF) == 0;
-        std::size_t at = (is_long ? slot.key[0] : mix(slot.key)) >> shift_;
-        while (slots_[at].key[0] != 0) at = (at + 1) & (slots - 1);
-        slots_[at] = slot;
+    slots_ = {};
+    slots_.assign(slots, 0);
+    const auto mask = static_cast<std::uint32_t>(slots - 1);
+    for (std::uint32_t number = first_term; number < size(); ++number) {
+        const std::uint32_t hash = hash_of(entries_[number].key);
+        std::uint32_t at = hash & mask;
+        while (slots_[at] != 0) at = (at + 1) & mask;
+        slots_[at] = (hash & ~mask) | number;
     }
 }
 
-inline TermTable::Slot& TermTable::find_or_add(std::string_view text) {
+[[gnu::always_inline]] inline std::uint32_t TermTable::find_or_add(const Probe& probe, std::string_view text) {
+    const auto& [key, hash] = probe;
     const bool is_long = text.size() > short_key_bytes;
-    const Key key = is_long ? Key{(hash_bytes(text) | 0x100) & ~std::uint64_t{0xFF}, text.size(), texts_.size()}
-                            : short_key(text.data(), text.size());
-    for (std::size_t at = (is_long ? key[0] : mix(key)) >> shift_;; at = (at + 1) & (slots_.size() - 1)) {
-        Slot& slot = slots_[at];
-        if (slot.key[0] == key[0] && slot.key[1] == key[1] &&
-            (is_long ? text == std::string_view(&texts_[slot.key[2]], text.size()) : slot.key[2] == key[2])) {
-            return slot;
-        }
-        if (slot.key[0] == 0) {
-            if (is_long) texts_.append(text);
-            ++entries_;
-            slot.key = key;
-            return slot;
+    const auto mask = static_cast<std::uint32_t>(slots_.size() - 1);
+    std::uint32_t at = hash & mask;
+    for (; slots_[at] != 0; at = (at + 1) & mask) {
+        if ((slots_[at] ^ hash) > mask) continue;
+        const Key& held = entries_[slots_[at] & mask].key;
+        if (held[0] == key[0] && held[1] == key[1] &&
+            (is_long ? text == std::string_view(&long_texts_[held[2]], text.size()) : held[2] == key[2])) {
+            return slots_[at] & mask;
         }
     }
+    slots_[at] = (hash & ~mask) | size();
+    entries_.push_back({{key[0], key[1], is_long ? long_texts_.size() : key[2]}, 0, 0, 0});
+    if (is_long) long_texts_.append(text);
+    if (entries_.size() * least_slots_per_entry > slots_.size()) grow(2 * slots_.size());
+    return size() - 1;
 }
 
-inline std::uint32_t TermTable::term_of(Slot& slot, std::string_view text) {
-    if (slot.as_term != 0) return slot.as_term;
-    std::size_t offset = slot.key[2];
-    if (text.size() <= short_key_bytes) {
-        offset = texts_.size();
-        char* const at = texts_.room(short_key_bytes);
-        std::memcpy(at, text.data(), short_key_bytes);
-        texts_.set_end(at + text.size());
-    }
-    slot.as_term = size();
-    terms_.push_back({static_cast<std::uint32_t>(offset), static_cast<std::uint16_t>(text.size()),
-                      static_cast<std::uint16_t>(hash_bytes(text) >> 48)});
-    return slot.as_term;
+inline std::uint32_t TermTable::as_term(std::uint32_t entry, std::string_view text) {
+    entries_[entry].size = static_cast<std::uint16_t>(text.size());
+    entries_[entry].hash = static_cast<std::uint16_t>(hash_bytes(text) >> 48);
+    return entry;
 }
 
-std::int32_t TermTable::learn(Slot& slot, std::string_view piece) {
+std::int32_t TermTable::learn(std::uint32_t entry, std::string_view piece) {
     const PieceTerms found = analyzer_.analyze_piece(piece);
-    const bool is_plain = found.terms.size() == 1 && found.long_tokens == 0;
-    if (is_plain && found.terms[0].data() == piece.data() && found.terms[0].size() == piece.size()) {
-        return slot.as_piece = static_cast<std::int32_t>(term_of(slot, piece));
-    }
-
     const auto token_of = [&](std::string_view term) {
         if (term.empty()) return gap;
-        if (slots_needed(1) > slots_.size()) grow(2 * slots_.size());
+        if (term.data() == piece.data() && term.size() == piece.size()) return as_term(entry, term);
         padded_.clear();
         padded_.append(term);
-        return term_of(find_or_add(padded_.view()), padded_.view());
+        return as_term(find_or_add(probe_for(padded_.view()), term), term);
     };
-    const std::size_t slots_before = slots_.size();
     auto code = -static_cast<std::int32_t>(expansions_.size());
-    if (is_plain) {
+    if (found.terms.size() == 1 && found.long_tokens == 0) {
         code = static_cast<std::int32_t>(token_of(found.terms[0]));
     } else {
         expansions_.push_back(found.long_tokens);
         expansions_.push_back(static_cast<std::uint32_t>(found.terms.size()));
         for (const std::string_view term : found.terms) expansions_.push_back(token_of(term));
     }
-    return (slots_.size() == slots_before ? slot : find_or_add(piece)).as_piece = code;
+    return entries_[entry].as_piece = code;
 }
 
-[[gnu::noinline]] void TermTable::append_piece(std::string_view piece, Buffer<std::uint32_t>& tokens) {
-    if ((entries_ + 1) * 8 / 5 > slots_.size()) grow(2 * slots_.size());
-    Slot& slot = find_or_add(piece);
-    const std::int32_t code = slot.as_piece != 0 ? slot.as_piece : learn(slot, piece);
-    if (code > 0) {
-        tokens.push_back(static_cast<std::uint32_t>(code));
-    } else {
-        const std::uint32_t* expansion = &expansions_[static_cast<std::size_t>(-code)];
+/// Gives every piece a token, without a branch, and lists those for which it is wrong.
+[[gnu::noinline]] std::size_t TermTable::find_recent(const PieceBatch& pieces, std::uint32_t* tokens, std::uint32_t* missed) const {
+    const auto [text, begins, ends, count] = pieces;
+    for (std::size_t i = 0; i < count; ++i) tokens[i] = padding_for(ends[i] - begins[i]);
+    const Recent* const recents = recent_.data();
+    std::size_t misses = 0;
+#pragma GCC unroll 2
+    for (std::size_t i = 0; i < count; ++i) {
+        const Key key = padded_key(text + begins[i], tokens[i]);
+        const Recent& recent = recents[recent_place(key)];
+        const std::uint64_t difference = (recent.key[0] ^ key[0]) | (recent.key[1] ^ key[1]) | (recent.key[2] ^ key[2]);
+        tokens[i] = recent.token;
+        missed[misses] = static_cast<std::uint32_t>(i);
+        misses += difference != 0;
+    }
+    return misses;
+}
+
+/// Puts the code of each missed piece among the tokens, and says if any stands for an expansion.
+[[gnu::noinline]] bool TermTable::find_missed(const PieceBatch& pieces, std::span<const std::uint32_t> missed, std::uint32_t* tokens) {
+    const auto piece_at = [text = pieces.text, begins = pieces.begins, ends = pieces.ends](std::uint32_t i) {
+        return std::string_view(text + begins[i], ends[i] - begins[i]);
+    };
+    std::array<Probe, stretch> probes;
+    const std::size_t mask = slots_.size() - 1;
+    for (std::size_t i = 0; i < missed.size(); ++i) {
+        probes[i] = probe_for(piece_at(missed[i]));
+        __builtin_prefetch(&slots_[probes[i].hash & mask]);
+    }
+    for (std::size_t i = 0; i < missed.size(); ++i) {
+        const std::uint32_t slot = slots_[probes[i].hash & mask];
+        __builtin_prefetch(&entries_[slot & mask & -std::size_t{(slot ^ probes[i].hash) <= mask}]);
+    }
+    bool expands = false;
+    for (std::size_t i = 0; i < missed.size(); ++i) {
+        const std::string_view piece = piece_at(missed[i]);
+        const std::uint32_t entry = find_or_add(probes[i], piece);
+        const std::int32_t code = entries_[entry].as_piece != 0 ? entries_[entry].as_piece : learn(entry, piece);
+        tokens[missed[i]] = static_cast<std::uint32_t>(code);
+        // A long piece's key holds its size, which no padded key does, so it is never found there.
+        if (code > 0) {
+            recent_[recent_place(probes[i].key)] = {probes[i].key, static_cast<std::uint32_t>(code)};
+        } else {
+            expands = true;
+        }
+    }
+    return expands;
+}
+
+void TermTable::append_expanded(std::span<const std::uint32_t> codes, Buffer<std::uint32_t>& tokens) {
+    for (auto next = codes.begin();;) {
+        const auto special = std::find_if(next, codes.end(), [](std::uint32_t code) { return code >> 31 != 0; });
+        tokens.append({next, special});
+        if (special == codes.end()) return;
+        const std::uint32_t* expansion = &expansions_[-*special];
         long_tokens_ += expansion[0];
         tokens.append({expansion + 2, expansion[1]});
+        next = special + 1;
     }
 }
 
 void TermTable::append_tokens(const PieceBatch& pieces, Buffer<std::uint32_t>& tokens) {
-    // Hashing a stretch ahead lets its cache misses overlap.
-    constexpr std::size_t stretch = 128;
-    struct Probe {
-        Key key;
-        std::uint64_t hash;
-    };
-    std::array<Probe, stretch> probes;
+    std::array<std::uint32_t, stretch> spare;
     for (std::size_t first = 0; first < pieces.count; first += stretch) {
-        const std::size_t count = std::min(stretch, pieces.count - first);
-        const std::uint32_t* const begins = pieces.begins + first;
-        const std::uint32_t* const ends = pieces.ends + first;
-        const Slot* slots = slots_.data();
-        unsigned shift = shift_;
-        for (std::size_t i = 0; i < count; ++i) {
-            const Key key = short_key(pieces.text + begins[i], ends[i] - begins[i]);
-            const std::uint64_t hash = mix(key);
-            probes[i] = {key, hash};
-            __builtin_prefetch(&slots[hash >> shift]);
+        const PieceBatch some{pieces.text, pieces.begins + first, pieces.ends + first, std::min(stretch, pieces.count - first)};
+        std::uint32_t* const out = tokens.room(some.count);
+        if (find_missed(some, {spare.data(), find_recent(some, out, spare.data())}, out)) {
+            std::copy_n(out, some.count, spare.begin());
+            append_expanded({spare.data(), some.count}, tokens);
+        } else {
+            tokens.set_end(out + some.count);
         }
-
-        std::uint32_t* out = tokens.room(count);
-        for (std::size_t i = 0; i < count; ++i) {
-            const Probe& probe = probes[i];
-            const Slot& slot = slots[probe.hash >> shift];
-            const std::uint64_t difference =
-                (slot.key[0] ^ probe.key[0]) | (slot.key[1] ^ probe.key[1]) | (slot.key[2] ^ probe.key[2]);
-            if (difference == 0 && slot.as_piece > 0) [[likely]] {
-                *out++ = static_cast<std::uint32_t>(slot.as_piece);
-                continue;
-            }
-            tokens.set_end(out);
-            append_piece({pieces.text + begins[i], ends[i] - begins[i]}, tokens);
-            out = tokens.room(count - i);
-            slots = slots_.data();
-            shift = shift_;
-        }
-        tokens.set_end(out);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <vector>
 
 #include "analysis/analyzer.hpp"
 #include "analysis/piece_scanner.hpp"
@@ -9,36 +10,38 @@
 
 namespace mpindex {
 
-/// Numbers the terms of one flush. It remembers what each piece of text gave, so the analyzer sees a piece only once.
+/// Numbers terms. It remembers what each piece of text gave, so the analyzer sees a piece only once.
+/// Most pieces are found in a small cache of recent ones, which spares them the large table's misses in memory.
 class TermTable {
 public:
     /// The number of a position that a stop word left empty. Terms follow it.
     static constexpr std::uint32_t gap = 1;
     static constexpr std::uint32_t first_term = 2;
 
-    /// The memory that one entry of the hash table takes.
-    static constexpr std::size_t slot_bytes = 32;
-
-    explicit TermTable(const AnalyzerSettings& settings);
+    /// Room for `entries` is set aside, and costs nothing until it is used.
+    TermTable(const AnalyzerSettings& settings, std::size_t entries);
 
     /// Appends a term's number, or `gap`, for each position in the pieces.
     void append_tokens(const PieceBatch& pieces, Buffer<std::uint32_t>& tokens);
 
-    /// One more than the highest number given.
-    [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(terms_.size()); }
+    /// One more than the highest number given. Not every number below it is a term's.
+    [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(entries_.size()); }
 
-    /// Padded.
-    [[nodiscard]] std::string_view text(std::uint32_t term) const { return {&texts_[terms_[term].offset], terms_[term].size}; }
+    /// Padded, and valid until the table changes.
+    [[nodiscard]] std::string_view text(std::uint32_t term) const {
+        const Entry& entry = entries_[term];
+        return {entry.size <= sizeof(Key) ? reinterpret_cast<const char*>(&entry.key) : &long_texts_[entry.key[2]], entry.size};
+    }
+    void prefetch(std::uint32_t term) const { __builtin_prefetch(&entries_[term]); }
 
     /// The top 16 bits of the term's hash, in their place.
-    [[nodiscard]] std::uint64_t hash(std::uint32_t term) const { return std::uint64_t{terms_[term].hash} << 48; }
+    [[nodiscard]] std::uint64_t hash(std::uint32_t term) const { return std::uint64_t{entries_[term].hash} << 48; }
 
-    /// The slots that the table will have after `more` new entries.
-    [[nodiscard]] std::size_t slots_needed(std::size_t more) const { return std::bit_ceil((entries_ + more) * 8 / 5); }
-
-    /// The memory in use beside the slots.
-    [[nodiscard]] std::size_t side_bytes() const {
-        return texts_.size() + expansions_.size() * sizeof(std::uint32_t) + terms_.size() * sizeof(Term);
+    /// The memory that the table may need after `more` new entries.
+    [[nodiscard]] std::size_t bytes(std::size_t more) const {
+        const std::size_t entries = entries_.size() + more;
+        return entries * sizeof(Entry) + std::bit_ceil(entries * least_slots_per_entry) * sizeof(std::uint32_t) +
+               2 * (long_texts_.size() + expansions_.size() * sizeof(std::uint32_t));
     }
 
     /// The tokens that were over the length limit, since the last call.
@@ -48,37 +51,52 @@ public:
     void clear();
 
 private:
-    /// A short text, inverted and padded with zeros: UTF-8 never holds 0xFF, so no two differ in their padding alone.
-    /// A long one has a hash with a zero low byte, its size and its offset in `texts_`.
+    static constexpr std::size_t least_slots_per_entry = 2;
+
+    /// A short text, padded with 0xFF, which UTF-8 never holds. A long one has a hash whose low byte is 0xFF, its size
+    /// and its offset in `long_texts_`.
     using Key = std::array<std::uint64_t, 3>;
 
-    struct Slot {
+    /// A text that has been met as a piece, as a term, or as both.
+    struct Entry {
         Key key;
         std::int32_t as_piece;  // 0 if unknown, a token if positive, else minus an offset in `expansions_`
-        std::uint32_t as_term;  // 0 if no piece has given this text as a term
-    };
-    static_assert(sizeof(Slot) == slot_bytes);
-
-    struct Term {
-        std::uint32_t offset;
-        std::uint16_t size;
+        std::uint16_t size;     // 0 unless it is a term
         std::uint16_t hash;
     };
 
-    [[nodiscard]] static Key short_key(const char* text, std::size_t size);
-    [[nodiscard]] static std::uint64_t mix(const Key& key);
-    [[nodiscard]] Slot& find_or_add(std::string_view text);
-    [[nodiscard]] std::uint32_t term_of(Slot& slot, std::string_view text);
-    [[nodiscard]] std::int32_t learn(Slot& slot, std::string_view piece);
-    void append_piece(std::string_view piece, Buffer<std::uint32_t>& tokens);
+    /// A short piece that gives one token.
+    struct alignas(32) Recent {
+        Key key;
+        std::uint32_t token;
+    };
+    static constexpr unsigned recent_bits = 13;
+
+    struct Probe {
+        Key key;
+        std::uint32_t hash;
+    };
+
+    /// Pieces are looked up this many at a time, so that their cache misses overlap.
+    static constexpr std::size_t stretch = 512;
+
+    [[nodiscard]] static Key padded_key(const char* text, std::size_t padding);
+    [[nodiscard]] static std::size_t recent_place(const Key& key);
+    [[nodiscard]] static std::uint32_t hash_of(const Key& key);
+    [[nodiscard]] static Probe probe_for(std::string_view text);
+    [[nodiscard]] std::size_t find_recent(const PieceBatch& pieces, std::uint32_t* tokens, std::uint32_t* missed) const;
+    [[nodiscard]] bool find_missed(const PieceBatch& pieces, std::span<const std::uint32_t> missed, std::uint32_t* tokens);
+    void append_expanded(std::span<const std::uint32_t> codes, Buffer<std::uint32_t>& tokens);
+    [[nodiscard]] std::uint32_t find_or_add(const Probe& probe, std::string_view text);
+    [[nodiscard]] std::uint32_t as_term(std::uint32_t entry, std::string_view text);
+    [[nodiscard]] std::int32_t learn(std::uint32_t entry, std::string_view piece);
     void grow(std::size_t slots);
 
     Analyzer analyzer_;
-    Buffer<Slot> slots_;
-    unsigned shift_ = 0;
-    std::size_t entries_ = 0;
-    Buffer<Term> terms_;
-    Bytes texts_;
+    Buffer<std::uint32_t> slots_;  // 0, or an entry's number below the bits of its hash that did not choose the slot
+    Buffer<Entry> entries_;
+    std::vector<Recent> recent_;
+    Bytes long_texts_;
     Buffer<std::uint32_t> expansions_;  // for each: its long tokens, the number of its tokens, the tokens
     Bytes padded_;
     std::uint64_t long_tokens_ = 0;

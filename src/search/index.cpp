@@ -52,7 +52,7 @@ struct Index::State {
     }
 
     [[nodiscard]] DocumentAddress address_of(DocumentNumber document) const {
-        if (document < totals.documents) {
+        if (!reader.slices().empty() && document - reader.slices().front().info().base < totals.documents) {
             const DocumentAddress address = reader.address_of(document);
             if (!address.slice->is_deleted(address.document)) return address;
         }

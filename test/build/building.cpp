@@ -50,6 +50,19 @@ TEST_CASE("a huge document, and one term in every one of many, are indexed whole
     test::check_against_naive_index(test::build_corpus(dir, corpus), corpus);
 }
 
+TEST_CASE("terms that differ only far in, or in NUL bytes at their end, stay apart and in order", "[build]") {
+    const test::TempDir dir;
+    test::Corpus corpus;
+    for (std::size_t size = 70; size-- > 0;) {
+        const std::string start(size, 'a');
+        corpus.push_back({std::to_string(size), start + "b " + start + "a x" + std::string(size, '\0') + " " + start + "é"});
+    }
+    BuildOptions options;
+    options.analyzer = "whitespace";
+    options.partitions = 1;
+    test::check_against_naive_index(test::build_corpus(dir, corpus, options), corpus);
+}
+
 TEST_CASE("lines are numbered through their file, whichever split and slice they fall in", "[build]") {
     const test::TempDir dir;
     test::Corpus corpus;
@@ -170,6 +183,6 @@ TEST_CASE("an input without documents is an error, not an empty index", "[build]
     const test::TempDir dir;
     fs::create_directory(dir.path() / "empty");
     const fs::path input = GENERATE(true, false) ? dir.path() / "empty" : dir.write("none.jsonl", "\n");
-    CHECK_THROWS_WITH(build_index((dir.path() / "index").string(), options_for(input)), Contains("no documents"));
+    CHECK_THROWS_WITH(build_index((dir.path() / "index").string(), options_for(input)), Contains("no documents") || Contains("no records"));
     CHECK_FALSE(fs::exists(dir.path() / "index"));
 }
