@@ -29,11 +29,12 @@ TEST_CASE("the textbook's three documents give the textbook's index", "[cli]") {
     output_of({"build", (dir.path() / "in").string(), "-o", index, "--analyzer", "whitespace"}, {GENERATE(0, 5)});
 
     CHECK(output_of({"postings", index, "banana"}) == "T2\t1\t3\n");
-    CHECK(output_of({"count", index, "--queries", "-", "--list", "9"}, {0, "1\twhat AND is AND it\n2\t\"what is it\"\n"}) ==
-          "1\t2\tT0\tT1\n2\t1\tT1\n");
+    CHECK(output_of({"count", index, "--queries", "-", "--list", "9"},
+                    {0, "1\twhat AND is AND it\n2\t\"what is it\"\n"}) == "1\t2\tT0\tT1\n2\t1\tT1\n");
     CHECK_THAT(output_of({"export", index, "--to", "hadoop", "-o", "-"}), Contains("\nis\tT0:2;T1:1;T2:1;\n"));
     CHECK(output_of({"terms", index, "--prefix", "i"}, {2}) == "is\t3\t4\nit\t3\t4\n");
-    CHECK_THAT(output_of({"stats", index, "--json"}), Contains("\"documents\": 3,") && Contains("\"terms\": 5,") && Contains("\"tokens\": 12,"));
+    CHECK_THAT(output_of({"stats", index, "--json"}),
+               Contains("\"documents\": 3,") && Contains("\"terms\": 5,") && Contains("\"tokens\": 12,"));
     CHECK_THAT(output_of({"verify", index}, {2}), Contains("is sound"));
 }
 
@@ -54,15 +55,16 @@ TEST_CASE("an index has the same bytes whatever the ranks, inverters, memory and
 
     const auto build = [&](test::Words options, const test::Launch& launch) {
         const fs::path index = dir.path() / "index";
-        options.insert(options.begin(), {"build", (dir.path() / "in").string(), "-o", index.string(), "--slice-size", "100K",
-                                         "--store", "--on-error", "skip", "--duplicates", "first"});
+        options.insert(options.begin(), {"build", (dir.path() / "in").string(), "-o", index.string(), "--slice-size",
+                                         "100K", "--store", "--on-error", "skip", "--duplicates", "first"});
         fs::remove_all(index);
         output_of(options, launch);
         return test::index_files(index);
     };
     const auto files = build({}, {});
     test::check_against_naive_index(dir.path() / "index", corpus);
-    CHECK_THAT(read_file(dir.path() / "index/skipped.tsv"), Contains("c.jsonl\trecord 5001\t") && Contains("c.jsonl\tline 5002\t"));
+    CHECK_THAT(read_file(dir.path() / "index/skipped.tsv"),
+               Contains("c.jsonl\trecord 5001\t") && Contains("c.jsonl\tline 5002\t"));
     CHECK(build({}, {2}) == files);
     CHECK(build({"--inverters", "2"}, {3}) == files);
     CHECK(build({}, {8}) == files);
@@ -79,22 +81,26 @@ TEST_CASE("piped records are indexed once, at any rank count", "[cli]") {
         test::check_against_naive_index(index, corpus);
     }
     CHECK(test::index_files(dir.path() / "0") == test::index_files(dir.path() / "3"));
-    CHECK_THAT(error_of({"build", "-", "-o", (dir.path() / "0").string(), "--slice-size", "64K"}, {0, test::to_jsonl(corpus)}),
-               Contains("--overwrite"));
+    CHECK_THAT(
+        error_of({"build", "-", "-o", (dir.path() / "0").string(), "--slice-size", "64K"}, {0, test::to_jsonl(corpus)}),
+        Contains("--overwrite"));
 }
 
 TEST_CASE("a fault stops all ranks with one message, and leaves no finished index", "[cli]") {
     const test::TempDir dir;
     const std::string good = dir.write("good.jsonl", record("a", "x")).string();
     const std::string index = (dir.path() / "index").string();
-    const auto [arguments, cause] = GENERATE_REF(table<test::Words, std::string>({
-        {{dir.write("bad.jsonl", record("a", "x") + "{\"id\":\"b\",\n" + record("c", "z")).string(), "-o", index}, "bad.jsonl, line 2: "},
-        {{good, dir.write("twin.jsonl", record("a", "y")).string(), "-o", index}, "good.jsonl (record 1) and again in twin.jsonl (record 1)"},
+    const std::vector<std::pair<test::Words, std::string>> cases{
+        {{dir.write("bad.jsonl", record("a", "x") + "{\"id\":\"b\",\n" + record("c", "z")).string(), "-o", index},
+         "bad.jsonl, line 2: "},
+        {{good, dir.write("twin.jsonl", record("a", "y")).string(), "-o", index},
+         "good.jsonl (record 1) and again in twin.jsonl (record 1)"},
         {{good, good + ".missing", "-o", index}, "good.jsonl.missing"},
         {{good, "-o", good + "/index"}, "good.jsonl/index"},
         {{good, "-o", index, "--scratch", good + "/scratch"}, "good.jsonl/scratch"},
         {{good, "-o", index, "--memory", "20M"}, "give at least --memory "},
-    }));
+    };
+    const auto& [arguments, cause] = cases[GENERATE_COPY(range(std::size_t{0}, cases.size()))];
     test::Words words{"build"};
     words.insert(words.end(), arguments.begin(), arguments.end());
     const std::string error = error_of(words, {GENERATE(0, 3)});
@@ -130,10 +136,12 @@ TEST_CASE("wrong usage exits with 2 and names the option", "[cli]") {
 TEST_CASE("the summary accounts for every record", "[cli]") {
     const test::TempDir dir;
     const std::string index = (dir.path() / "index").string();
-    const std::string records = record("a", "") + "{\"id\":\"bad\",\n" + record("b", "?!") + record("c", "red " + std::string(70000, 'x') + " fox");
-    const test::Outcome outcome = test::run_mpindex({"build", dir.write("a.jsonl", records).string(), "-o", index, "--on-error", "skip"});
-    CHECK_THAT(outcome.err, Contains("read 4 records: indexed 3, skipped 1\n") && Contains("documents without terms: 2\n") &&
-                                Contains("tokens cut for length: 1\n"));
+    const std::string records = record("a", "") + "{\"id\":\"bad\",\n" + record("b", "?!") +
+                                record("c", "red " + std::string(70000, 'x') + " fox");
+    const test::Outcome outcome =
+        test::run_mpindex({"build", dir.write("a.jsonl", records).string(), "-o", index, "--on-error", "skip"});
+    CHECK_THAT(outcome.err, Contains("read 4 records: indexed 3, skipped 1\n") &&
+                                Contains("documents without terms: 2\n") && Contains("tokens cut for length: 1\n"));
     CHECK_THAT(read_file(fs::path(index) / "skipped.tsv"), Contains("\na.jsonl\tline 2\t"));
     CHECK(output_of({"count", index, "red AND fox"}) == "1\n");
     CHECK(output_of({"get", index, "c", "--source"}) == "a.jsonl\t4\n");
@@ -151,7 +159,8 @@ TEST_CASE("an index inside its own input is left out of it", "[cli]") {
     CHECK_THAT(test::run_mpindex({"build", dir.path().string(), "-o", index}).err, Contains("is up to date"));
 
     const auto files = test::index_files(index);
-    CHECK_THAT(error_of({"build", dir.write("b.txt", "vole").string(), "-o", index}), Contains("--overwrite") && Contains("mpindex add"));
+    CHECK_THAT(error_of({"build", dir.write("b.txt", "vole").string(), "-o", index}),
+               Contains("--overwrite") && Contains("mpindex add"));
     CHECK(test::index_files(index) == files);
 }
 
@@ -179,7 +188,8 @@ TEST_CASE("updates give the same bytes at any rank count", "[cli]") {
 TEST_CASE("a rank stays within its memory, and says what a record that does not fit would need", "[cli]") {
     const test::TempDir dir;
     std::string lines;
-    for (std::uint64_t word = 0; word < 3000000; ++word) lines += fmt::format("{:x}{}", word * 0x9E3779B97F4A7C15 >> 16, word % 20 == 19 ? '\n' : ' ');
+    for (std::uint64_t word = 0; word < 3000000; ++word)
+        lines += fmt::format("{:x}{}", word * 0x9E3779B97F4A7C15 >> 16, word % 20 == 19 ? '\n' : ' ');
     const std::string input = dir.write("words", lines).string();
     const std::string index = (dir.path() / "index").string();
     output_of({"build", input, "--format", "lines", "-o", index + "-roomy"});
