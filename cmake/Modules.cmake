@@ -2,6 +2,10 @@
 
 # With -DCMAKE_UNITY_BUILD=ON each folder is one translation unit, which builds several times faster.
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+if(CMAKE_UNITY_BUILD)
+    # GCC takes a source that a unity unit includes for a header.
+    add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+endif()
 
 # Keeps out of the unity unit those sources of `target` that must see a header first, or include themselves.
 function(mpindex_separate_sources target)

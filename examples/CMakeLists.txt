@@ -1,5 +1,19 @@
+# This folder also builds on its own, against an installed mpindex. -DSEARCH_ONLY=ON then needs no MPI.
+cmake_minimum_required(VERSION 3.25)
+project(mpindex_examples LANGUAGES CXX)
+
+if(PROJECT_IS_TOP_LEVEL AND SEARCH_ONLY)
+    find_package(mpindex 0.1 REQUIRED COMPONENTS search)
+elseif(PROJECT_IS_TOP_LEVEL)
+    find_package(mpindex 0.1 REQUIRED)
+endif()
+
 add_executable(example_search search.cpp)
 target_link_libraries(example_search PRIVATE mpindex::search)
 
-add_executable(example_experiment experiment.cpp)
-target_link_libraries(example_experiment PRIVATE mpindex::mpindex)
+if(TARGET mpindex::mpindex)
+    foreach(name communicator experiment)
+        add_executable(example_${name} ${name}.cpp)
+        target_link_libraries(example_${name} PRIVATE mpindex::mpindex)
+    endforeach()
+endif()
