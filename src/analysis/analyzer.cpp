@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <bitset>
-
 #include "analysis/piece_scanner.hpp"
 #include "analysis/stemmer.hpp"
 #include "analysis/stop_list.hpp"
@@ -25,31 +23,6 @@ std::string_view without_possessive(std::string_view word) {
     }
     return word;
 }
-
-/// Sorted words behind a filter that turns away nearly all others at one glance.
-class StopSet {
-public:
-    explicit StopSet(const std::vector<std::string>& words) : words_(words) {
-        for (const std::string& word : words) {
-            if (!word.empty()) filter_.set(glance(word));
-        }
-    }
-
-    [[nodiscard]] bool has(std::string_view term) const {
-        return !words_.empty() && filter_[glance(term)] && std::binary_search(words_.begin(), words_.end(), term);
-    }
-
-private:
-    static constexpr std::size_t filter_bits = 1 << 14;
-
-    static std::size_t glance(std::string_view word) {
-        const auto byte = [&](std::size_t i) { return std::size_t{static_cast<unsigned char>(word[i])}; };
-        return (((word.size() * 61 + byte(0)) * 61 + byte(word.size() / 2)) * 61 + byte(word.size() - 1)) % filter_bits;
-    }
-
-    std::vector<std::string> words_;
-    std::bitset<filter_bits> filter_;
-};
 
 void require_same(std::string_view what, const std::string& recorded, const std::string& own) {
     if (recorded == own) return;

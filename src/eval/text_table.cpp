@@ -44,9 +44,9 @@ std::string_view without_quotes(std::string_view cell) {
 
 bool same_name(std::string_view a, std::string_view b) {
     const auto plain = [](std::string_view name) {
-        std::string letters(name);
-        std::erase_if(letters, [](char c) { return c == '_' || c == '-' || c == ' '; });
-        return letters;
+        std::string kept(name);
+        std::erase_if(kept, [](char c) { return c == '_' || c == '-' || c == ' '; });
+        return kept;
     };
     return ascii::same(plain(a), plain(b));
 }

@@ -22,7 +22,7 @@ void write_line(ExportFile& file, std::string_view text) {
 }  // namespace
 
 ExportSummary write_pisa(const LiveIndex& index, const fs::path& output) {
-    const std::string stem = output.string();
+    const std::string& stem = output.string();
     if (stem == "-" || stem.ends_with('/') || stem.ends_with(".gz")) {
         throw UsageError("PISA's index is five uncompressed files; give -o their common name, such as pisa/corpus");
     }

@@ -139,7 +139,8 @@ TEST_CASE("english sees the word break properties of Unicode 12.1, whatever ICU 
     for (std::size_t code = 0; code < expected.size(); ++code) {
         if (!expected[code].has(role_of(alphabet, utf8_of(code)))) wrong.push_back(code);
     }
-    CHECK(wrong == std::vector<std::size_t>{});
+    CAPTURE(wrong);
+    CHECK(wrong.empty());
 }
 
 TEST_CASE("most pieces are exactly one word", "[scanner]") {

@@ -74,8 +74,7 @@ TEST_CASE("every published form of topics is read", "[topics]") {
 TEST_CASE("topics are the same however they were saved", "[topics]") {
     for (const char* bytes : {
              "1\tred fox\n2\tcafé\n",
-             "\xEF\xBB\xBF"
-             "1\t red  fox\r\n\r\n\t\r\n2\tcafé",
+             "\uFEFF1\t red  fox\r\n\r\n\t\r\n2\tcafé",
              "1\tred fox\t\r2\tcafé\t\r",
              "\"1\"\t\"red fox\"\n\"2\"\t\"café\"\n",
              "My queries\n\nQuery ID\tNote\tText\n1\tx\tred fox\n2\t\tcafé\n",
@@ -143,9 +142,7 @@ TEST_CASE("bad topics are refused with their place", "[topics]") {
 
 TEST_CASE("judgments are the same however they were saved", "[qrels]") {
     const test::TempDir dir;
-    for (const char* bytes : {"1 0 a 2\n1 0 b 0\n007 0 a -1\n",
-                              "\xEF\xBB\xBF"
-                              "1\tQ0  a 2\r\n\r\n1 0 b 0 \r\n007 0 a -1",
+    for (const char* bytes : {"1 0 a 2\n1 0 b 0\n007 0 a -1\n", "\uFEFF1\tQ0  a 2\r\n\r\n1 0 b 0 \r\n007 0 a -1",
                               "query-id\tcorpus-id\tscore\r\n1\ta\t2\r\n1\tb\t0\r\n007\ta\t-1\r\n",
                               "1\ta\t2.0\n1\tb\t0\n1\tb\t0\n007\ta\t-1\n", "1, 0, a, 2\n1, 0, b, 0\n007, 0, a, -1\n",
                               "Judgments, 2nd round\n\"Label\";\"DocNo\";\"QID\"\n2;a;1\n;;\n0;\"b\";1\n-1;a;007\n"}) {
