@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include "codec/lanes.hpp"
 #include "codec/patched_block.hpp"
 #include "codec/varint.hpp"
 
@@ -109,28 +108,30 @@ void PostingsCursor::load_positions_block() {
     loaded_position_offset_ = position_offset_;
 }
 
-/// Passes over the positions of the postings before `index`, and returns its frequency.
-std::uint32_t PostingsCursor::pass_to(std::uint32_t index) {
-    const std::uint32_t passed = std::exchange(next_posting_, index + 1);
+void PostingsCursor::prefetch_positions() const {
+    if (skips_ == nullptr) return;
+    const std::uint64_t offset = term_.positions_offset + skip(block_).first_position / block_size;
+    const char* const start = term_.segment->read(Section::positions, offset, 0);
+    for (std::size_t ahead = 0; ahead < 320; ahead += 64) __builtin_prefetch(start + ahead);
+}
+
+std::uint32_t PostingsCursor::first_pass_to(std::uint32_t index) {
     constexpr unsigned widest_summable = 24;
-    if (packed_frequencies_ != nullptr && !has_running_counts_ && frequency_width_ <= widest_summable) {
+    if (packed_frequencies_ != nullptr && frequency_width_ <= widest_summable) {
         running_counts_[0] = 0;
         unpack_block(packed_frequencies_, frequency_width_, &running_counts_[1]);
         gaps_to_documents(&running_counts_[1], 0);
         has_running_counts_ = true;
-    }
-    if (has_running_counts_) {
-        position_index_ += running_counts_[index] - running_counts_[passed];
-        return running_counts_[index + 1] - running_counts_[index];
+        return pass_to(index);
     }
     const std::uint32_t* const counts = frequencies();
-    position_index_ = std::accumulate(counts + passed, counts + index, position_index_);
+    position_index_ =
+        std::accumulate(counts + std::exchange(next_posting_, index + 1), counts + index, position_index_);
     return counts[index];
 }
 
-std::span<const std::uint32_t> PostingsCursor::positions(std::uint32_t index) {
-    const std::size_t frequency = pass_to(index);
-    positions_.resize(frequency + position_padding);
+std::span<const std::uint32_t> PostingsCursor::many_positions(std::size_t frequency) {
+    positions_.resize(frequency + 8 + position_padding);
     std::uint32_t* const positions = positions_.data();
     Lanes carry{};
     for (std::size_t done = 0;; carry = Lanes{} + positions[done - 1]) {
@@ -138,17 +139,9 @@ std::span<const std::uint32_t> PostingsCursor::positions(std::uint32_t index) {
         const std::size_t count = std::min<std::size_t>(frequency - done, block_size - position_index_);
         const std::uint32_t* const gaps = &position_gaps_[position_index_];
         position_index_ += count;
-        // Eight at a time, so that most postings take one predictable turn. The padding is set by a mask, since a
-        // caller's wide loads would stall on stores that overlap.
-        char* out = reinterpret_cast<char*>(positions + done);
-        for (std::size_t i = 0; i < count; i += 8) {
-            const Lanes low = running_sums(mpindex::load<Lanes>(gaps + i)) + carry;
-            const Lanes high = running_sums(mpindex::load<Lanes>(gaps + i + 4)) + last_lane(low);
-            out = store(out, low | lanes_from(static_cast<int>(count - i)));
-            out = store(out, high | lanes_from(static_cast<int>(count - i) - 4));
-            carry = last_lane(high);
-        }
-        store(store(out, ~Lanes{}), ~Lanes{});
+        std::uint32_t* out = positions + done;
+        for (std::size_t i = 0; i < count; i += 8) out = sum_eight(gaps + i, count - i, carry, out);
+        pad(out);
         if ((done += count) == frequency) return {positions, frequency};
     }
 }

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "codec/bit_packing.hpp"
+#include "codec/lanes.hpp"
 #include "index/term_cursor.hpp"
 
 namespace mpindex {
@@ -85,7 +86,19 @@ public:
 
     /// The positions of the block's posting `index`, valid until the next call; `position_padding` values of UINT32_MAX
     /// follow them. The index must have positions, and within a block each call must ask for a later posting.
-    [[nodiscard]] std::span<const std::uint32_t> positions(std::uint32_t index);
+    [[nodiscard]] std::span<const std::uint32_t> positions(std::uint32_t index) {
+        const std::uint32_t frequency = pass_to(index);
+        if (frequency > 8 || position_index_ + frequency > block_size || position_offset_ != loaded_position_offset_) {
+            return many_positions(frequency);
+        }
+        Lanes carry{};
+        pad(sum_eight(&position_gaps_[position_index_], frequency, carry, positions_.data()));
+        position_index_ += frequency;
+        return {positions_.data(), frequency};
+    }
+
+    /// Starts fetching the positions of the block that was sought, so that they arrive while it is loaded.
+    void prefetch_positions() const;
 
 private:
     static constexpr std::size_t min_lookups_for_table = 12;
@@ -96,7 +109,26 @@ private:
     void load_tail(std::uint64_t offset, std::uint32_t previous);
     void unpack_frequencies();
     void load_positions_block();
-    [[nodiscard]] std::uint32_t pass_to(std::uint32_t index);
+    [[nodiscard]] std::span<const std::uint32_t> many_positions(std::size_t frequency);
+
+    /// These pass over the positions of the postings before `index`, and return its frequency.
+    [[nodiscard]] std::uint32_t first_pass_to(std::uint32_t index);
+    [[nodiscard]] std::uint32_t pass_to(std::uint32_t index) {
+        if (!has_running_counts_) return first_pass_to(index);
+        position_index_ += running_counts_[index] - running_counts_[std::exchange(next_posting_, index + 1)];
+        return running_counts_[index + 1] - running_counts_[index];
+    }
+
+    /// Turns eight gaps into positions, and those from `count` on into padding, without a branch. Returns their end.
+    static std::uint32_t* sum_eight(const std::uint32_t* gaps, std::size_t count, Lanes& carry, std::uint32_t* out) {
+        const Lanes low = running_sums(mpindex::load<Lanes>(gaps)) + carry;
+        const Lanes high = running_sums(mpindex::load<Lanes>(gaps + 4)) + last_lane(low);
+        carry = last_lane(high);
+        store(store(reinterpret_cast<char*>(out), low | lanes_from(static_cast<int>(count))),
+              high | lanes_from(static_cast<int>(count) - 4));
+        return out + 8;
+    }
+    static void pad(std::uint32_t* out) { std::fill_n(out, position_padding, UINT32_MAX); }
 
     TermInfo term_;
     const char* skips_ = nullptr;

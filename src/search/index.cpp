@@ -14,12 +14,6 @@
 namespace mpindex {
 namespace {
 
-/// What a query needs to itself, and is worth keeping for the next.
-struct Workspace {
-    Analyzer analyzer;
-    Accumulators accumulators;
-};
-
 CollectionStatistics statistics_of(const Counts& totals) {
     const auto nonempty = static_cast<double>(totals.documents - totals.empty_documents);
     return {nonempty, static_cast<double>(totals.tokens),
@@ -29,6 +23,12 @@ CollectionStatistics statistics_of(const Counts& totals) {
 }  // namespace
 
 struct Index::State {
+    /// What a query needs to itself, and is worth keeping for the next.
+    struct Workspace {
+        Analyzer analyzer;
+        Accumulators accumulators;
+    };
+
     explicit State(const std::string& folder)
         : reader(folder), totals(reader.manifest().totals()), collection(statistics_of(totals)) {}
 
@@ -88,7 +88,7 @@ IndexStats Index::stats() const {
 }
 
 std::vector<Hit> Index::search(const Query& query, const SearchOptions& options) const {
-    return state_->with_parsed(query, [&](const std::optional<QueryNode>& tree, Workspace& workspace) {
+    return state_->with_parsed(query, [&](const std::optional<QueryNode>& tree, State::Workspace& workspace) {
         if (!tree) {
             (void)describe(options.ranking);  // a bad ranking is an error whatever the query
             return std::vector<Hit>{};
@@ -100,7 +100,7 @@ std::vector<Hit> Index::search(const Query& query, const SearchOptions& options)
 }
 
 MatchCount Index::count(const Query& query, std::size_t max_ids) const {
-    return state_->with_parsed(query, [&](const std::optional<QueryNode>& tree, Workspace& workspace) {
+    return state_->with_parsed(query, [&](const std::optional<QueryNode>& tree, State::Workspace& workspace) {
         MatchCount count =
             tree ? count_matches(Plan(state_->reader, *tree), max_ids, workspace.accumulators) : MatchCount{};
         if (query.syntax != Syntax::phrase) count.occurrences = 0;
@@ -109,8 +109,8 @@ MatchCount Index::count(const Query& query, std::size_t max_ids) const {
 }
 
 bool Index::has_terms(const Query& query) const {
-    return state_->with_parsed(query,
-                               [](const std::optional<QueryNode>& tree, Workspace&) { return tree.has_value(); });
+    return state_->with_parsed(
+        query, [](const std::optional<QueryNode>& tree, State::Workspace&) { return tree.has_value(); });
 }
 
 std::optional<DocumentNumber> Index::find(std::string_view id) const {
@@ -135,7 +135,7 @@ std::string Index::text(DocumentNumber document) const {
 
 std::string Index::snippet(DocumentNumber document, const Query& query, std::string_view open,
                            std::string_view close) const {
-    return state_->with_parsed(query, [&](const std::optional<QueryNode>& tree, Workspace& workspace) {
+    return state_->with_parsed(query, [&](const std::optional<QueryNode>& tree, State::Workspace& workspace) {
         return make_snippet(text(document), tree, workspace.analyzer, open, close);
     });
 }

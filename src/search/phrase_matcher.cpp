@@ -27,16 +27,27 @@ std::uint32_t* keep_anchors(const std::uint32_t* anchor, const std::uint32_t* en
 
 template <class Visit>
 void PhraseMatcher::List::for_each(std::span<const std::uint32_t> documents, Visit visit) {
-    std::array<std::uint32_t, block_size> places;
-    for (std::size_t next = 0; next < documents.size() && cursor.seek_block(documents[next]);) {
+    static constexpr auto no_positions = [] {
+        std::array<std::uint32_t, PostingsCursor::position_padding> padding{};
+        padding.fill(UINT32_MAX);
+        return padding;
+    }();
+    const auto absent = std::span<const std::uint32_t>(no_positions).first(0);
+    places.resize(documents.size());
+    std::size_t next = 0;
+    while (next < documents.size() && cursor.seek_block(documents[next])) {
+        if (!cursor.is_loaded()) cursor.prefetch_positions();
         cursor.load();
         const std::size_t first = next;
         next += cursor.count_within(documents.subspan(first));
-        cursor.with_finder(next - first, [&](auto place_of) {
-            for (std::size_t i = first; i < next; ++i) places[i - first] = place_of(documents[i]);
+        cursor.with_finder(next - first, [&, found = places.data()](auto place_of) {
+            for (std::size_t i = first; i < next; ++i) found[i] = place_of(documents[i]);
         });
-        for (std::size_t i = first; i < next; ++i) visit(i, cursor.positions(places[i - first]));
+        for (std::size_t i = first; i < next; ++i) {
+            visit(i, cursor.documents().data()[places[i]] == documents[i] ? cursor.positions(places[i]) : absent);
+        }
     }
+    for (; next < documents.size(); ++next) visit(next, absent);
 }
 
 PhraseMatcher::PhraseMatcher(const QueryNode& phrase, std::span<const TermInfo> lists, const SliceScoring& scoring)
@@ -54,6 +65,8 @@ PhraseMatcher::PhraseMatcher(const QueryNode& phrase, std::span<const TermInfo> 
         }
         lists_.back()->words.push_back(word);
     }
+    const auto is_selective = [&](const auto& list) { return list->cursor.term().documents < scoring.slice_size / 4; };
+    selective_lists_ = static_cast<std::size_t>(std::ranges::count_if(lists_, is_selective));
     if (phrase.slop > 0) proximity_.emplace(phrase.terms, phrase.slop);
 }
 
@@ -118,7 +131,8 @@ void PhraseMatcher::count_sloppy(Matches& candidates, ProximityFinder& finder) {
 }
 
 void PhraseMatcher::verify(Matches& candidates, std::size_t known_lists, double floor) {
-    for (std::size_t list = known_lists; list < lists_.size() && !candidates.empty(); ++list) {
+    const std::size_t sieves = floor > 0 || proximity_ ? lists_.size() : selective_lists_;
+    for (std::size_t list = known_lists; list < sieves && !candidates.empty(); ++list) {
         lists_[list]->matcher.probe(candidates, floor, found_);
         std::size_t kept = 0;
         for (std::size_t i = 0; i < found_.size(); ++i) {

@@ -25,13 +25,14 @@ private:
     struct List {
         List(const TermInfo& term, const SliceScoring& scoring) : matcher(term, scoring), cursor(term) {}
 
-        /// Calls `visit(i, positions)` for each of the documents, all of which must hold the term.
+        /// Calls `visit(i, positions)` for each of the documents. Where one lacks the term, there are none.
         template <class Visit>
         void for_each(std::span<const std::uint32_t> documents, Visit visit);
 
         TermMatcher matcher;
         PostingsCursor cursor;           ///< follows the matcher, for positions
         std::vector<std::size_t> words;  ///< where the phrase has it
+        Buffer<std::uint32_t> places;
     };
 
     /// Leaves the candidates that hold the phrase, with its scores. They are known to be in the first lists.
@@ -44,6 +45,7 @@ private:
     const QueryNode& phrase_;
     SliceScoring scoring_;
     std::vector<std::unique_ptr<List>> lists_;  // the shortest first
+    std::size_t selective_lists_ = 0;  // how many of them rule out enough documents to be worth a pass of their own
     std::optional<ProximityFinder> proximity_;
     double highest_ = std::numeric_limits<double>::max();
     Found found_;
