@@ -49,7 +49,7 @@ TEST_CASE("Parquet gives the documents of the same JSON Lines, shared out by row
             const Reading reading = read_input({parquet}, {options, grain_bytes});
             CHECK(reading.documents == read_input({json}, {options}).documents);
             CHECK(reading.places.back() == "f.parquet 2000 0");
-            CHECK(reading.skips == Strings{});
+            CHECK(reading.skips.empty());
         }
     }
     CHECK(InputPlan({parquet.string()}, {}, "", 3000).summaries().size() == 3);

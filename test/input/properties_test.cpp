@@ -243,6 +243,7 @@ TEST_CASE("every named entity is decoded as Gumbo decodes it", "[input]") {
         if (stripped_text(page) != gumbo_text(page)) wrong.push_back(page);
     }
     CHECK(count == 2231);
-    CHECK(wrong == Strings{});
+    CAPTURE(wrong);
+    CHECK(wrong.empty());
 }
 #endif
