@@ -1,5 +1,12 @@
 # Finds everything that the build needs, and names all that is missing in one message.
 
+# With conda's compiler, take conda's headers: the system's belong to other versions of the same libraries.
+string(FIND "${CMAKE_CXX_COMPILER}" "$ENV{CONDA_PREFIX}/" conda_prefix_place)
+if(NOT "$ENV{CONDA_PREFIX}" STREQUAL "" AND conda_prefix_place EQUAL 0)
+    list(APPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
+    list(APPEND CMAKE_IGNORE_PATH /usr/include /usr/local/include)
+endif()
+
 include(${CMAKE_CURRENT_LIST_DIR}/FindLibraries.cmake)
 mpindex_find_mpi()
 
