@@ -77,6 +77,7 @@ def predict(bench: Bench) -> None:
     model, costs = bench.program("bench_scaling"), costs_of(bench)
     publish(bench, "scaling.md", "predict", [model, "predict", costs, "storage=inf"])
     publish(bench, "scaling.md", "explain", [model, "explain", costs, "storage=inf"])
+    publish(bench, "scaling.md", "large-files", [model, "predict", costs, "storage=inf", "file_size=1e10"])
     publish(bench, "scaling.md", "storage", [model, "predict", costs])
 
 

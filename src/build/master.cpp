@@ -48,13 +48,19 @@ void Master::assign_stream(int rank, ReadStream order) {
     send_(rank, std::move(order));
 }
 
+SliceTarget Master::choose_inverters(Position slice, std::uint32_t ranges) {
+    // The range with the commonest terms is several times the mean, and the extra step moves it from rank to rank.
+    const std::uint64_t turn = std::exchange(inverter_turn_, inverter_turn_ + ranges + 1);
+    // Among many ranks, parcels for a range would swamp the thread on which the master answers.
+    const std::uint32_t inverters = options_.inverters;
+    const std::uint64_t first = inverters >= 4 * ranges ? 1 + turn % (inverters - ranges) : turn % inverters;
+    return {slice, ranges, static_cast<std::uint32_t>(first), inverters};
+}
+
 bool Master::assign_next() {
     if (part_ == schedule_.parts.size()) return false;
     const Part& part = schedule_.parts[part_];
-    if (target_.begin != part.begin) {
-        target_ = target_.followed_at(next_ = part.begin);
-        target_.ranges = part.ranges;
-    }
+    if (target_.begin != part.begin) target_ = choose_inverters(next_ = part.begin, part.ranges);
     const Position begin = next_;
     const bool is_stream = part.is_cut_stream || is_shared_stream(begin.unit);
 

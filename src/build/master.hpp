@@ -63,6 +63,7 @@ private:
 
     void advance();
     [[nodiscard]] bool assign_next();
+    [[nodiscard]] SliceTarget choose_inverters(Position slice, std::uint32_t ranges);
     [[nodiscard]] bool is_shared_stream(std::uint64_t unit) const;
     void assign_stream(int rank, ReadStream order);
     [[nodiscard]] int take_idle_rank();
@@ -79,6 +80,7 @@ private:
 
     std::size_t part_ = 0;  // the first that is not wholly handed out
     SliceTarget target_;
+    std::uint64_t inverter_turn_ = 0;
     Position next_;
     std::uint64_t bytes_left_ = 0;
     std::deque<int> idle_;

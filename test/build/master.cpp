@@ -182,3 +182,17 @@ TEST_CASE("with messages in any order, every grain is parsed once, every number 
     cluster.run();
     cluster.check(ranks);
 }
+
+TEST_CASE("among many ranks the master inverts nothing, and no rank gets the same range twice", "[master]") {
+    const std::vector<UnitSummary> units(200, {UnitKind::files, 1, 1});
+    std::set<int> first_ranges;
+    const Master master(units, plan_slices(units, 1, 128), {1024, 1024},
+                        [&](int, const Message& message) {
+                            const SliceTarget slice = std::get<ParseUnits>(message).bounds.slice;
+                            first_ranges.insert(slice.inverter_of(0));
+                            CHECK(slice.inverter_of(0) > 0);
+                            CHECK(slice.inverter_of(127) == slice.inverter_of(0) + 127);
+                        },
+                        {});
+    CHECK(first_ranges.size() == units.size());
+}
