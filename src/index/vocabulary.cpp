@@ -7,9 +7,11 @@ bool Vocabulary::Cursor::next() {
     return found && terms.term().starts_with(prefix);
 }
 
-Vocabulary::Vocabulary(const IndexReader& index, std::string_view prefix) : prefix_(prefix) {
+Vocabulary::Vocabulary(const IndexReader& index, std::string_view prefix, std::size_t range, std::size_t ranges)
+    : prefix_(prefix) {
     for (const SliceReader& slice : index.slices()) {
-        for (const SegmentFile& segment : slice.segments()) {
+        const std::size_t nested = slice.segments().size() / ranges;
+        for (const SegmentFile& segment : slice.segments().subspan(range * nested, nested)) {
             cursors_.push_back({&slice, TermCursor(segment, index.settings().postings), prefix_});
         }
     }

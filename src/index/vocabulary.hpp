@@ -17,8 +17,10 @@ public:
         TermInfo info;
     };
 
-    /// Gives only the terms that start with `prefix`.
-    explicit Vocabulary(const IndexReader& index, std::string_view prefix = {});
+    /// Gives only the terms that start with `prefix` and hash into `range` of `ranges`, which is a power of two no
+    /// larger than any slice's number of segments.
+    explicit Vocabulary(const IndexReader& index, std::string_view prefix = {}, std::size_t range = 0,
+                        std::size_t ranges = 1);
     Vocabulary(const Vocabulary&) = delete;
     Vocabulary& operator=(const Vocabulary&) = delete;
 

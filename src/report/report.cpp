@@ -1,6 +1,8 @@
 #include "report/report.hpp"
 
 #include <boost/filesystem/operations.hpp>
+#include <functional>
+#include <numeric>
 #include <set>
 
 #include "base/text.hpp"
@@ -36,14 +38,13 @@ Html describe_command(const BuildLog& log) {
 
 Html headlines(const Manifest& manifest, const Survey& survey, const std::optional<Profile>& profile) {
     const Counts totals = manifest.totals();
-    std::uint64_t deleted = 0;
-    std::uint64_t bytes = 0;
-    std::uint64_t segments = 0;
-    for (const SliceInfo& slice : manifest.slices) {
-        deleted += slice.deleted;
-        bytes += slice.bytes();
-        segments += slice.segments.size();
-    }
+    const auto sum = [&](auto of_slice) {
+        return std::transform_reduce(manifest.slices.begin(), manifest.slices.end(), std::uint64_t{0}, std::plus{},
+                                     of_slice);
+    };
+    const std::uint64_t deleted = sum(std::mem_fn(&SliceInfo::deleted));
+    const std::uint64_t bytes = sum(std::mem_fn(&SliceInfo::bytes));
+    const std::uint64_t segments = sum([](const SliceInfo& slice) { return slice.segments.size(); });
     Html out = headline("Documents", with_commas(totals.documents - deleted),
                         counted(totals.skipped_records(), "record") + " skipped");
     out += headline("Tokens", with_commas(totals.tokens), counted(totals.postings, "posting"));

@@ -1,6 +1,7 @@
 #include "report/survey.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "index/postings_cursor.hpp"
 #include "index/skipped_record.hpp"
@@ -89,10 +90,29 @@ private:
     void read_terms() {
         SpectrumCounter frequencies;
         std::vector<std::uint64_t> new_terms(sampled_documents_.size() + 1);
-        for (Vocabulary vocabulary(index_); vocabulary.next(); ++survey_.terms) {
+        // Ranges nest, so taking one at a time keeps few segments in memory and the merge shallow.
+        std::size_t ranges = max_ranges;
+        for (const SliceReader& slice : index_.slices()) ranges = std::min(ranges, slice.segments().size());
+        for (std::size_t range = 0; range < ranges; ++range) read_range(range, ranges, frequencies, new_terms);
+        std::ranges::sort(survey_.commonest, [](const CommonTerm& a, const CommonTerm& b) {
+            return std::tie(b.occurrences, a.term) < std::tie(a.occurrences, b.term);
+        });
+        survey_.commonest.resize(std::min(survey_.commonest.size(), commonest_terms));
+        survey_.frequencies = frequencies.finish();
+        std::uint64_t terms = 0;
+        for (std::size_t i = 0; i < sampled_documents_.size(); ++i) {
+            terms += new_terms[i];
+            survey_.terms_by_tokens[i].y = static_cast<double>(terms);
+        }
+    }
+
+    void read_range(std::size_t range, std::size_t ranges, SpectrumCounter& frequencies,
+                    std::vector<std::uint64_t>& new_terms) {
+        std::vector<CommonTerm> commonest;
+        for (Vocabulary vocabulary(index_, {}, range, ranges); vocabulary.next(); ++survey_.terms) {
             const std::uint64_t occurrences = vocabulary.occurrences();
             frequencies.add(occurrences);
-            keep_largest(survey_.commonest, commonest_terms, &CommonTerm::occurrences, occurrences, [&] {
+            keep_largest(commonest, commonest_terms, &CommonTerm::occurrences, occurrences, [&] {
                 return CommonTerm{std::string(vocabulary.term()), occurrences, vocabulary.documents()};
             });
 
@@ -105,12 +125,7 @@ private:
             constexpr std::uint64_t usual_entry_bytes = 24;
             note_read(vocabulary.entries().size() * usual_entry_bytes + info.postings_bytes);
         }
-        survey_.frequencies = frequencies.finish();
-        std::uint64_t terms = 0;
-        for (std::size_t i = 0; i < sampled_documents_.size(); ++i) {
-            terms += new_terms[i];
-            survey_.terms_by_tokens[i].y = static_cast<double>(terms);
-        }
+        survey_.commonest.insert(survey_.commonest.end(), commonest.begin(), commonest.end());
     }
 
     void sample_ranks() {

@@ -108,7 +108,8 @@ TEST_CASE("a page has no script, no address and none of the user's markup, and i
         CAPTURE(absent);
         CHECK(page.find(absent) == std::string::npos);
     }
-    CHECK(page.size() < 1'000'000);
+    const std::size_t bytes = page.size();
+    CHECK(bytes < 1'000'000);
 }
 
 TEST_CASE("Chromium lays out every rank, and shows the user's text as text", "[page][browser]") {

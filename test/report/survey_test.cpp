@@ -94,7 +94,13 @@ TEST_CASE("a survey counts what a naive pass over the text does, at every level 
     std::ranges::stable_sort(ranked, std::greater{}, [](const auto& term) { return term.second; });
 
     const TempDir dir;
-    const report::Survey survey = report::survey_index(IndexReader(build_corpus(dir, corpus, options)));
+    // The added slices have other numbers of ranges than the first.
+    options.partitions = 16;
+    const std::string index = build_corpus(dir, {corpus.begin(), corpus.begin() + 200}, options);
+    options.partitions = 2;
+    options.inputs = {dir.write("rest.jsonl", to_jsonl({corpus.begin() + 200, corpus.end()})).string()};
+    add_documents(index, options);
+    const report::Survey survey = report::survey_index(IndexReader(index));
     CHECK(survey.terms == ranked.size());
     CHECK(survey.lengths == lengths);
     CHECK(survey.longest.at(0).name.id == "123");
