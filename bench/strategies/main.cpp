@@ -88,7 +88,7 @@ private:
         const Timeline clock;
         Exchange exchange(ranks_, std::uint64_t{64} << 20);
         Shuffle shuffle(ranks_, exchange, ranges());
-        TermTable terms(manifest_.settings.analyzer);
+        TermTable terms(manifest_.settings.analyzer, std::size_t{1} << 22);
         Strategy mapper({terms, shuffle, work_});
         Effort effort;
         exchange.run([&](int from, Bytes message) { shuffle.receive(from, std::move(message)); },
@@ -158,7 +158,8 @@ private:
 
     /// Prints the quickest of three runs.
     void report(const char* name, const std::function<Outcome()>& build) const {
-        const auto [efforts, seconds] = std::ranges::min({build(), build(), build()}, {}, &Outcome::seconds);
+        const std::array runs{build(), build(), build()};
+        const auto& [efforts, seconds] = *std::ranges::min_element(runs, {}, &Outcome::seconds);
         if (!ranks_.is_master()) return;
         Effort sum;
         for (const Effort& each : efforts) {
