@@ -8,12 +8,22 @@
 
 #include "base/text.hpp"
 #include "mpindex/query.hpp"
+#include "search/utf8.hpp"
 
 namespace mpindex {
 
 std::string NumberedLine::query_id() const {
     const std::size_t tab = text.find('\t');
     return tab == std::string_view::npos || tab == 0 ? std::to_string(number) : std::string(text.substr(0, tab));
+}
+
+std::string NumberedLine::query() const {
+    const std::string_view rest = text.substr(text.find('\t') + 1);
+    const std::size_t tab = rest.find('\t');
+    if (rest.find_first_not_of(" \t", tab) != std::string_view::npos) {
+        throw QueryError(rest, std::min(tab, valid_utf8_bytes(rest)), "a line is qid<TAB>query, with no third column");
+    }
+    return std::string(rest);
 }
 
 std::string at_line(const fs::path& path, std::uint64_t line, std::string_view cause) {

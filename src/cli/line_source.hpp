@@ -16,7 +16,8 @@ struct NumberedLine {
 
     /// For `qid<TAB>query`. A line without a tab is all query, and its number is its id.
     [[nodiscard]] std::string query_id() const;
-    [[nodiscard]] std::string query() const { return std::string(text.substr(text.find('\t') + 1)); }
+    /// Throws QueryError for a third column, which would otherwise pass for more words.
+    [[nodiscard]] std::string query() const;
 };
 
 /// Visits each line of a file, or of standard input for "-", as soon as it has arrived. Lines end in LF, CRLF or CR.

@@ -67,9 +67,9 @@ private:
         std::uint64_t failures = 0;
         for_each_line(queries_.file, [&](const NumberedLine& line) {
             if (line.is_blank() && !is_conversation) return;
-            const Query query{line.query(), queries_.syntax()};
             std::string answer;
             try {
+                const Query query{line.query(), queries_.syntax()};
                 const std::vector<Hit> hits = index.search(query, options_);
                 answer =
                     json_ ? json_hits(index, query, hits) : rows(index, query, hits, printable(line.query_id()) + '\t');

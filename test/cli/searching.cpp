@@ -107,6 +107,8 @@ TEST_CASE("count gives documents, occurrences and ids, from a file however it wa
         CHECK(output_of({"count", small.index, "--queries", small.file("q", lines), "--phrase", "--list", "9"}) ==
               "p\t2\t3\ta\tb\n3\t1\t1\tc\n");
     }
+    CHECK_THAT(error_of({"count", small.index, "--queries", small.file("q", "1\tfox\t\n2\tfox\tnote\n")}),
+               Contains("q, line 2") && Contains("third column"));
     CHECK_THAT(error_of({"count", small.index, "--queries", small.file("q", "fox\ncaf\xE9\n")}),
                Contains("q, line 2") && Contains("UTF-8"));
     CHECK_THAT(error_of({"count", small.index, "--queries", small.file("q", {"\xFF\xFEx\0", 4})}), Contains("UTF-16"));

@@ -107,12 +107,13 @@ TEST_CASE("the examples build, score and search CACM", "[published]") {
     if (!cacm) return;
     const test::TempDir dir;
     const std::string index = (dir.path() / "index").string();
+    const std::string examples = MPINDEX_EXAMPLES;
     const auto in_cacm = [&](const char* name) { return (*cacm / name).string(); };
-    CHECK_THAT(test::Process({MPINDEX_EXAMPLES "/example_experiment", in_cacm("cacm.tar.gz"),
-                              in_cacm("topics.cacm.txt"), in_cacm("qrels.cacm.txt"), index})
+    CHECK_THAT(test::Process({examples + "/example_experiment", in_cacm("cacm.tar.gz"), in_cacm("topics.cacm.txt"),
+                              in_cacm("qrels.cacm.txt"), index})
                    .wait()
                    .out,
                Catch::StartsWith("bm25\t0.312"));
-    CHECK_THAT(test::Process({MPINDEX_EXAMPLES "/example_search", index, "NOT zzz"}).wait().out,
+    CHECK_THAT(test::Process({examples + "/example_search", index, "NOT zzz"}).wait().out,
                Catch::EndsWith("\n3204 of 3204 documents match\n"));
 }
