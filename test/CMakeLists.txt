@@ -44,6 +44,7 @@ mpindex_test(eval mpindex_eval)
 mpindex_test(codec mpindex_codec)
 mpindex_test(invert test_oracle)
 mpindex_test(build test_oracle mpindex_search)
+target_compile_definitions(test_build PRIVATE MPINDEX_FIXTURES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 mpindex_test(report test_oracle mpindex_report)
 add_dependencies(test_report mpindex)

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <boost/filesystem/operations.hpp>
+#include <filesystem>
 
 #include "analysis/analyzer.hpp"
 #include "base/text.hpp"
@@ -34,8 +35,10 @@ void check_input_options(const AddOptions& options) {
 }
 
 [[noreturn]] void refuse_to_replace(const Job& job, std::string_view why) {
-    throw Error(fmt::format("{} already holds an index{}; give --overwrite to replace it, append to it with `mpindex add`, or name another folder",
-                            job.index.string(), why));
+    throw Error(
+        fmt::format("{} already holds an index{}; give --overwrite to replace it, append to it with `mpindex add`, or "
+                    "name another folder",
+                    job.index.string(), why));
 }
 
 /// Adds the marked documents to those that their slices have deleted, and returns how many are new.
@@ -78,7 +81,8 @@ void adopt_slices(Job& job, const fs::path& source, const Manifest& manifest) {
             boost::system::error_code cannot_link;
             fs::create_hard_link(source / slice.name() / name, staged / name, cannot_link);
             if (!cannot_link) continue;
-            fs::copy_file(source / slice.name() / name, staged / name);
+            // Boost 1.74 cannot copy from one file system to another.
+            std::filesystem::copy_file((source / slice.name() / name).native(), (staged / name).native());
             File::open(staged / name).sync();
         }
         job.folder().publish_slice(staged, slice);

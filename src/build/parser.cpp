@@ -6,6 +6,19 @@
 #include "base/text.hpp"
 
 namespace mpindex {
+namespace {
+
+/// A grain's bytes may run on past its last record.
+std::uint64_t record_bytes_in(const GrainLayout& layout) {
+    std::uint64_t bytes = 0;
+    for (std::size_t word = 0; word < layout.entries.size(); word += RecordEntry::words) {
+        const std::uint32_t size = load<RecordEntry>(&layout.entries[word]).size;
+        bytes += size < RecordEntry::first_fault ? size : 0;
+    }
+    return bytes;
+}
+
+}  // namespace
 
 Parser::Parser(Job& job, const AddOptions& options, Exchange& exchange)
     : job_(job), options_(options), exchange_(exchange), records_(options.input, job.memory.input()) {}
@@ -43,7 +56,7 @@ void Parser::begin_unit(std::uint64_t unit, UnitKind kind) {
 void Parser::parse(Grain& grain, Position position) {
     exchange_.check();
     job_.timeline.enter(Activity::parse);
-    done_.text_bytes += grain.bytes.size();
+    done_.text_bytes += record_bytes_in(grain.layout);
     inverter_->begin_grain(position.unit - done_.bounds.slice.begin.unit + position.grain, origin_);
     const GrainExtent extent = records_.parse(grain, *this);
     if (is_byte_range_) origin_.before = origin_.before + Numbering{extent.records, extent.lines};

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cstdlib>
 
 #include "base/host.hpp"
 #include "mpindex/error.hpp"
@@ -29,6 +30,8 @@ World::World(const Launch& launch) {
         ranks_.emplace();
         return;
     }
+    // On one host only shared memory is of use, and the search for network hardware takes a fifth of a second.
+    if (environment_number("OMPI_COMM_WORLD_LOCAL_SIZE") == launch.size) setenv("OMPI_MCA_pml", "ob1", 0);
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
     int size = 0;

@@ -18,9 +18,6 @@ constexpr std::size_t sorting_bytes_per_term = 32;
 /// Keeps every count, offset and position within 31 bits.
 constexpr std::uint64_t max_batch_memory = std::uint64_t{8} << 30;
 
-/// A table beyond this size costs more in cache misses than it saves the analyzer, so a flush forgets it.
-constexpr std::uint32_t max_kept_terms = 700000;
-
 constexpr unsigned page_bits = 10;
 
 /// Marks the last occurrence of a term. As a signed number, that then lies before every document.
@@ -64,7 +61,7 @@ Batch::Batch(const IndexSettings& settings, std::uint64_t memory_bytes)
 }
 
 void Batch::clear() {
-    if (table_.size() > max_kept_terms || table_fullness(0) > 0.5) table_.clear();
+    table_.clear();
     tokens_.clear();
     counts_.assign(table_.size(), 0);
     fields_.clear();
@@ -73,28 +70,17 @@ void Batch::clear() {
     lengths_.clear();
 }
 
-double Batch::table_fullness(std::size_t more_pieces) const {
-    return static_cast<double>(table_.bytes(more_pieces) + table_.size() * sorting_bytes_per_term) / (term_share * memory_bytes_);
-}
-
 double Batch::fullness(std::size_t more_pieces) const {
     const std::size_t token_bytes = (tokens_.size() + more_pieces) * bytes_per_token;
-    const std::size_t document_bytes = documents_.size() * (sizeof(DocumentTotals) + 4) + fields_.size() * sizeof(Field) + pages_.size() * sizeof(Page);
-    return std::max({static_cast<double>(token_bytes) / (token_share * memory_bytes_), table_fullness(more_pieces),
+    const std::size_t term_bytes = table_.bytes(more_pieces) + table_.size() * sorting_bytes_per_term;
+    const std::size_t document_bytes = documents_.size() * (sizeof(DocumentTotals) + 4) +
+                                       fields_.size() * sizeof(Field) + pages_.size() * sizeof(Page);
+    return std::max({static_cast<double>(token_bytes) / (token_share * memory_bytes_),
+                     static_cast<double>(term_bytes) / (term_share * memory_bytes_),
                      static_cast<double>(document_bytes) / (document_share * memory_bytes_)});
 }
 
 bool Batch::add(std::span<const std::string_view> fields) {
-    if (try_add(fields)) return true;
-    if (!documents_.empty()) return false;
-    // Terms of earlier flushes were in the way.
-    table_.clear();
-    clear();
-    return try_add(fields);
-}
-
-bool Batch::try_add(std::span<const std::string_view> fields) {
-    const bool is_alone = documents_.empty() && table_.size() == TermTable::first_term;
     const std::size_t first_token = tokens_.size();
     const std::size_t first_field = fields_.size();
     const auto undo = [&] {
@@ -112,12 +98,13 @@ bool Batch::try_add(std::span<const std::string_view> fields) {
         do {
             const PieceBatch pieces = scanner_.scan(rest);
             if (const double needed = fullness(pieces.count); needed > 1) [[unlikely]] {
-                if (!is_alone) return undo();
+                if (!documents_.empty()) return undo();
                 double size = 0;
                 for (const std::string_view each : fields) size += static_cast<double>(each.size());
                 // The rest may be denser than the start, and the table grows by doubling.
                 const double factor = 2 * needed * size / static_cast<double>(scanned + field.size() - rest.size());
-                throw MemoryTooSmall("its terms do not fit in memory", static_cast<std::uint64_t>(factor * memory_bytes_));
+                throw MemoryTooSmall("its terms do not fit in memory",
+                                     static_cast<std::uint64_t>(factor * memory_bytes_));
             }
             table_.append_tokens(pieces, tokens_);
         } while (!rest.empty());
@@ -128,11 +115,13 @@ bool Batch::try_add(std::span<const std::string_view> fields) {
         fields_.push_back({static_cast<std::uint32_t>(address), tokens});
         address += tokens;
         if (address >= term_end) [[unlikely]] {
-            if (!is_alone) return undo();
-            throw Error("a document has some 20 million text fields or more; join them, or name others with --text-field");
+            if (!documents_.empty()) return undo();
+            throw Error(
+                "a document has some 20 million text fields or more; join them, or name others with --text-field");
         }
     }
-    while (pages_.size() << page_bits < address) pages_.push_back({static_cast<std::int32_t>(first_address), documents()});
+    while (pages_.size() << page_bits < address)
+        pages_.push_back({static_cast<std::int32_t>(first_address), documents()});
     long_tokens_ += table_.take_long_tokens();
 
     const std::size_t counted_terms = counts_.size();
@@ -142,7 +131,8 @@ bool Batch::try_add(std::span<const std::string_view> fields) {
     const std::uint32_t gaps_before = counts[TermTable::gap];
 #pragma GCC unroll 4
     for (const std::uint32_t token : std::span(tokens_).subspan(first_token)) ++counts[token];
-    lengths_.push_back(static_cast<std::uint32_t>(tokens_.size() - first_token) - (counts[TermTable::gap] - gaps_before));
+    lengths_.push_back(static_cast<std::uint32_t>(tokens_.size() - first_token) -
+                       (counts[TermTable::gap] - gaps_before));
     documents_.push_back({0, 0, encode_length(lengths_.back())});
     return true;
 }
@@ -152,7 +142,8 @@ void Batch::sort_terms(std::span<SortedTerm> terms, std::size_t shared_bytes) {
     radix_sort<8>(terms, sort_space_, [](const SortedTerm& each) { return each.key; });
     const std::size_t next_byte = shared_bytes + 8;
     for (auto tie = terms.begin(); tie != terms.end();) {
-        const auto end = std::find_if(tie + 1, terms.end(), [&](const SortedTerm& each) { return each.key != tie->key; });
+        const auto end =
+            std::find_if(tie + 1, terms.end(), [&](const SortedTerm& each) { return each.key != tie->key; });
         const std::span tied(std::exchange(tie, end), end);
         if (tied.size() == 1) continue;
         bool goes_on = false;
@@ -241,7 +232,8 @@ void Batch::write_positions(std::uint32_t first, std::uint32_t count, RunState& 
 void Batch::write_postings(RunState& state) {
     static const auto common_weights = [] {
         std::array<std::uint32_t, 1024> weights{};
-        for (std::uint32_t i = 0; i < weights.size(); ++i) weights[i] = static_cast<std::uint32_t>(squared_weight(i + 1));
+        for (std::uint32_t i = 0; i < weights.size(); ++i)
+            weights[i] = static_cast<std::uint32_t>(squared_weight(i + 1));
         return weights;
     }();
     const auto count = static_cast<std::uint32_t>(state.held - 1);
@@ -260,7 +252,8 @@ void Batch::write_postings(RunState& state) {
         const std::uint32_t document = pages[(*first & ~term_end) >> page_bits].document;
         const std::uint32_t repeats = state.starts[i + 1] - state.starts[i] - 1;
         DocumentTotals& totals = all_totals[document];
-        totals.squared_weights += repeats < common_weights.size() ? common_weights[repeats] : squared_weight(repeats + 1);
+        totals.squared_weights +=
+            repeats < common_weights.size() ? common_weights[repeats] : squared_weight(repeats + 1);
         ++totals.distinct_terms;
         gaps[i] = document - (next_document & (starts_term - 1));
         frequencies[i] = repeats;
@@ -303,7 +296,8 @@ void Batch::write_run(std::uint32_t range, RunWriter& run) {
     for (std::size_t i = 0; i < terms.size(); ++i) {
         if (i + lookahead < terms.size()) table_.prefetch(terms[i + lookahead].term);
         const TermStart next = term_starts_[i + 1];
-        run.add_entry(table_.text(terms[i].term), {next.posting - term_starts_[i].posting, terms[i].occurrences, 0, next.document_before - 1});
+        run.add_entry(table_.text(terms[i].term),
+                      {next.posting - term_starts_[i].posting, terms[i].occurrences, 0, next.document_before - 1});
     }
 }
 

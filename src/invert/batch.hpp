@@ -22,7 +22,8 @@ public:
     /// The tokens that were over the length limit, since the last call.
     [[nodiscard]] std::uint64_t take_long_tokens() { return std::exchange(long_tokens_, 0); }
 
-    /// Groups the tokens by term, and the terms by range. Follow with `write_run` for each range in order, then `clear`.
+    /// Groups the tokens by term, and the terms by range. Follow with `write_run` for each range in order, then
+    /// `clear`.
     void sort(std::uint32_t ranges);
     void write_run(std::uint32_t range, RunWriter& run);
 
@@ -58,9 +59,7 @@ private:
     };
     struct RunState;
 
-    [[nodiscard]] bool try_add(std::span<const std::string_view> fields);
     [[nodiscard]] double fullness(std::size_t more_pieces) const;
-    [[nodiscard]] double table_fullness(std::size_t more_pieces) const;
     void sort_terms(std::span<SortedTerm> terms, std::size_t shared_bytes);
     void scatter();
     void write_positions(std::uint32_t first, std::uint32_t count, RunState& state) const;

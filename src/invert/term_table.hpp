@@ -10,7 +10,7 @@
 
 namespace mpindex {
 
-/// Numbers terms. It remembers what each piece of text gave, so the analyzer sees a piece only once.
+/// Numbers the terms of one flush. It remembers what each piece of text gave, so the analyzer sees a piece only once.
 /// Most pieces are found in a small cache of recent ones, which spares them the large table's misses in memory.
 class TermTable {
 public:
@@ -30,7 +30,8 @@ public:
     /// Padded, and valid until the table changes.
     [[nodiscard]] std::string_view text(std::uint32_t term) const {
         const Entry& entry = entries_[term];
-        return {entry.size <= sizeof(Key) ? reinterpret_cast<const char*>(&entry.key) : &long_texts_[entry.key[2]], entry.size};
+        return {entry.size <= sizeof(Key) ? reinterpret_cast<const char*>(&entry.key) : &long_texts_[entry.key[2]],
+                entry.size};
     }
     void prefetch(std::uint32_t term) const { __builtin_prefetch(&entries_[term]); }
 
@@ -85,7 +86,8 @@ private:
     [[nodiscard]] static std::uint32_t hash_of(const Key& key);
     [[nodiscard]] static Probe probe_for(std::string_view text);
     [[nodiscard]] std::size_t find_recent(const PieceBatch& pieces, std::uint32_t* tokens, std::uint32_t* missed) const;
-    [[nodiscard]] bool find_missed(const PieceBatch& pieces, std::span<const std::uint32_t> missed, std::uint32_t* tokens);
+    [[nodiscard]] bool find_missed(const PieceBatch& pieces, std::span<const std::uint32_t> missed,
+                                   std::uint32_t* tokens);
     void append_expanded(std::span<const std::uint32_t> codes, Buffer<std::uint32_t>& tokens);
     [[nodiscard]] std::uint32_t find_or_add(const Probe& probe, std::string_view text);
     [[nodiscard]] std::uint32_t as_term(std::uint32_t entry, std::string_view text);

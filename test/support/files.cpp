@@ -5,7 +5,18 @@
 
 namespace mpindex::test {
 
-TempDir::TempDir() : path_(fs::temp_directory_path() / fs::unique_path("mpindex-test-%%%%%%%%%%%%")) {
+namespace {
+
+/// Tests sync thousands of small files, which takes minutes on some disks.
+fs::path temporary_root() {
+    boost::system::error_code absent;
+    const bool has_room = fs::space("/dev/shm", absent).available > (std::uintmax_t{2} << 30) && !absent;
+    return has_room && std::getenv("TMPDIR") == nullptr ? "/dev/shm" : fs::temp_directory_path();
+}
+
+}  // namespace
+
+TempDir::TempDir() : path_(temporary_root() / fs::unique_path("mpindex-test-%%%%%%%%%%%%")) {
     fs::create_directories(path_);
 }
 
