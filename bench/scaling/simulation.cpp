@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/overlap.hpp"
 #include "build/master.hpp"
 
 namespace mpindex::bench {
@@ -223,7 +224,7 @@ private:
         return (rank_count() - 1) * (costs_.receive + costs_.send) + (2 + std::log2(rank_count())) * latency();
     }
 
-    /// A stat, an open and a read of the first bytes for each file.
+    /// A stat, an open and a read of the first bytes for each file, several files at a time.
     void plan() {
         double files = 0;
         for (const UnitSummary& unit : units_) {
@@ -231,7 +232,8 @@ private:
             bytes_ += static_cast<double>(unit.disk_bytes);
         }
         result_.other_cpu = files * costs_.plan_file + static_cast<double>(units_.size()) * costs_.plan_unit;
-        result_.planning = result_.other_cpu + (3 * files + 10) * costs_.file_operation + costs_.sync + 2 * barrier();
+        result_.planning = result_.other_cpu + (3 * std::ceil(files / overlapped_calls) + 10) * costs_.file_operation +
+                           costs_.sync + 2 * barrier();
     }
 
     /// A rename for each segment, and the slice's marker.

@@ -13,8 +13,7 @@ Master::Master(std::span<const UnitSummary> units, Schedule schedule, const Mast
       schedule_(std::move(schedule)),
       options_(options),
       send_(std::move(send)),
-      on_slice_(std::move(on_slice)),
-      target_{{no_unit, 0}, 0, 0, options.inverters} {
+      on_slice_(std::move(on_slice)) {
     std::erase_if(schedule_.parts, [](const Part& part) { return part.is_finished(); });
     bool has_pipe = false;
     std::uint64_t parsed_until = no_unit;
@@ -57,11 +56,28 @@ SliceTarget Master::choose_inverters(Position slice, std::uint32_t ranges) {
     return {slice, ranges, static_cast<std::uint32_t>(first), inverters};
 }
 
-bool Master::assign_next() {
-    if (part_ == schedule_.parts.size()) return false;
-    const Part& part = schedule_.parts[part_];
-    if (target_.begin != part.begin) target_ = choose_inverters(next_ = part.begin, part.ranges);
-    const Position begin = next_;
+std::optional<Master::Lane> Master::take_lane() {
+    auto chosen = lanes_.begin();
+    if (is_stopping()) {
+        // Only the count of the records before the bad one is still of use.
+        chosen = std::ranges::min_element(lanes_, {}, &Lane::next);
+        if (chosen == lanes_.end() || !complaint_->second.relative || complaint_->first < chosen->next)
+            return std::nullopt;
+    } else if (next_part_ < schedule_.parts.size() &&
+               (lanes_.size() + 1) * max_ranges <= std::max(options_.inverters, max_ranges)) {
+        // Among many ranks several slices are parsed in turn, or all would send to the few inverters of one.
+        const Part& part = schedule_.parts[next_part_];
+        return Lane{next_part_++, choose_inverters(part.begin, part.ranges), part.begin};
+    }
+    if (chosen == lanes_.end()) return std::nullopt;
+    const Lane lane = *chosen;
+    lanes_.erase(chosen);
+    return lane;
+}
+
+void Master::assign_from(Lane lane) {
+    const Part& part = schedule_.parts[lane.part];
+    const Position begin = lane.next;
     const bool is_stream = part.is_cut_stream || is_shared_stream(begin.unit);
 
     // Splits shrink near the end, so that the ranks finish together.
@@ -69,7 +85,7 @@ bool Master::assign_next() {
     const std::uint64_t aim =
         ranks == 1 ? options_.split_bytes
                    : std::clamp(bytes_left_ * 2 / (3 * ranks), options_.split_bytes / 16, options_.split_bytes);
-    SplitBounds bounds{target_, begin, {begin.unit, 0}};
+    SplitBounds bounds{lane.target, begin, {begin.unit, 0}};
     std::uint64_t bytes = 0;
     do {
         bytes += units_[bounds.end.unit].text_bytes;
@@ -77,11 +93,11 @@ bool Master::assign_next() {
     } while (!is_stream && bounds.end.unit < part.end_unit && bytes + units_[bounds.end.unit].text_bytes / 2 < aim &&
              !is_shared_stream(bounds.end.unit));
     bytes_left_ -= bytes;
-    next_ = bounds.end;
-    bounds.ends_slice = next_.unit == part.end_unit;
+    lane.next = bounds.end;
+    bounds.ends_slice = lane.next.unit == part.end_unit;
 
     if (is_stream) {
-        ReadStream order{target_, begin, part.is_cut_stream ? schedule_.slice_bytes : 0, bounds.ends_slice, {}};
+        ReadStream order{lane.target, begin, part.is_cut_stream ? schedule_.slice_bytes : 0, bounds.ends_slice, {}};
         if (units_[begin.unit].kind == UnitKind::pipe) {
             pipes_.push_back(std::move(order));
         } else {
@@ -91,19 +107,21 @@ bool Master::assign_next() {
         unparsed_.insert(begin);
         send_(take_idle_rank(), ParseUnits{bounds, {}});
     }
-    if (bounds.ends_slice) ++part_;
-    return true;
+    if (!bounds.ends_slice) lanes_.push_back(lane);
 }
 
 void Master::advance() {
     stop_if_certain();
-    while (!idle_.empty() && !(complaint_ && complaint_->second.stops_job)) {
-        if (const auto first = pipes_.empty() ? idle_.end() : std::ranges::find(idle_, 0); first != idle_.end()) {
+    while (!idle_.empty()) {
+        if (const auto first = pipes_.empty() || is_stopping() ? idle_.end() : std::ranges::find(idle_, 0);
+            first != idle_.end()) {
             idle_.erase(first);
             assign_stream(0, std::move(pipes_.front()));
             pipes_.pop_front();
-        } else if (!assign_next()) {
-            if (streams_.empty()) break;
+        } else if (const std::optional<Lane> lane = take_lane()) {
+            assign_from(*lane);
+        } else {
+            if (streams_.empty() || is_stopping()) break;
             const auto [unit, reader] = streams_.front();
             streams_.pop_front();
             streams_.emplace_back(unit, reader);
@@ -225,12 +243,11 @@ std::string Master::first_complaint() const {
 }
 
 void Master::stop_if_certain() const {
-    if (!complaint_ || (!complaint_->second.stops_job && bad_records_ <= options_.max_errors)) return;
+    if (!complaint_ || (!is_stopping() && bad_records_ <= options_.max_errors)) return;
     // Earlier splits may hold an earlier bad record, and slices that are merging are worth keeping.
-    if ((!unparsed_.empty() && *unparsed_.begin() < complaint_->first) ||
-        (complaint_->second.stops_job && merging_ > 0))
-        return;
-    if (complaint_->second.stops_job) throw Error(first_complaint());
+    const bool is_first = unparsed_.empty() || !(*unparsed_.begin() < complaint_->first);
+    if (!is_first || complaint_->second.relative || (is_stopping() && merging_ > 0)) return;
+    if (is_stopping()) throw Error(first_complaint());
     throw Error(too_many_errors(with_commas(options_.max_errors), first_complaint()));
 }
 

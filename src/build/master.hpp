@@ -46,6 +46,12 @@ public:
     [[nodiscard]] std::string first_complaint() const;
 
 private:
+    /// A part that is being handed out.
+    struct Lane {
+        std::size_t part = 0;
+        SliceTarget target;
+        Position next;
+    };
     struct ParsedSplit {
         int parser = 0;
         SplitDone done;
@@ -62,7 +68,9 @@ private:
     };
 
     void advance();
-    [[nodiscard]] bool assign_next();
+    [[nodiscard]] std::optional<Lane> take_lane();
+    void assign_from(Lane lane);
+    [[nodiscard]] bool is_stopping() const { return complaint_ && complaint_->second.stops_job; }
     [[nodiscard]] SliceTarget choose_inverters(Position slice, std::uint32_t ranges);
     [[nodiscard]] bool is_shared_stream(std::uint64_t unit) const;
     void assign_stream(int rank, ReadStream order);
@@ -78,10 +86,9 @@ private:
     OnSlice on_slice_;
     Progress progress_;
 
-    std::size_t part_ = 0;  // the first that is not wholly handed out
-    SliceTarget target_;
+    std::size_t next_part_ = 0;
+    std::deque<Lane> lanes_;
     std::uint64_t inverter_turn_ = 0;
-    Position next_;
     std::uint64_t bytes_left_ = 0;
     std::deque<int> idle_;
     std::deque<ReadStream> pipes_;                       // wait for rank 0, the only one that can read them

@@ -18,11 +18,11 @@ public:
     /// For inverting a split, or for a merge: a rank does one at a time.
     [[nodiscard]] std::uint64_t work() const { return usable_ / 2; }
     /// For a record or a decompression window.
-    [[nodiscard]] std::uint64_t input() const { return usable_ / 8; }
+    [[nodiscard]] std::uint64_t input() const { return usable_ / 5; }
     /// For the grains of a stream that wait to be parsed.
-    [[nodiscard]] std::uint64_t grains() const { return usable_ / 8; }
+    [[nodiscard]] std::uint64_t grains() const { return usable_ / 10; }
     /// For runs that wait for their merge.
-    [[nodiscard]] std::uint64_t runs() const { return usable_ / 8; }
+    [[nodiscard]] std::uint64_t runs() const { return usable_ / 10; }
     /// For messages that are leaving, and as much for those arriving.
     [[nodiscard]] std::uint64_t messages() const { return usable_ / 32; }
 

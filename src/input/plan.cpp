@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/hash.hpp"
+#include "base/overlap.hpp"
 #include "input/ascii.hpp"
 #include "input/charset.hpp"
 #include "input/decompress.hpp"
@@ -54,26 +55,54 @@ public:
     Builder(InputPlan& plan, const InputOptions& options) : plan_(plan), options_(options) {}
 
     void add(InputFile file) {
-        if (file.storage == Storage::pipe || has_archive_name(file.source)) ++plan_.archives_;
-        if (file.storage == Storage::pipe) return add_alone(file, {UnitKind::pipe});
-        const std::uint64_t text_bytes = estimate_text_bytes(file.source, file.size);
-        add_sized(std::move(file), text_bytes);
+        // Keeps the files that are open at once well within the usual limits.
+        constexpr std::size_t most_waiting = 4 * overlapped_calls;
+        waiting_.push_back(std::move(file));
+        if (waiting_.size() == most_waiting) add_waiting();
     }
 
     /// An input of which the walk left out everything still has a unit, to carry the counts.
     void finish() {
+        add_waiting();
         if (plan_.summaries_.empty() && !plan_.tallies_.empty()) begin_batch();
     }
 
 private:
-    void add_sized(InputFile file, std::uint64_t text_bytes) {
-        const bool is_large = text_bytes > plan_.grain_bytes_;
+    /// Opens the files whose first bytes decide how they are cut, all at once.
+    void add_waiting() {
+        std::vector<SourcePtr> opened(waiting_.size());
+        overlap_waits(waiting_.size(), [&](std::size_t i) {
+            const InputFile& file = waiting_[i];
+            if (!may_share_out(file, estimate_text_bytes(file.source, file.size))) return;
+            opened[i] = open_input(file);
+            (void)opened[i]->peek(head_bytes);
+        });
+        for (std::size_t i = 0; i < waiting_.size(); ++i) {
+            InputFile& file = waiting_[i];
+            if (file.storage == Storage::pipe || has_archive_name(file.source)) ++plan_.archives_;
+            if (file.storage == Storage::pipe) {
+                add_alone(file, {UnitKind::pipe});
+            } else {
+                const std::uint64_t text_bytes = estimate_text_bytes(file.source, file.size);
+                add_sized(std::move(file), text_bytes, std::move(opened[i]));
+            }
+        }
+        waiting_.clear();
+    }
+
+    [[nodiscard]] bool may_share_out(const InputFile& file, std::uint64_t text_bytes) const {
         const std::string_view name = file.member.empty() ? file.source : file.member;
         const bool is_plain = !file.skip && file.storage == Storage::plain && without_compression(name) == name;
         // A zip file is read through its directory whatever its size, since only that is reliable.
-        if (is_plain && (is_large || ascii::same(format_extension(name), "zip"))) {
+        return is_plain && (text_bytes > plan_.grain_bytes_ || ascii::same(format_extension(name), "zip"));
+    }
+
+    void add_sized(InputFile file, std::uint64_t text_bytes, SourcePtr opened = {}) {
+        const bool is_large = text_bytes > plan_.grain_bytes_;
+        const std::string_view name = file.member.empty() ? file.source : file.member;
+        if (may_share_out(file, text_bytes)) {
             try {
-                if (share_out(file)) return;
+                if (share_out(file, opened ? std::move(opened) : open_input(file))) return;
             } catch (const BadInput& bad) {
                 // Any other fault is met again by the file's reader, after the records before it.
                 if (ascii::same(format_extension(name), "zip") || bad.reason().name == reasons::binary.name) {
@@ -92,9 +121,8 @@ private:
     }
 
     /// Cuts the file into members, byte ranges or row groups, if its first bytes allow that.
-    bool share_out(InputFile& file) {
+    bool share_out(InputFile& file, SourcePtr source) {
         const std::string name = file.member.empty() ? file.source : file.member;
-        SourcePtr source = open_input(file);
         const std::string_view head = source->peek(head_bytes);
         if (compression_of(head) != Compression::none) return false;
         if (const ArchiveKind kind = archive_kind(name, head); kind != ArchiveKind::none) {
@@ -179,6 +207,7 @@ private:
 
     InputPlan& plan_;
     const InputOptions& options_;
+    std::vector<InputFile> waiting_;
     std::uint64_t batch_cost_ = 0;  // 0 if the last unit takes no more files
 };
 

@@ -10,6 +10,7 @@
 #include <map>
 #include <set>
 
+#include "base/overlap.hpp"
 #include "input/file_names.hpp"
 #include "input/unpacker.hpp"
 
@@ -33,15 +34,17 @@ std::vector<FolderEntry> list_folder(const std::string& path) {
     std::vector<FolderEntry> entries;
     for (errno = 0; const dirent* found = readdir(folder.get()); errno = 0) {
         const std::string_view name = found->d_name;
-        if (name == "." || name == "..") continue;
-        struct stat status {};
-        const bool exists = fstatat(dirfd(folder.get()), found->d_name, &status, 0) == 0;
-        if (!exists && errno != ENOENT && errno != ELOOP && errno != ENOTDIR)
-            throw_io_error("examine", path + found->d_name);
-        entries.push_back({std::string(name), status.st_mode, FileStamp::of(status), {status.st_dev, status.st_ino}});
-        if (S_ISDIR(status.st_mode)) entries.back().name += '/';
+        if (name != "." && name != "..") entries.push_back({std::string(name)});
     }
     if (errno != 0) throw_io_error("read", path);
+    overlap_waits(entries.size(), [&](std::size_t i) {
+        std::string name = std::move(entries[i].name);
+        struct stat status {};
+        const bool exists = fstatat(dirfd(folder.get()), name.c_str(), &status, 0) == 0;
+        if (!exists && errno != ENOENT && errno != ELOOP && errno != ENOTDIR) throw_io_error("examine", path + name);
+        if (S_ISDIR(status.st_mode)) name += '/';
+        entries[i] = {std::move(name), status.st_mode, FileStamp::of(status), {status.st_dev, status.st_ino}};
+    });
     std::sort(entries.begin(), entries.end(),
               [](const FolderEntry& a, const FolderEntry& b) { return a.name < b.name; });
     return entries;

@@ -174,6 +174,35 @@ private:
 
 }  // namespace
 
+TEST_CASE("a bad record far into a file is placed, though its slice was begun before the ones ahead of it",
+          "[master]") {
+    std::vector<UnitSummary> units(100000, {UnitKind::file_rest, 1, 1});
+    units[0].kind = UnitKind::file_start;
+    std::deque<std::pair<int, SplitBounds>> splits;
+    const auto send = [&](int rank, const Message& message) {
+        if (const auto* split = std::get_if<ParseUnits>(&message)) splits.emplace_back(rank, split->bounds);
+        if (const auto* closed = std::get_if<SliceClosed>(&message))
+            splits.emplace_back(-1, SplitBounds{closed->slice});
+    };
+    Master master(units, plan_slices(units, 10000, 1), {1024, 1024, 4}, send, [](const FinishedSlice&) {});
+    const auto run = [&] {
+        for (; !splits.empty(); splits.pop_front()) {
+            const auto [rank, bounds] = splits.front();
+            if (rank < 0) {
+                master.take(SegmentDone{bounds.slice.begin});
+                continue;
+            }
+            SplitDone done{bounds};
+            done.continues_file = done.after_is_relative = bounds.begin.unit > 0;
+            done.after = {0, 10 * (bounds.end.unit - bounds.begin.unit)};
+            if (bounds.begin.unit == 30000) done.complaint = {"big.tsv", "bad", {0, 7}, true, true};
+            master.take(rank, done);
+            if (!done.complaint.stops_job) master.take(Ready{rank});
+        }
+    };
+    CHECK_THROWS_WITH(run(), "big.tsv, line 300007: bad");
+}
+
 TEST_CASE("with messages in any order, every grain is parsed once, every number is right, and the job ends",
           "[master]") {
     test::Random random(GENERATE(range(0U, 3U)));
