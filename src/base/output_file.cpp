@@ -4,20 +4,48 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <boost/filesystem/operations.hpp>
+#include <cerrno>
+
+#include "mpindex/error.hpp"
+
 namespace mpindex {
 namespace {
 
-fs::path temporary_for(const fs::path& path) {
-    // Renaming would replace a device, a pipe or a link, where the user means what stands behind it.
+fs::path folder_of(const fs::path& path) {
+    return path.has_parent_path() ? path.parent_path() : ".";
+}
+
+/// Stops at a link in /proc, where /dev/stdout leads: that stands for an open file, whatever name it has.
+fs::path behind_links(fs::path path) {
+    constexpr int max_links = 40;
+    boost::system::error_code unreadable;
+    for (int links = 0; links < max_links && path != "-" && fs::is_symlink(path, unreadable); ++links) {
+        if (fs::canonical(folder_of(path)).string().starts_with("/proc/")) break;
+        const fs::path target = fs::read_symlink(path);
+        path = target.is_absolute() ? target : folder_of(path) / target;
+    }
+    return path;
+}
+
+fs::path temporary_for(const fs::path& path, const fs::path& as_given) {
+    // Renaming would replace a device or a pipe, where the user means what stands behind it.
     struct stat status {};
     if (path == "-" || (::lstat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode))) return {};
+    if (const fs::path folder = folder_of(path); ::access((folder / ".").c_str(), W_OK) != 0) {
+        if (errno != ENOENT) throw_io_error("create", as_given);
+        throw IoError(
+            fmt::format("cannot create {}: the folder {} does not exist", as_given.string(), folder.string()));
+    }
     return fmt::format("{}.{}.part", path.string(), ::getpid());
 }
 
 }  // namespace
 
 OutputFile::OutputFile(const fs::path& path)
-    : path_(path), temporary_(temporary_for(path)), file_(File::create(temporary_.empty() ? path : temporary_)) {}
+    : path_(behind_links(path)),
+      temporary_(temporary_for(path_, path)),
+      file_(File::create(temporary_.empty() ? path : temporary_)) {}
 
 OutputFile::~OutputFile() {
     if (!temporary_.empty()) ::unlink(temporary_.c_str());

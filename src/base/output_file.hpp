@@ -6,6 +6,7 @@
 namespace mpindex {
 
 /// A buffered result. A regular file appears under its name only once it is whole; "-" is standard output.
+/// A symbolic link stays, and the file that it points to is replaced.
 class OutputFile {
 public:
     explicit OutputFile(const fs::path& path = "-");

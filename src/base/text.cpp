@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <charconv>
 
 namespace mpindex {
 
@@ -27,6 +28,28 @@ std::string printable(std::string_view text) {
         }
     }
     return safe;
+}
+
+std::string unescaped(std::string_view text) {
+    std::string raw;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const std::string_view escape = text[i] == '\\' ? text.substr(i + 1, 3) : "";
+        const char* const end = escape.data() + escape.size();
+        unsigned code = 0;
+        if (const std::size_t named = std::string_view("tnr").find_first_of(escape.substr(0, 1));
+            named != std::string_view::npos) {
+            raw += "\t\n\r"[named];
+            ++i;
+        } else if (escape.size() == 3 && escape[0] == 'x' &&
+                   std::from_chars(escape.data() + 1, end, code, 16).ptr == end && code < 0xA0) {
+            if (code >= 0x80) raw += '\xC2';
+            raw += static_cast<char>(code);
+            i += 3;
+        } else {
+            raw += text[i];
+        }
+    }
+    return raw;
 }
 
 std::string with_commas(std::uint64_t number) {

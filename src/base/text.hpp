@@ -9,8 +9,11 @@ namespace mpindex {
 /// Users' text made safe for one cell of one line on a terminal: control characters become `\t`, `\n`, `\r` or `\xNN`.
 [[nodiscard]] std::string printable(std::string_view text);
 
-/// The same for a table that a spreadsheet may open: a leading character that would start a formula or a quoted cell is
-/// escaped too.
+/// Reads the escapes that `printable` writes. Any other backslash stays.
+[[nodiscard]] std::string unescaped(std::string_view text);
+
+/// `printable` for a table that a spreadsheet may open: a leading character that would start a formula or a quoted cell
+/// is escaped too.
 [[nodiscard]] std::string table_cell(std::string_view text);
 
 /// 1234567 as "1,234,567".

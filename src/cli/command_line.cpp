@@ -4,7 +4,9 @@
 
 #include <CLI/CLI.hpp>
 #include <charconv>
+#include <span>
 
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "mpindex/error.hpp"
 
@@ -44,6 +46,26 @@ std::string first_name(const std::string& names) {
     return names.substr(0, names.find(','));
 }
 
+/// Where a command takes free text, CLI11 would read the word -old as `-o ld`, and -hash as -h.
+void refuse_dashed_text(const CLI::App& command, std::span<const char* const> words) {
+    constexpr std::array free_texts{"QUERY", "TEXT", "TERM", "ID"};
+    const auto* const text = std::ranges::find_if(
+        free_texts, [&](const char* name) { return command.get_option_no_throw(name) != nullptr; });
+    if (text == free_texts.end()) return;
+    for (std::size_t i = 0; i < words.size() && std::string_view(words[i]) != "--"; ++i) {
+        const std::string word = words[i];
+        if (word.size() < 2 || word[0] != '-') continue;
+        const bool is_k = word.starts_with("-k") && word.find_first_not_of("0123456789", 2) == std::string::npos;
+        if (const CLI::Option* const option = command.get_option_no_throw(word)) {
+            if (option->get_items_expected_min() > 0) ++i;
+        } else if (word[1] != '-' && !(is_k && command.get_option_no_throw("-k") != nullptr)) {
+            throw UsageError(
+                fmt::format("{} has no option '{}'; if that is meant as text, put -- before the {}, after any options",
+                            command.get_name(), printable(word), CLI::detail::to_lower(*text)));
+        }
+    }
+}
+
 }  // namespace
 
 Arguments::Argument& Arguments::Argument::required() {
@@ -75,7 +97,7 @@ Arguments::Argument Arguments::add(const std::string& names, std::uint64_t& valu
     add_text(app_, names, help,
              [&value, names](const std::string& text) { value = number_from<std::uint64_t>(names, text); })
         ->type_name("N")
-        ->default_str(value > 0 ? std::to_string(value) : "");
+        ->default_str(value > 0 && value < SIZE_MAX ? std::to_string(value) : "");
     return {app_, first_name(names)};
 }
 
@@ -132,6 +154,7 @@ Request parse_command_line(int count, const char* const* words) {
         chosen = entry.make();
         Arguments arguments(*subcommand);
         chosen->declare(arguments);
+        refuse_dashed_text(*subcommand, {words + 2, words + count});
     }
     app.require_subcommand(0, 1);
     if (!chosen && !name.starts_with('-')) {

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/line_source.hpp"
 #include "cli/query_arguments.hpp"
 #include "comm/task_farm.hpp"
+#include "export/export_file.hpp"
 
 namespace mpindex {
 namespace {
@@ -15,7 +15,7 @@ public:
     void declare(Arguments& arguments) override {
         queries_.declare(arguments);
         arguments.add("--list", listed_, "Add the ids of the first N matches");
-        arguments.add("-o,--output", output_, "Where to write the counts").named("FILE");
+        arguments.add("-o,--output", output_, "Where to write the counts, gzipped if it ends in .gz").named("FILE");
         arguments.footer(
             "Prints the number of matching documents, with qid<TAB> in front for --queries. With --phrase the\n"
             "number of occurrences follows, then any ids, all parted by tabs. Ranks share the lines of --queries.");
@@ -26,7 +26,7 @@ public:
     void run(const Communicator& ranks) override {
         queries_.check();
         const Index index(queries_.index);
-        std::optional<OutputFile> out;
+        std::optional<ExportFile> out;
         if (ranks.is_master()) out.emplace(output_);
         if (queries_.file.empty()) {
             const MatchCount count = index.count(queries_.single(), listed_);
@@ -61,10 +61,13 @@ private:
             if (!line.is_blank()) lines.push_back(line);
             begin += line.text.size() + 1;
         }
+        // A row travels to the master behind a sign that says whether its query has terms.
         const auto answer = [&](std::size_t i) {
             try {
-                return printable(lines[i].query_id()) + '\t' +
-                       row(index.count({lines[i].query(), queries_.syntax()}, listed_));
+                const Query query{lines[i].query(), queries_.syntax()};
+                const MatchCount count = index.count(query, listed_);
+                const bool has_terms = count.documents > 0 || index.has_terms(query);
+                return (has_terms ? '+' : '-') + printable(lines[i].query_id()) + '\t' + row(count);
             } catch (const QueryError& error) {
                 throw Error(at_line(queries_.file, lines[i].number, error.what()));
             }
@@ -76,8 +79,17 @@ private:
                 rows += answer(i);
             return rows;
         };
-        share_tasks(ranks, (lines.size() + per_task - 1) / per_task, work,
-                    [&](std::uint64_t /*task*/, const std::string& rows) { write(rows); });
+        TermlessQueries termless(queries_.file);
+        const auto collect = [&](std::uint64_t task, std::string_view rows) {
+            for (std::size_t i = task * per_task; !rows.empty(); ++i) {
+                const std::size_t end = rows.find('\n');
+                if (rows[0] == '-') termless.add(lines[i].number);
+                write(rows.substr(1, end));
+                rows.remove_prefix(end + 1);
+            }
+        };
+        share_tasks(ranks, (lines.size() + per_task - 1) / per_task, work, collect);
+        termless.finish();
     }
 
     QueryArguments queries_;

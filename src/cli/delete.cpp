@@ -1,5 +1,10 @@
+#include <fmt/core.h>
+
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/job_arguments.hpp"
+#include "mpindex/error.hpp"
+#include "mpindex/index.hpp"
 
 namespace mpindex {
 namespace {
@@ -20,10 +25,30 @@ public:
         if (!list_.empty()) {
             for (std::string& id : read_list(list_)) ids_.push_back(std::move(id));
         }
+        read_escapes();
         JobArguments().print_summary(index_, delete_documents(index_, ids_, ignore_missing_), ranks);
     }
 
 private:
+    /// An id may be given as `search` prints it.
+    void read_escapes() {
+        std::optional<Index> index;
+        for (std::string& id : ids_) {
+            std::string raw = unescaped(id);
+            if (raw == id) continue;
+            if (!index) index.emplace(index_);
+            if (!index->find(raw)) continue;
+            if (index->find(id)) {
+                throw Error(fmt::format(
+                    "'{}' is one document's id as it stands and another's with its escapes read, so nothing was "
+                    "deleted; "
+                    "write \\x5c for a backslash that is part of the id, or give the control character itself",
+                    printable(id)));
+            }
+            id = std::move(raw);
+        }
+    }
+
     std::string index_;
     std::vector<std::string> ids_;
     std::string list_;

@@ -54,7 +54,8 @@ public:
 
 private:
     [[nodiscard]] std::string answer(const Index& index, std::string_view id) {
-        const std::optional<DocumentNumber> document = index.find(id);
+        std::optional<DocumentNumber> document = index.find(id);
+        if (!document) document = index.find(unescaped(id));
         if (!document) {
             if (missing_++ == 0) first_missing_ = id;
             return json_ ? fmt::format("{{\"id\":{},\"error\":\"no document has this id\"}}\n", json_string(id)) : "";

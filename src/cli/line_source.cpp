@@ -1,16 +1,34 @@
 #include "cli/line_source.hpp"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
 
 #include "base/text.hpp"
+#include "input/read_text.hpp"
 #include "mpindex/query.hpp"
 #include "search/utf8.hpp"
 
 namespace mpindex {
+namespace {
+
+void read_as_it_arrives(const fs::path& path, const std::function<void(std::string_view)>& take) {
+    const File file = File::open(path);
+    std::array<char, 1 << 16> chunk;
+    for (;;) {
+        // File::read would wait for a full chunk, while a program at the other end waits for its answer.
+        const ssize_t bytes = ::read(file.descriptor(), chunk.data(), chunk.size());
+        if (bytes < 0 && errno == EINTR) continue;
+        if (bytes < 0) throw_io_error("read", path);
+        if (bytes == 0) return;
+        take({chunk.data(), static_cast<std::size_t>(bytes)});
+    }
+}
+
+}  // namespace
 
 std::string NumberedLine::query_id() const {
     const std::size_t tab = text.find('\t');
@@ -23,6 +41,10 @@ std::string NumberedLine::query() const {
     if (rest.find_first_not_of(" \t", tab) != std::string_view::npos) {
         throw QueryError(rest, std::min(tab, valid_utf8_bytes(rest)), "a line is qid<TAB>query, with no third column");
     }
+    if (!is_blank() && rest.find_first_not_of(" \t") == std::string_view::npos) {
+        throw QueryError(text, std::min(text.find('\t'), valid_utf8_bytes(text)),
+                         "a line is qid<TAB>query, and no query follows this tab; add one, or remove the tab");
+    }
     return std::string(rest);
 }
 
@@ -32,37 +54,48 @@ std::string at_line(const fs::path& path, std::uint64_t line, std::string_view c
 
 void for_each_line(const fs::path& path, const std::function<void(const NumberedLine&)>& visit) {
     constexpr std::size_t max_line_bytes = 16 * max_query_bytes;
-    const File file = File::open(path);
     std::string line;
     std::uint64_t number = 1;
     const auto end_line = [&] {
         if (line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF")) {
             throw Error(at_line(path, number, "this is UTF-16; save the file as UTF-8"));
         }
+        if (line.starts_with("\x1F\x8B")) throw Error(at_line(path, number, "this is gzip; pipe it through zcat"));
         visit({number++, std::string_view(line).substr(line.starts_with("\xEF\xBB\xBF") ? 3 : 0)});
         line.clear();
     };
 
-    std::array<char, 1 << 16> chunk;
-    for (char previous = 0;;) {
-        // File::read would wait for a full chunk, while a program at the other end waits for its answer.
-        const ssize_t bytes = ::read(file.descriptor(), chunk.data(), chunk.size());
-        if (bytes < 0 && errno == EINTR) continue;
-        if (bytes < 0) throw_io_error("read", path);
-        if (bytes == 0) break;
-        for (const char byte : std::span(chunk).first(static_cast<std::size_t>(bytes))) {
+    char previous = 0;
+    const auto take = [&](std::string_view bytes) {
+        for (const char byte : bytes) {
             if (byte != '\n' && byte != '\r') {
                 line += byte;
             } else if (byte == '\r' || previous != '\r') {
                 end_line();
             }
             previous = byte;
+            if (line.size() > max_line_bytes) {
+                throw Error(
+                    at_line(path, number, fmt::format("the line is longer than {}", human_bytes(max_line_bytes))));
+            }
         }
-        if (line.size() > max_line_bytes) {
-            throw Error(at_line(path, number, fmt::format("the line is longer than {}", human_bytes(max_line_bytes))));
-        }
+    };
+
+    if (struct stat status{}; path != "-" && ::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
+        take(read_text_file(path));
+    } else {
+        read_as_it_arrives(path, take);
     }
     if (!line.empty()) end_line();
+}
+
+void TermlessQueries::add(std::uint64_t line) {
+    if (++count_ > max_notices) return;
+    fmt::print(stderr, "mpindex: {}\n", at_line(path_, line, "the query has no terms to look for"));
+}
+
+void TermlessQueries::finish() const {
+    if (count_ > max_notices) fmt::print(stderr, "mpindex: {} queries in all have no terms\n", with_commas(count_));
 }
 
 }  // namespace mpindex

@@ -25,7 +25,8 @@ Query QueryArguments::single() const {
 
 void QueryArguments::explain_no_match(const Index& opened) const {
     if (opened.has_terms(single())) return;
-    fmt::print(stderr, "mpindex: the {} analyzer leaves no term of this query\n", opened.settings().analyzer.name);
+    fmt::print(stderr, "mpindex: the {} analyzer leaves no term of this query to look for\n",
+               opened.settings().analyzer.name);
 }
 
 void RankingArguments::declare(Arguments& arguments) {

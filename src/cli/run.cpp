@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/query_arguments.hpp"
 #include "codec/varint.hpp"
 #include "comm/task_farm.hpp"
+#include "export/export_file.hpp"
 #include "mpindex/eval.hpp"
 
 namespace mpindex {
@@ -33,7 +33,9 @@ public:
     void declare(Arguments& arguments) override {
         arguments.add("INDEX", index_, "The index").required();
         arguments.add("TOPICS", topics_, "TREC, web-track, JSON, TSV or id:query topics").required();
-        arguments.add("-o,--output", output_, "The run file; - prints it").named("RUN").required();
+        arguments.add("-o,--output", output_, "The run file, gzipped if it ends in .gz; - prints it")
+            .named("RUN")
+            .required();
         ranking_.declare(arguments);
         arguments.add("--topic-field", fields_, "The fields to search for, such as title,desc").with_commas();
         arguments.add("--tag", tag_, "The run's name, for its last column");
@@ -48,7 +50,7 @@ public:
         const SearchOptions options = ranking_.options();
         check_tag();
         const Index index(index_);
-        std::optional<OutputFile> out;
+        std::optional<ExportFile> out;
         const std::vector<Topic> topics = unpack_topics(on_master(ranks, [&] {
             std::string chosen = pack_topics(choose_topics());
             out.emplace(output_);

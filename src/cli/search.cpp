@@ -65,12 +65,14 @@ private:
         const bool is_conversation = queries_.file == "-";
         File out = File::create("-");
         std::uint64_t failures = 0;
+        TermlessQueries termless(queries_.file);
         for_each_line(queries_.file, [&](const NumberedLine& line) {
             if (line.is_blank() && !is_conversation) return;
             std::string answer;
             try {
                 const Query query{line.query(), queries_.syntax()};
                 const std::vector<Hit> hits = index.search(query, options_);
+                if (hits.empty() && !line.is_blank() && !index.has_terms(query)) termless.add(line.number);
                 answer =
                     json_ ? json_hits(index, query, hits) : rows(index, query, hits, printable(line.query_id()) + '\t');
             } catch (const CorruptFile&) {
@@ -83,6 +85,7 @@ private:
             if (json_) answer = fmt::format(R"({{"qid":{},{}}})", json_string(line.query_id()), answer);
             out.write(json_ || is_conversation ? answer + '\n' : answer);
         });
+        termless.finish();
         if (failures > 0) throw Error(fmt::format("{} of the queries could not be answered", with_commas(failures)));
     }
 

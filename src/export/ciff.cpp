@@ -140,8 +140,7 @@ ExportSummary write_ciff(const LiveIndex& index, const fs::path& output) {
     index.for_each_document([&](std::string_view id, std::uint32_t length) {
         message.number(1, document++).text(2, id).number(3, length).write(file);
     });
-    file.end();
-    file.commit();
+    file.finish();
     return summary;
 }
 

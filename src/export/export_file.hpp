@@ -30,6 +30,11 @@ public:
     /// Gives the file its name.
     void commit() { file_.finish(); }
 
+    void finish() {
+        end();
+        commit();
+    }
+
 private:
     static constexpr std::size_t pending_limit = std::size_t{256} << 10;
 

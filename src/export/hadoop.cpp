@@ -139,8 +139,7 @@ ExportSummary write_hadoop(const LiveIndex& index, const fs::path& output) {
         index.for_each_block(term, [&](const LiveIndex::Block& block) { write_labelled_block(block, labels, file); });
         file.set_end(store(file.room(1), '\n'));
     });
-    file.end();
-    file.commit();
+    file.finish();
     return summary;
 }
 

@@ -11,9 +11,9 @@ void write_uint32(ExportFile& file, std::uint64_t value) {
     file.write(bytes_of(static_cast<std::uint32_t>(value)));
 }
 
-void write_line(ExportFile& file, std::string_view text) {
-    if (text.find('\n') != std::string_view::npos || text.ends_with('\r')) {
-        throw Error(fmt::format("PISA lists one id a line, so it cannot hold the id '{}'", printable(text)));
+void write_line(ExportFile& file, std::string_view what, std::string_view text) {
+    if (text.find_first_of("\r\n") != std::string_view::npos) {
+        throw Error(fmt::format("PISA lists one {0} a line, so it cannot hold the {0} '{1}'", what, printable(text)));
     }
     file.write(text);
     file.write("\n");
@@ -35,7 +35,7 @@ ExportSummary write_pisa(const LiveIndex& index, const fs::path& output) {
 
     write_uint32(sizes, index.documents());
     index.for_each_document([&](std::string_view id, std::uint32_t length) {
-        write_line(documents, id);
+        write_line(documents, "id", id);
         write_uint32(sizes, length);
     });
 
@@ -45,7 +45,7 @@ ExportSummary write_pisa(const LiveIndex& index, const fs::path& output) {
     index.for_each_term([&](const LiveIndex::Term& term) {
         require_fits("PISA", "terms or more", ++summary.terms, UINT32_MAX);
         summary.postings += term.documents;
-        write_line(terms, term.text);
+        write_line(terms, "term", term.text);
         write_uint32(docs, term.documents);
         write_uint32(freqs, term.documents);
         index.for_each_block(term, [&](const LiveIndex::Block& block) {

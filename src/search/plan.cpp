@@ -51,6 +51,7 @@ PlanNode Plan::look_up(const QueryNode& query) const {
     PlanNode node{.query = &query, .cost = numbered_documents(index_)};
     if (query.kind == QueryNode::Kind::words) look_up_words(node);
     if (query.kind != QueryNode::Kind::group) return node;
+    if (query.clauses.empty()) return {.query = &query, .cost = 0};
 
     node.clauses.reserve(query.clauses.size());
     for (const QueryNode& clause : query.clauses) node.clauses.push_back(look_up(clause));

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <tuple>
 #include <utility>
 
@@ -22,12 +23,24 @@ bool is_group(const QueryNode& node) {
     return node.kind == QueryNode::Kind::group;
 }
 
+bool matches_nothing(const QueryNode& node) {
+    return is_group(node) && node.clauses.empty();
+}
+
+bool is_excluded(const QueryNode& node) {
+    return node.role == Role::excluded;
+}
+
+bool only_excludes(const QueryNode& node) {
+    return is_excluded(node) || (is_group(node) && std::ranges::all_of(node.clauses, only_excludes));
+}
+
 void add_clause(std::vector<QueryNode>& clauses, Parsed clause) {
     if (!clause) return;
     const bool is_alternatives = is_group(*clause) && std::ranges::all_of(clause->clauses, [](auto& each) {
                                      return each.role == Role::optional;
                                  });
-    if (is_alternatives && clause->role == Role::optional) {
+    if (is_alternatives && clause->role == Role::optional && !matches_nothing(*clause)) {
         std::ranges::move(clause->clauses, std::back_inserter(clauses));
     } else {
         clauses.push_back(std::move(*clause));
@@ -63,6 +76,7 @@ public:
         ahead_ = lexer_.next();
         Parsed tree = ahead_.kind == Kind::end ? std::nullopt : alternatives();
         if (ahead_.kind != Kind::end) fail_at_closing();
+        if (tree && matches_nothing(*tree)) return std::nullopt;
         return tree;
     }
 
@@ -93,23 +107,25 @@ private:
     Parsed sequence() {
         std::vector<QueryNode> clauses;
         bool and_follows = false;
+        bool lost_required = false;
+        bool lost_optional = false;
         do {
-            Parsed clause = signed_operand();
+            Role role = take(Kind::require) ? Role::required : take(Kind::exclude) ? Role::excluded : Role::optional;
+            Parsed clause = operand();
+            if (clause && last_.boost) boost(*clause, *last_.boost);
             const bool and_precedes = std::exchange(and_follows, take(Kind::both));
-            if (clause && clause->role == Role::optional && (and_precedes || and_follows))
-                clause->role = Role::required;
+            if (role == Role::optional && (and_precedes || and_follows)) role = Role::required;
+            if (clause) clause->role = role;
+            lost_required |= !clause && role == Role::required;
+            lost_optional |= !clause && role == Role::optional;
             add_clause(clauses, std::move(clause));
         } while (and_follows ||
                  (ahead_.kind != Kind::either && ahead_.kind != Kind::close && ahead_.kind != Kind::end));
+        // Without its stop word, `it NOT hash` would ask for nearly every document.
+        const bool lost_subject = lost_required ? std::ranges::all_of(clauses, only_excludes)
+                                                : lost_optional && std::ranges::all_of(clauses, is_excluded);
+        if (lost_subject && !clauses.empty()) return QueryNode{};
         return make_group(std::move(clauses));
-    }
-
-    Parsed signed_operand() {
-        const Role role = take(Kind::require) ? Role::required : take(Kind::exclude) ? Role::excluded : Role::optional;
-        Parsed clause = operand();
-        if (clause && last_.boost) boost(*clause, *last_.boost);
-        if (clause) clause->role = role;
-        return clause;
     }
 
     Parsed operand() {
@@ -172,10 +188,25 @@ private:
         return node;
     }
 
+    /// A prefix may be a stop word, or end in a mark that only the inside of a word keeps, as in `don'*` and `3.*`.
+    bool can_start_a_word(const std::string& text, std::string_view folded) {
+        return std::ranges::any_of(std::array{text, text + 'x', text + '0'}, [&](const std::string& word) {
+            const std::vector<Token> tokens = analyzer_.analyze(word);
+            return tokens.size() == 1 &&
+                   (tokens[0].term.starts_with(folded) || tokens[0].end - tokens[0].begin == word.size());
+        });
+    }
+
     Parsed prefix() {
         check_limit(++prefixes_, max_query_prefixes, "prefixes");
         std::string start = analyzer_.fold_prefix(last_.text);
         if (start.empty()) fail("the analyzer leaves nothing of this prefix");
+        if (!can_start_a_word(std::string(last_.text), start)) {
+            fail(fmt::format(
+                "the analyzer does not keep this prefix as one word; write \"{:.80}\" in quotes and without "
+                "the *, or put * after a single word",
+                printable(last_.text)));
+        }
         QueryNode node{.kind = QueryNode::Kind::prefix, .terms = {{start}}};
         // A stem can be shorter than its word, and `collision*` must still find "collision".
         std::vector<Token> word = analyzer_.analyze(last_.text);

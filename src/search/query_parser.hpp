@@ -8,8 +8,8 @@
 
 namespace mpindex {
 
-/// Parts that give no term, such as stop words, drop out; if nothing is left there is no tree. Repeats within a group
-/// become one clause of greater weight. Throws QueryError.
+/// Parts that give no term, such as stop words, drop out; if nothing is left to look for there is no tree. Repeats
+/// within a group become one clause of greater weight. Throws QueryError.
 [[nodiscard]] std::optional<QueryNode> parse_query(const Query& query, Analyzer& analyzer);
 
 }  // namespace mpindex

@@ -28,8 +28,8 @@ struct QueryNode {
     Role role = Role::optional;
     std::vector<QueryTerm> terms;
     std::uint32_t slop = 0;
-    float weight = 1;  ///< of words or a prefix: its boosts, summed over its repeats in the group
-    std::vector<QueryNode> clauses;
+    float weight = 1;                ///< of words or a prefix: its boosts, summed over its repeats in the group
+    std::vector<QueryNode> clauses;  ///< a group without any matches nothing
 };
 
 }  // namespace mpindex

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/filesystem/operations.hpp>
 #include <catch2/catch.hpp>
 
 #include "support/program.hpp"
@@ -46,6 +47,7 @@ TEST_CASE("search prints ranks, ids and scores, with snippets or as JSON", "[sea
           R"("snippet":"The red [fox]\\x1b"}]})"
           "\n");
     CHECK(output_of({"search", small.index, "--", "-fox"}) == "1\tc\t0.000000\n");
+    CHECK(output_of({"search", small.index, "-k1", "--", "fox", "-owl"}) == "1\tb\t0.305197\n");
     CHECK_THAT(output_of({"search", small.index, "--plain", "(owl AND"}), Catch::StartsWith("1\tc\t"));
     CHECK_THAT(error_of({"search", small.index, "the"}, {}, 0), Contains("leaves no term"));
 }
@@ -61,6 +63,15 @@ TEST_CASE("wrong use of search, count and run is refused with status 2", "[searc
         {{"search", small.index, "fox", "-k", "0"}, "at least 1"},
         {{"search", small.index, "fox", "--b", "7"}, "between 0 and 1"},
         {{"search", small.index, "fox", "--mu", "5"}, "bm25 has no --mu"},
+        {{"count", small.index, "fox", "-old"}, "put -- before the query"},
+        {{"search", small.index, "-hash sort"}, "put -- before the query"},
+        {{"search", small.index, "fox", "-k2x"}, "put -- before the query"},
+        {{"search", small.index, "--json", "-x"}, "put -- before the query"},
+        {{"search", small.index, "fox", "--b", "-0.5"}, "between 0 and 1"},
+        {{"analyze", "-hash"}, "put -- before the text"},
+        {{"postings", small.index, "-hash"}, "put -- before the term"},
+        {{"get", small.index, "-hash"}, "put -- before the id"},
+        {{"delete", small.index, "a", "-hash"}, "put -- before the id"},
         {{"run", small.index, "topics", "-o", "-", "--tag", "a b"}, "tag"},
     };
     for (const auto& [arguments, cause] : cases) CHECK_THAT(error_of(arguments, {}, 2), Contains(cause));
@@ -111,7 +122,11 @@ TEST_CASE("count gives documents, occurrences and ids, from a file however it wa
                Contains("q, line 2") && Contains("third column"));
     CHECK_THAT(error_of({"count", small.index, "--queries", small.file("q", "fox\ncaf\xE9\n")}),
                Contains("q, line 2") && Contains("UTF-8"));
-    CHECK_THAT(error_of({"count", small.index, "--queries", small.file("q", {"\xFF\xFEx\0", 4})}), Contains("UTF-16"));
+    CHECK(output_of({"count", small.index, "--queries", small.file("q", {"\xFF\xFEo\0w\0l\0", 8})}) == "1\t1\n");
+    for (const auto& [input, cause] :
+         {std::pair{"\xFF\xFEx", "UTF-16"}, {"\x1F\x8B\x08", "gzip"}, {"red fox\t\n", "no query follows this tab"}}) {
+        CHECK_THAT(error_of({"count", small.index, "--queries", "-", "--phrase"}, {.input = input}), Contains(cause));
+    }
 }
 
 TEST_CASE("count and run write the same at any number of ranks", "[count][run]") {
@@ -181,4 +196,67 @@ TEST_CASE("get and postings give what was indexed, and nothing that was deleted"
 )");
     CHECK_THAT(got.err, Contains("no document with the id 'a'"));
     CHECK(got.status == 1);
+}
+
+TEST_CASE("queries without terms are named, and counted if they are many", "[search][count]") {
+    const Searchable small;
+    std::string lines = "zebra\n";
+    for (int i = 0; i < 70; ++i) lines += "the\n";
+    for (const char* command : {"search", "count"}) {
+        CHECK_THAT(error_of({command, small.index, "--queries", "-"}, {.input = lines}, 0),
+                   Contains("line 2: the query has no terms") && !Contains("line 1:") && !Contains("line 12:") &&
+                       Contains("70 queries in all"));
+    }
+}
+
+TEST_CASE("an output behind a link is replaced only when whole, and a missing folder is named", "[count]") {
+    const Searchable small;
+    const std::string target = small.file("kept/counts", "old\n");
+    const std::string link = (small.dir.path() / "link").string();
+    fs::create_symlink("kept/counts", link);
+    CHECK_THAT(error_of({"count", small.index, "(", "-o", link}, {}, 2), Contains("bad query"));
+    CHECK(read_file(target) == "old\n");
+    output_of({"count", small.index, "fox", "-o", link});
+    CHECK(read_file(target) == "2\n");
+    CHECK(fs::is_symlink(link));
+    CHECK(output_of({"count", small.index, "fox", "-o", "/dev/stdout"}) == "2\n");
+
+    const std::string folder = (small.dir.path() / "absent").string();
+    CHECK_THAT(error_of({"count", small.index, "fox", "-o", folder + "/n"}),
+               Contains(fmt::format("{0}/n: the folder {0} does not exist", folder)));
+}
+
+TEST_CASE("run and count write gzip by name, and queries may be gzipped", "[count][run]") {
+    const Searchable small;
+    const std::string queries = small.file("q", "1\tfox\n");
+    const std::string packed = queries + ".gz";
+    REQUIRE(test::Process({"gzip", "-k", queries}).wait().status == 0);
+    output_of({"count", small.index, "--queries", packed, "-o", packed});
+    CHECK(test::Process({"gzip", "-dc", packed}).wait().out == "1\t2\n");
+    output_of({"run", small.index, queries, "-k", "1", "-o", packed});
+    CHECK(test::Process({"gzip", "-dc", packed}).wait().out == "1 Q0 b 1 0.305200 mpindex\n");
+}
+
+TEST_CASE("the help shows no default for a limit that is off", "[eval]") {
+    CHECK_THAT(output_of({"eval", "--help"}), Contains("--Max_retrieved_per_topic N") && !Contains("N=1844"));
+}
+
+TEST_CASE("get and delete take an id as it is printed", "[get]") {
+    const Searchable odd({"--store"}, R"({"id":"a\tb","contents":"tab"}
+{"id":"a\\tb","contents":"backslash"}
+{"id":"c\n\u001b\u0085\\d","contents":"controls"}
+)");
+    const std::string printed = R"(c\n\x1b\x85\d)";
+    CHECK(output_of({"count", odd.index, "controls", "--list", "1"}) == "1\t" + printed + '\n');
+    CHECK(output_of({"get", odd.index, printed, R"(a\tb)", R"(a\x09b)"}) == "controls\nbackslash\ntab\n");
+    CHECK_THAT(error_of({"delete", odd.index, printed, R"(a\tb)"}), Contains("nothing was deleted"));
+    output_of({"delete", odd.index, printed, R"(a\x5ctb)"});
+    CHECK(output_of({"count", odd.index, "tab OR backslash OR controls"}) == "1\n");
+    CHECK(output_of({"get", odd.index, R"(a\tb)"}) == "tab\n");
+}
+
+TEST_CASE("PISA's lists refuse a carriage return inside an id", "[export]") {
+    const Searchable odd({}, R"({"id":"a\rb","contents":"x"})");
+    CHECK_THAT(error_of({"export", odd.index, "--to", "pisa", "-o", odd.index + "-pisa"}),
+               Contains(R"(the id 'a\rb')"));
 }
