@@ -39,11 +39,11 @@ class Report:
 
     def row(self, label: str, measured: Measurement, input_bytes: int = 0) -> None:
         if not self.has_heading:
-            self.note(f"{'':36}{'wall s':>9}{'CPU s':>9}{'MB/s':>9}{'peak MB':>9}{'index MB':>10}")
+            self.note(f"{'':40}{'wall s':>9}{'CPU s':>9}{'MB/s':>9}{'peak MB':>9}{'index MB':>10}")
             self.has_heading = True
         speed = f"{input_bytes / 1e6 / measured.wall:.1f}" if input_bytes else ""
         size = f"{measured.index_bytes / 1e6:.1f}" if measured.index_bytes else ""
-        self.note(f"{label:36}{measured.wall:9.2f}{measured.cpu:9.2f}{speed:>9}{measured.peak_bytes / 1e6:9.0f}"
+        self.note(f"{label:40}{measured.wall:9.2f}{measured.cpu:9.2f}{speed:>9}{measured.peak_bytes / 1e6:9.0f}"
                   f"{size:>10}")
 
     def require(self, claim: str, holds: bool) -> None:

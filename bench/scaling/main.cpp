@@ -1,6 +1,7 @@
 // Measures what a build costs, and predicts larger builds from that. docs/scaling.md explains the model.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <sstream>

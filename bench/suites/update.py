@@ -35,7 +35,7 @@ def add(bench: Bench) -> None:
     full = product.build(bench, "docs", [docs])
     added = change(bench, "add 1%", bench.scratch / "index", "add", bench.scratch / "changed", more)
     bench.report.at_most("time over a build's, start-up aside",
-                         (added.wall - start_up.wall) / (full.wall - start_up.wall), 0.05)
+                         max(added.wall - start_up.wall, 0) / (full.wall - start_up.wall), 0.05)
 
 
 def small_adds(bench: Bench) -> None:

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <cmath>
 
 #include "base/output_file.hpp"
 #include "base/text.hpp"
@@ -14,7 +15,7 @@ namespace mpindex {
 namespace {
 
 std::string duration_text(double seconds) {
-    const auto whole = static_cast<std::uint64_t>(seconds + 0.5);
+    const auto whole = static_cast<std::uint64_t>(std::round(seconds));
     if (seconds < 9.995) return fmt::format("{:.2f} s", seconds);
     if (whole < 100) return fmt::format("{} s", whole);
     return whole < 3600 ? fmt::format("{} min {} s", whole / 60, whole % 60)

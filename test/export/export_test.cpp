@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <boost/filesystem/directory.hpp>
 #include <boost/filesystem/operations.hpp>
 #include <catch2/catch.hpp>
 #include <sstream>
