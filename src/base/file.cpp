@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -48,6 +49,11 @@ File File::open(const fs::path& path) {
     return {::open(path.c_str(), O_RDONLY | O_CLOEXEC), path, "open"};
 }
 
+File File::open_pipe(const fs::path& path) {
+    if (path.native() == "-") return open(path);
+    return {::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), path, "open"};
+}
+
 File File::create(const fs::path& path) {
     if (path.native() == "-") return {dup(STDOUT_FILENO), "standard output", "write"};
     return {::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), path, "create"};
@@ -81,6 +87,16 @@ std::uint64_t File::size() const {
 std::size_t File::read(std::span<char> into) {
     return transfer(into.size(), "read", path_,
                     [&](std::size_t done) { return ::read(descriptor_, into.data() + done, into.size() - done); });
+}
+
+std::optional<std::size_t> File::read_some(std::span<char> into) {
+    pollfd wanted{descriptor_, POLLIN, 0};
+    const int ready = poll(&wanted, 1, 100);
+    if (ready == 0) return std::nullopt;
+    const ssize_t size = ready < 0 ? -1 : ::read(descriptor_, into.data(), into.size());
+    if (size >= 0) return size;
+    if (errno != EINTR && errno != EAGAIN) throw_io_error("read", path_);
+    return std::nullopt;
 }
 
 std::size_t File::read_at(std::uint64_t offset, std::span<char> into) const {

@@ -2,6 +2,7 @@
 
 #include <boost/filesystem/path.hpp>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,6 +19,8 @@ class File {
 public:
     /// For reading; "-" is standard input.
     [[nodiscard]] static File open(const fs::path& path);
+    /// The same, without waiting for a named pipe to get a writer. Read it with `read_some`.
+    [[nodiscard]] static File open_pipe(const fs::path& path);
     /// For writing, emptied first; "-" is standard output.
     [[nodiscard]] static File create(const fs::path& path);
     /// For reading and writing, without a name, so that nothing is left in `folder` however the process ends.
@@ -36,6 +39,9 @@ public:
     /// These fill `into` and return the bytes read, which are fewer only at the end of the file.
     [[nodiscard]] std::size_t read(std::span<char> into);
     [[nodiscard]] std::size_t read_at(std::uint64_t offset, std::span<char> into) const;
+
+    /// Reads what is there, and 0 bytes at the end. Nothing if a tenth of a second passes first.
+    [[nodiscard]] std::optional<std::size_t> read_some(std::span<char> into);
 
     /// Throws if the file ends first.
     void read_exactly(std::uint64_t offset, std::span<char> into) const;

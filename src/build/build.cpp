@@ -8,6 +8,7 @@
 #include "analysis/analyzer.hpp"
 #include "base/text.hpp"
 #include "build/compaction.hpp"
+#include "build/damage.hpp"
 #include "build/pipeline.hpp"
 #include "comm/task_farm.hpp"
 #include "index/index_reader.hpp"
@@ -47,8 +48,7 @@ std::uint64_t delete_marked(const fs::path& index, const IndexFolder& folder, Ma
     for (auto& [number, bitmap] : marked) {
         SliceInfo& slice = manifest.slices[number];
         const SliceReader reader(index, slice, manifest.settings.postings);
-        for (std::size_t i = 0; i < reader.deletions().size(); ++i)
-            bitmap[i] = static_cast<char>(bitmap[i] | reader.deletions()[i]);
+        add_bits(bitmap, reader.deletions());
         folder.set_deletions(slice, bitmap);
         deleted += slice.deleted - reader.info().deleted;
     }
@@ -119,7 +119,6 @@ JobSummary build_index(const std::string& index, const BuildOptions& options, co
                 job.manifest = IndexReader(job.index).manifest();
                 return false;
             }
-            intake->keep_finished_slices(job);
             return true;
         });
         if (!has_work) return job.leave_unchanged();
@@ -138,13 +137,12 @@ JobSummary add_documents(const std::string& index, const AddOptions& options, co
             job.open_folder(IndexFolder::Use::update);
             job.manifest = read_manifest(job.index);
             intake = std::make_unique<Intake>(job.index, options, job.manifest.settings);
-            intake->keep_finished_slices(job);
             return true;
         });
         const std::size_t first_new = job.manifest.slices.size();
         run_pipeline(job, options, intake.get());
 
-        SliceBitmaps losers = find_duplicates(job, first_new, options.duplicates);
+        SliceBitmaps losers = find_duplicates(job, first_new, options.duplicates, {{0, "the index"}, {first_new, "the new input"}});
         if (ranks.is_master()) {
             SliceBitmaps replaced;
             while (!losers.empty() && losers.begin()->first < first_new)
@@ -206,6 +204,7 @@ JobSummary compact_index(const std::string& index, const JobOptions& options, co
 JobSummary merge_indexes(const std::vector<std::string>& sources, const std::string& index, const MergeOptions& options,
                          const Communicator& ranks) {
     return run_job("merge", index, options, ranks, [&](Job& job) {
+        SliceOrigins origins;
         (void)job.start([&] {
             if (sources.empty()) throw UsageError("name the indexes to merge");
             job.open_folder(IndexFolder::Use::create);
@@ -217,11 +216,16 @@ JobSummary merge_indexes(const std::vector<std::string>& sources, const std::str
                     throw Error(fmt::format("{} and {} differ in {}; build both with the same settings", sources[0],
                                             source, difference_between(job.manifest.settings, reader.settings())));
                 }
+                origins[job.manifest.slices.size()] = source;
                 adopt_slices(job, source, reader.manifest());
             }
             return true;
         });
-        const SliceBitmaps losers = find_duplicates(job, 0, options.duplicates);
+        for (const std::string& source : sources) {
+            const auto damage = find_damage(job, source, [&] { return read_manifest(source).slices; });
+            if (!damage.empty()) throw CorruptFile(damage.begin()->second);
+        }
+        const SliceBitmaps losers = find_duplicates(job, 0, options.duplicates, origins);
         for (const auto& [slice, bitmap] : losers)
             job.summary.skipped[std::string(duplicate_reason)] += count_bits(bitmap);
         compact_slices(job, plan_full_compaction(job.manifest, options.slice_size), losers);

@@ -57,7 +57,7 @@ public:
         };
         for (std::size_t i = first_new_; i < cursors_.size(); ++i) push(i);
 
-        for (std::uint64_t hashes = 1; !heads.empty(); ++hashes) {
+        while (!heads.empty()) {
             const std::uint64_t hash = heads.top().first;
             for (IdCursor& old : std::span(cursors_).first(first_new_)) {
                 old.at = first_not_before(old.at, old.end, [&](std::uint64_t i) { return old.entry(i).hash < hash; });
@@ -71,9 +71,6 @@ public:
             }
             met_ = 0;
             holders_.clear();
-            if (hashes % 65536 == 0 && job_.memory.is_tight()) {
-                for (const IdCursor& cursor : cursors_) cursor.segment.release_pages();
-            }
         }
         return std::move(found_);
     }
@@ -98,6 +95,9 @@ private:
 
     /// Takes the documents with one hash, in their order. Most hashes have one, whose name is never read.
     void meet(Address document) {
+        if (++ids_read_ % 65536 == 0 && job_.memory.is_tight()) {
+            for (const IdCursor& cursor : cursors_) cursor.segment.release_pages();
+        }
         if (++met_ == 1) {
             first_ = document;
             return;
@@ -114,7 +114,14 @@ private:
         const auto number = [&](Address each) { return job_.manifest.slices[each.slice].base + each.document; };
         found_.first_repeat = std::min(found_.first_repeat, {number(document), number(holder->second)});
         if (policy_ == Duplicates::last) std::swap(holder->second, document);
-        found_.losers[document.slice].push_back(document.document);
+        ++found_.count;
+        if (policy_ == Duplicates::fail) return;
+        std::vector<std::uint32_t>& losers = found_.losers[document.slice];
+        losers.push_back(document.document);
+        // A bitmap is the smaller form once more than one document in 32 has lost.
+        if (losers.size() <= job_.manifest.slices[document.slice].counts.documents / 32) return;
+        for (const std::uint32_t loser : losers) mark_document(found_.bitmaps, job_.manifest, document.slice, loser);
+        losers.clear();
     }
 
     const Job& job_;
@@ -122,31 +129,43 @@ private:
     std::size_t first_new_;
     Duplicates policy_;
     std::vector<IdCursor> cursors_;
+    std::uint64_t ids_read_ = 0;
     std::uint64_t met_ = 0;
     Address first_{};
     std::map<std::string, Address> holders_;
     DuplicatesFound found_;
 };
 
-[[noreturn]] void refuse_duplicates(const Job& job, std::pair<std::uint64_t, std::uint64_t> repeat,
-                                    std::uint64_t count) {
+[[noreturn]] void refuse_duplicates(const Job& job, const DuplicatesFound& found, const SliceOrigins& origins) {
     const IndexReader index(job.index, job.manifest);
-    const auto name_at = [&](std::uint64_t number) {
+    DocumentName name;
+    const auto place_of = [&](std::uint64_t number) {
         const DocumentAddress address = index.address_of(number);
-        return address.slice->documents().name(address.document);
+        name = address.slice->documents().name(address.document);
+        std::string place = printable(name.source) + (name.record > 0 ? fmt::format(" (record {})", name.record) : "");
+        const auto origin = std::find_if(origins.rbegin(), origins.rend(), [&](const auto& each) {
+            return job.manifest.slices[each.first].base <= number;
+        });
+        return origin == origins.rend() ? place : place + " of " + origin->second;
     };
-    const auto place_of = [](const DocumentName& name) {
-        return printable(name.source) + (name.record > 0 ? fmt::format(" (record {})", name.record) : "");
-    };
-    const DocumentName later = name_at(repeat.first);
-    throw Error(
-        fmt::format("the id \"{}\" stands in {} and again in {}{}; to keep one document for each id, run again "
-                    "with --duplicates first or --duplicates last",
-                    printable(later.id), place_of(name_at(repeat.second)), place_of(later),
-                    count > 1 ? fmt::format(", one of {} duplicates", with_commas(count)) : ""));
+    const std::string earlier = place_of(found.first_repeat.second);
+    const std::string later = place_of(found.first_repeat.first);
+    const bool is_from_path = name.id == numbered_id(name.source, name.record) || name.source.starts_with(name.id);
+    throw Error(fmt::format(
+        "the id \"{}\" stands in {} and again in {}{}; {}to keep only one document for each id, run again with "
+        "--duplicates first or --duplicates last",
+        printable(name.id), earlier, later, found.count > 1 ? fmt::format(", one of {} duplicates", with_commas(found.count)) : "",
+        is_from_path ? "it was made from the file's name, so if these are different documents, give the files different names "
+                       "or name the ids with --id-field; "
+                     : ""));
 }
 
 }  // namespace
+
+void add_bits(std::string& bitmap, std::string_view more) {
+    bitmap.resize(std::max(bitmap.size(), more.size()));
+    for (std::size_t i = 0; i < more.size(); ++i) bitmap[i] = static_cast<char>(bitmap[i] | more[i]);
+}
 
 void mark_document(SliceBitmaps& bitmaps, const Manifest& manifest, std::uint64_t slice, std::uint32_t document) {
     std::string& bitmap = bitmaps[slice];
@@ -154,7 +173,7 @@ void mark_document(SliceBitmaps& bitmaps, const Manifest& manifest, std::uint64_
     bitmap[document / 8] = static_cast<char>(bitmap[document / 8] | 1 << document % 8);
 }
 
-SliceBitmaps find_duplicates(Job& job, std::size_t first_new, Duplicates policy) {
+SliceBitmaps find_duplicates(Job& job, std::size_t first_new, Duplicates policy, const SliceOrigins& origins) {
     job.manifest.assign_bases(job.manifest.slices.empty() ? 0 : job.manifest.slices[0].base);
     job.share_manifest();
     std::uint64_t ranges = 1;
@@ -163,7 +182,6 @@ SliceBitmaps find_duplicates(Job& job, std::size_t first_new, Duplicates policy)
     NameLookup names(job);
     SliceBitmaps losers;
     DuplicatesFound all;
-    std::uint64_t count = 0;
     const auto search = [&](std::uint64_t range) {
         job.timeline.enter(Activity::merge);
         std::string found = to_wire(DuplicateSearch(job, names, first_new, policy).run(range, ranges));
@@ -175,10 +193,11 @@ SliceBitmaps find_duplicates(Job& job, std::size_t first_new, Duplicates policy)
         all.first_repeat = std::min(all.first_repeat, found.first_repeat);
         for (const auto& [slice, documents] : found.losers) {
             for (const std::uint32_t document : documents) mark_document(losers, job.manifest, slice, document);
-            count += documents.size();
         }
+        for (const auto& [slice, bitmap] : found.bitmaps) add_bits(losers[slice], bitmap);
+        all.count += found.count;
     });
-    if (count > 0 && policy == Duplicates::fail) refuse_duplicates(job, all.first_repeat, count);
+    if (all.count > 0 && policy == Duplicates::fail) refuse_duplicates(job, all, origins);
     return losers;
 }
 

@@ -33,6 +33,12 @@ bool is_slice_name(const std::string& name) {
            name.find_first_not_of("0123456789abcdef", 6) == std::string::npos;
 }
 
+/// Whether an entry of the resume folder is one that jobs make, the lock aside.
+bool is_job_file(const fs::path& entry) {
+    const std::string name = entry.filename().string();
+    return name.starts_with("job-") || name.starts_with("commit-") || name.find(marker_extension) == 16;
+}
+
 /// Holds the files that follow the manifest with this text into place.
 fs::path commit_folder(const fs::path& index, std::string_view manifest) {
     return index / resume_name / fmt::format("commit-{:016x}", hash_bytes(manifest));
@@ -69,7 +75,7 @@ IndexFolder::IndexFolder(fs::path path, Use use) : path_(std::move(path)), resum
         if (has_commit()) complete_commit();
         // Where the file system has no locks, this is what stops an older job: it can no longer write or commit.
         for (const fs::path& entry : entries_of(resume_)) {
-            if (fs::is_directory(entry) || entry.extension() == ".tmp") fs::remove_all(entry);
+            if (is_job_file(entry) && entry.extension() != marker_extension) fs::remove_all(entry);
         }
         std::random_device random;
         staging_ = resume_ / fmt::format("job-{:08x}{:08x}", random(), random());
@@ -187,7 +193,7 @@ void IndexFolder::complete_commit() {
     }
     sync_folder(path_);
     for (const fs::path& entry : entries_of(resume_)) {
-        if (entry != folder && entry.filename() != lock_name) fs::remove_all(entry);
+        if (entry != folder && is_job_file(entry)) fs::remove_all(entry);
     }
     fs::remove_all(folder);
 }
@@ -200,7 +206,7 @@ void IndexFolder::remove_unused_slices() const {
         if (slice.deleted > 0) used.insert(folder / slice.deletions_name());
     };
     if (has_commit()) std::ranges::for_each(read_manifest(path_).slices, keep);
-    for (const auto& [fingerprint, slice] : read_markers(path_)) keep(slice.info);
+    std::ranges::for_each(marked_slices(path_), keep);
     for (const fs::path& folder : entries_of(path_)) {
         if (!is_slice_name(folder.filename().string())) continue;
         if (!used.contains(folder)) {

@@ -9,7 +9,6 @@
 #include "base/text.hpp"
 #include "build/inverter.hpp"
 #include "build/slice_marker.hpp"
-#include "index/index_reader.hpp"
 
 namespace mpindex {
 namespace {
@@ -23,15 +22,6 @@ std::string shaping_options(const InputOptions& options, const IndexSettings& se
     return fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{} {} {}\n{}\n{}", format, fmt::join(include, "\t"),
                        fmt::join(exclude, "\t"), hidden, id_field, fmt::join(text_fields, "\t"), choice(header),
                        choice(quotes), choice(replace_invalid), encoding, to_text(Manifest{settings}));
-}
-
-bool opens(const fs::path& index, const SliceInfo& slice, PostingsLevel level) {
-    try {
-        const SliceReader reader(index, slice, level);
-        return true;
-    } catch (const Error&) {
-        return false;
-    }
 }
 
 /// The same for every way of naming the input, so that the manifest does not depend on the current folder.
@@ -71,7 +61,7 @@ std::optional<std::uint64_t> Intake::fingerprint() const {
     return hash_bytes(text);
 }
 
-void Intake::keep_finished_slices(Job& job) {
+void Intake::keep_finished_slices(Job& job, const std::map<std::string, std::string>& damage) {
     const std::map<std::uint64_t, FinishedSlice> markers = read_markers(job.index);
     if (markers.empty()) return;
     std::uint64_t documents = 0;
@@ -84,7 +74,7 @@ void Intake::keep_finished_slices(Job& job) {
             if (marker == markers.end()) break;
             const FinishedSlice& slice = marker->second;
             if (slice.info.counts.bad_records > 0 && !options_.skip_bad_records) break;
-            if (!opens(job.index, slice.info, job.manifest.settings.postings)) break;
+            if (damage.contains(slice.info.name())) break;
             slices_[part.begin] = slice.info;
             documents += slice.info.counts.documents;
             part.begin = {part.begin.unit + slice.end.unit, slice.end.grain};
@@ -95,7 +85,7 @@ void Intake::keep_finished_slices(Job& job) {
     const std::uint64_t unfit = markers.size() - std::min(markers.size(), slices_.size());
     job.note(fmt::format(
         "resuming: kept {} with {}{}", counted(slices_.size(), "finished slice"), counted(documents, "document"),
-        unfit > 0 ? fmt::format("; left out {} whose input or options have changed", with_commas(unfit)) : ""));
+        unfit > 0 ? fmt::format("; left out {} that are damaged, or of other input or options", with_commas(unfit)) : ""));
 }
 
 void Intake::publish(const Job& job, FinishedSlice slice) {

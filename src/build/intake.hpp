@@ -14,8 +14,9 @@ public:
     /// Of the inputs and every option that shapes the index. Nothing if a pipe is among the inputs.
     [[nodiscard]] std::optional<std::uint64_t> fingerprint() const;
 
-    /// Takes over the finished slices of an earlier run whose input and options were the same, and says so.
-    void keep_finished_slices(Job& job);
+    /// Takes over the finished slices of an earlier run whose input and options were the same, unless `damage`
+    /// names them, and says so.
+    void keep_finished_slices(Job& job, const std::map<std::string, std::string>& damage);
 
     /// Moves a slice into the index's folder, and marks it for a later run.
     void publish(const Job& job, FinishedSlice slice);

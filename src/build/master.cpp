@@ -6,6 +6,14 @@
 #include "index/skipped_record.hpp"
 
 namespace mpindex {
+namespace {
+
+/// Where two stretches meet, the end of one and the start of the other cancel out.
+void toggle(std::set<Position>& edges, Position edge) {
+    if (!edges.insert(edge).second) edges.erase(edge);
+}
+
+}  // namespace
 
 Master::Master(std::span<const UnitSummary> units, Schedule schedule, const MasterOptions& options, Send send,
                OnSlice on_slice)
@@ -44,6 +52,7 @@ int Master::take_idle_rank() {
 
 void Master::assign_stream(int rank, ReadStream order) {
     streams_.emplace_back(order.begin.unit, rank);
+    toggle(stream_edges_, order.begin);
     send_(rank, std::move(order));
 }
 
@@ -143,7 +152,10 @@ void Master::take(const Ready& ready) {
 
 void Master::take(int from, SplitDone split) {
     const Position begin = split.bounds.begin;
-    unparsed_.erase(begin);
+    if (unparsed_.erase(begin) == 0) {
+        toggle(stream_edges_, begin);
+        if (split.bounds.end.grain > 0) toggle(stream_edges_, split.bounds.end);
+    }
     progress_.bytes_done += split.bounds.disk_bytes;
     progress_.text_bytes += split.text_bytes;
     progress_.documents += split.counts.documents;
@@ -226,7 +238,7 @@ void Master::take(const SegmentDone& segment) {
     --merging_;
     // A stream's last slice may finish first, so its part is done only when each cut has been reached from both sides.
     for (const Position cut : {result.begin, result.end}) {
-        if (cut.grain > 0 && !open_cuts_.insert(cut).second) open_cuts_.erase(cut);
+        if (cut.grain > 0) toggle(open_cuts_, cut);
     }
     if (result.end.grain == 0) --parts_left_;
     on_slice_(std::move(result));
@@ -244,9 +256,13 @@ std::string Master::first_complaint() const {
 
 void Master::stop_if_certain() const {
     if (!complaint_ || (!is_stopping() && bad_records_ <= options_.max_errors)) return;
-    // Earlier splits may hold an earlier bad record, and slices that are merging are worth keeping.
-    const bool is_first = unparsed_.empty() || !(*unparsed_.begin() < complaint_->first);
-    if (!is_first || complaint_->second.relative || (is_stopping() && merging_ > 0)) return;
+    // Earlier splits may hold an earlier bad record, and slices that are merging are worth keeping. Another stream may
+    // take hours, and a silent pipe holds up its reader's merges, so neither is waited for.
+    const auto& [split, complaint] = *complaint_;
+    const auto edge = stream_edges_.lower_bound({split.unit, 0});
+    const bool is_first = (unparsed_.empty() || split < *unparsed_.begin()) && (edge == stream_edges_.end() || split < *edge);
+    const bool reads_pipe = std::ranges::any_of(streams_, [&](const auto& stream) { return units_[stream.first].kind == UnitKind::pipe; });
+    if (!is_first || complaint.relative || (is_stopping() && merging_ > 0 && !reads_pipe)) return;
     if (is_stopping()) throw Error(first_complaint());
     throw Error(too_many_errors(with_commas(options_.max_errors), first_complaint()));
 }

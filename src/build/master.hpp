@@ -94,6 +94,7 @@ private:
     std::deque<ReadStream> pipes_;                       // wait for rank 0, the only one that can read them
     std::deque<std::pair<std::uint64_t, int>> streams_;  // being read, with their readers
     std::set<Position> unparsed_;                        // splits of whole units that are handed out
+    std::set<Position> stream_edges_;  // between the parts of streams that are parsed and those that are not
 
     std::map<std::uint64_t, Numbering> numbering_at_;  // for units that continue a file
     std::map<std::uint64_t, ParsedSplit> unnumbered_;

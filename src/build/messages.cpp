@@ -38,7 +38,7 @@ MPINDEX_SERIALIZE(SliceClosed, slice, splits, parcels)
 MPINDEX_SERIALIZE(ForwardedGrain, bounds, position, is_last, layout)
 MPINDEX_SERIALIZE(ParcelLabel, slice, range, split, sequence, first_document)
 MPINDEX_SERIALIZE(JobSetup, staging, manifest, ranks_by_host)
-MPINDEX_SERIALIZE(DuplicatesFound, losers, first_repeat)
+MPINDEX_SERIALIZE(DuplicatesFound, count, losers, bitmaps, first_repeat)
 MPINDEX_SERIALIZE(SegmentRewritten, info, counts)
 MPINDEX_SERIALIZE(RankLog, host, memory, peak_memory, cpu_seconds, text_bytes, parcel_bytes, bytes_sent, bytes_received,
                   bytes_spilled, splits, flushes, segments, step_seconds, timeline)

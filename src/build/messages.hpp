@@ -152,7 +152,9 @@ struct JobSetup {
 
 /// What one task of the search for duplicates found.
 struct DuplicatesFound {
+    std::uint64_t count = 0;
     std::map<std::uint64_t, std::vector<std::uint32_t>> losers;  ///< by slice
+    std::map<std::uint64_t, std::string> bitmaps;  ///< of more losers
     std::pair<std::uint64_t, std::uint64_t> first_repeat{UINT64_MAX,
                                                          0};  ///< a document's number, and the earlier one's
 };

@@ -75,6 +75,7 @@ void Parser::document(const Document& document) {
 
 void Parser::skip(const Place& place, SkipReason reason, std::string_view cause) {
     if (is_stopped()) return;
+    if (!reason.may_skip) return complain(place, printable(cause), true);
     if (reason.is_error && !options_.skip_bad_records) {
         return complain(place, printable(cause) + " (--on-error skip would list it and go on)", true);
     }

@@ -1,5 +1,7 @@
 #include "build/pipeline.hpp"
 
+#include "build/damage.hpp"
+#include "build/slice_marker.hpp"
 #include "build/worker.hpp"
 
 namespace mpindex {
@@ -106,6 +108,8 @@ private:
 }  // namespace
 
 void run_pipeline(Job& job, const AddOptions& options, Intake* intake) {
+    const auto damage = find_damage(job, job.index, [&] { return marked_slices(job.index); });
+    if (intake != nullptr) intake->keep_finished_slices(job, damage);
     Pipeline(job, options, intake).run();
 }
 

@@ -9,11 +9,6 @@
 #include "base/hash.hpp"
 
 namespace mpindex {
-namespace {
-
-constexpr const char* marker_extension = ".finished";
-
-}  // namespace
 
 // A marker is a checksum, a line of numbers and a manifest of the one slice.
 void write_marker(const fs::path& index, std::uint64_t fingerprint, const FinishedSlice& slice) {
@@ -43,6 +38,12 @@ std::map<std::uint64_t, FinishedSlice> read_markers(const fs::path& index) {
         markers.emplace(fingerprint, std::move(slice));
     }
     return markers;
+}
+
+std::vector<SliceInfo> marked_slices(const fs::path& index) {
+    std::vector<SliceInfo> slices;
+    for (const auto& [fingerprint, slice] : read_markers(index)) slices.push_back(slice.info);
+    return slices;
 }
 
 }  // namespace mpindex

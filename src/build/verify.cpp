@@ -14,7 +14,7 @@ void verify_skipped_list(const fs::path& index, const Manifest& manifest) {
     const std::optional<fs::path> list = skipped_list_path(index);
     if (list && (fs::exists(*list) ? hash_file(*list) : 0) != manifest.skipped_checksum) {
         throw CorruptFile(fmt::format(
-            "{} is damaged: it is not the list that the manifest records; restore it, or build the index again",
+            "{} is damaged: it is not the list that the manifest records; restore it, or build again with --overwrite",
             list->string()));
     }
 }
@@ -32,11 +32,7 @@ JobSummary verify_index(const std::string& index, const Communicator& ranks) {
                                                                return to_text(read);
                                                            }),
                                                  manifest_name);
-        std::vector<std::pair<const SliceInfo*, std::uint32_t>> tasks;
-        for (const SliceInfo& slice : manifest.slices) {
-            for (std::uint32_t range = 0; range < slice.segments.size(); ++range) tasks.emplace_back(&slice, range);
-        }
-
+        const auto tasks = manifest.segments();
         std::unique_ptr<SliceReader> reader;
         const auto check = [&](std::uint64_t task) {
             const auto [slice, range] = tasks[task];

@@ -152,7 +152,8 @@ void Worker::read_stream(const ReadStream& order) {
     job_.timeline.enter(Activity::read);
     const std::uint64_t split_bytes =
         job_.ranks.size() > 1 ? std::min(split_bytes_, job_.memory.grains()) : split_bytes_;
-    StreamSplitter stream(order, options_.input, job_.memory.input(), split_bytes, [&] { exchange_.check(); });
+    const PipeWatch watch([&] { exchange_.check(); });
+    StreamSplitter stream(order, options_.input, job_.memory.input(), split_bytes, watch.check);
     while (!stream.is_ended() && !has_stopped_job_) {
         do_chores();
         if (!serve_helper(stream, unit)) {

@@ -13,16 +13,11 @@ namespace {
 
 using Facts = nlohmann::ordered_json;
 
-/// The finished slices of a build that has not committed.
-Manifest finished_slices(const fs::path& index) {
-    Manifest manifest;
-    for (const auto& [fingerprint, slice] : read_markers(index)) manifest.slices.push_back(slice.info);
-    return manifest;
-}
-
 Facts facts_of(const fs::path& folder) {
     const bool is_finished = fs::exists(folder / manifest_name) || !fs::exists(folder / resume_name);
-    const IndexReader index = is_finished ? IndexReader(folder) : IndexReader(folder, finished_slices(folder));
+    Manifest unfinished;
+    if (!is_finished) unfinished.slices = marked_slices(folder);
+    const IndexReader index = is_finished ? IndexReader(folder) : IndexReader(folder, unfinished);
     const Manifest& manifest = index.manifest();
     const Counts totals = manifest.totals();
     std::uint64_t deleted = 0;

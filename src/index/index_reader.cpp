@@ -31,7 +31,7 @@ SliceReader::SliceReader(const fs::path& index, SliceInfo info, PostingsLevel le
     deletions_ = read_file(file);
     if (hash_bytes(deletions_) != info_.deletions_checksum) {
         throw CorruptFile(fmt::format(
-            "{} is damaged: it does not match its checksum; restore it or build the index again", file.string()));
+            "{} is damaged: it does not match its checksum; restore it or build again with --overwrite", file.string()));
     }
 }
 

@@ -92,6 +92,14 @@ Counts Manifest::totals() const {
     return total;
 }
 
+std::vector<std::pair<const SliceInfo*, std::uint32_t>> Manifest::segments() const {
+    std::vector<std::pair<const SliceInfo*, std::uint32_t>> all;
+    for (const SliceInfo& slice : slices) {
+        for (std::uint32_t range = 0; range < slice.segments.size(); ++range) all.emplace_back(&slice, range);
+    }
+    return all;
+}
+
 void Manifest::assign_bases(std::uint64_t first_base) {
     for (SliceInfo& slice : slices) {
         slice.base = first_base;
@@ -109,7 +117,7 @@ std::string to_text(const Manifest& manifest) {
 
 Manifest parse_manifest(std::string_view text, const fs::path& file) {
     if (!text.starts_with(checksum_line(text.substr(text.find('\n') + 1)))) {
-        throw CorruptFile(fmt::format("{} is damaged: its checksum does not match; restore it or build the index again",
+        throw CorruptFile(fmt::format("{} is damaged: its checksum does not match; restore it or build again with --overwrite",
                                       file.string()));
     }
     try {

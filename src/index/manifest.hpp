@@ -82,6 +82,8 @@ struct Manifest {
     std::uint64_t skipped_checksum = 0;  ///< of skipped.tsv; 0 without one
 
     [[nodiscard]] Counts totals() const;
+    /// Each slice with each of its ranges, in order.
+    [[nodiscard]] std::vector<std::pair<const SliceInfo*, std::uint32_t>> segments() const;
     /// Numbers the slices' documents one after another.
     void assign_bases(std::uint64_t first_base = 0);
 };

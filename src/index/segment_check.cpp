@@ -154,7 +154,7 @@ void check_totals(const fs::path& index, const SliceInfo& slice, const IndexSett
     const Counts& counts = slice.counts;
     const auto require = [&](bool holds, std::string_view what) {
         if (holds) return;
-        throw CorruptFile(fmt::format("{} is damaged: its {} do not add up; build the index again",
+        throw CorruptFile(fmt::format("{} is damaged: its {} do not add up; build again with --overwrite",
                                       (index / slice.name()).string(), what));
     };
     require(totals.documents == counts.documents, "documents");

@@ -24,6 +24,7 @@ struct Document {
 struct SkipReason {
     std::string_view name;  ///< a few fixed words by which skips are counted, such as "malformed record"
     bool is_error = true;   ///< false for what is plainly no part of the collection, such as an image in a folder
+    bool may_skip = true;   ///< false if it is unknown how many records a skip would lose
 };
 
 /// Receives what a grain holds, in input order. The views last until the call returns.

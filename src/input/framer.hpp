@@ -16,7 +16,8 @@ enum class Frame : std::uint8_t {
     record,
     // Bad records:
     too_large,
-    unclosed_quote,
+    unclosed_quote,  ///< in the last line
+    runaway_quote,
     unclosed_json,
     unclosed_array,
     not_json_object,

@@ -15,14 +15,21 @@ namespace {
         fmt::format("{} changed while it was being indexed; run again when it is complete", file.path().string()));
 }
 
+thread_local const PipeWatch* pipe_watch = nullptr;
+
 class PipeSource final : public ByteSource {
 public:
-    PipeSource(const std::string& path, std::uint64_t* disk_bytes) : file_(File::open(path)), disk_bytes_(disk_bytes) {}
+    PipeSource(const std::string& path, std::uint64_t* disk_bytes) : file_(File::open_pipe(path)), disk_bytes_(disk_bytes) {}
 
 private:
     std::size_t produce(std::span<char> into) override {
-        const std::size_t size = ended_ ? 0 : file_.read(into);
-        ended_ = size < into.size();  // a terminal would wait for a second end
+        std::size_t size = 0;
+        while (size < into.size() && !ended_) {
+            const std::optional<std::size_t> more = file_.read_some(into.subspan(size));
+            if (!more && pipe_watch != nullptr) pipe_watch->check();
+            ended_ = more == 0;  // a terminal would wait for a second end
+            size += more.value_or(0);
+        }
         if (disk_bytes_ != nullptr) *disk_bytes_ += size;
         return size;
     }
@@ -73,6 +80,14 @@ private:
 };
 
 }  // namespace
+
+PipeWatch::PipeWatch(std::function<void()> checkpoint) : check(std::move(checkpoint)) {
+    pipe_watch = this;
+}
+
+PipeWatch::~PipeWatch() {
+    pipe_watch = nullptr;
+}
 
 FileStamp FileStamp::of(const struct stat& status) {
     return {static_cast<std::uint64_t>(status.st_size), status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};

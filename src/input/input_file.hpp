@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <cstdint>
 #include <string>
 
@@ -50,6 +51,16 @@ struct ListedMember {
 
 /// Throws IoError unless `file` is as it was when `stamp` was taken.
 void check_unchanged(const File& file, const FileStamp& stamp);
+
+/// While one lives, its thread calls `check` several times a second whenever a pipe is silent. That may throw.
+struct PipeWatch {
+    explicit PipeWatch(std::function<void()> checkpoint);
+    PipeWatch(const PipeWatch&) = delete;
+    PipeWatch& operator=(const PipeWatch&) = delete;
+    ~PipeWatch();
+
+    std::function<void()> check;
+};
 
 /// The file's bytes from `start` on, still compressed unless it is a zip member. Throws IoError, now or while reading,
 /// if the file is gone or has changed. Adds what it takes from the disk to `disk_bytes`, if that is given.

@@ -11,6 +11,8 @@ namespace mpindex {
 namespace {
 
 constexpr std::uint64_t copies_of_a_record = 3;
+/// Far more than holding it takes, so that the budget which follows can invert it even if all its words differ.
+constexpr std::uint64_t bytes_to_invert_a_byte = 16;
 constexpr std::uint64_t always_held_bytes = 64 << 10;
 
 }  // namespace
@@ -26,7 +28,7 @@ void check_field_count(std::size_t count) {
 
 void throw_record_needs_memory(std::string_view where, std::uint64_t size) {
     throw MemoryTooSmall(fmt::format("{}: a record of {} does not fit in memory", printable(where), human_bytes(size)),
-                         size * copies_of_a_record);
+                         size * bytes_to_invert_a_byte);
 }
 
 }  // namespace mpindex

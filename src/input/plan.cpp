@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <boost/filesystem/operations.hpp>
+
 #include "base/hash.hpp"
 #include "base/overlap.hpp"
 #include "input/ascii.hpp"
@@ -194,7 +196,18 @@ private:
         Packer(plan_.groups_.emplace_back().files) & dialect;
     }
 
+    /// Resolves each folder once, not each file in it.
+    std::string real_folder_of(const InputFile& file) {
+        if (file.storage == Storage::pipe) return {};
+        const std::string path = file.named ? file.path : file.path.substr(0, file.path.rfind('/') + 1) + '.';
+        boost::system::error_code reported_by_reader;
+        if (path != resolved_.first) resolved_ = {path, fs::canonical(path, reported_by_reader).string()};
+        return resolved_.second;
+    }
+
     void pack(InputFile& file) {
+        std::uint64_t& location = plan_.groups_.back().location;
+        location = hash_bytes(real_folder_of(file).append(bytes_of(location)));
         std::string path = std::exchange(file.path, {});
         Packer(plan_.groups_.back().paths) & path;
         Packer(plan_.groups_.back().files) & file;
@@ -208,6 +221,7 @@ private:
     InputPlan& plan_;
     const InputOptions& options_;
     std::vector<InputFile> waiting_;
+    std::pair<std::string, std::string> resolved_;
     std::uint64_t batch_cost_ = 0;  // 0 if the last unit takes no more files
 };
 
@@ -240,7 +254,7 @@ Unit InputPlan::unit(std::size_t number) const {
 
 std::uint64_t InputPlan::fingerprint(std::size_t number) const {
     const Span& span = spans_.at(number);
-    return hash_bytes(fmt::format("{} {} {} {}", span.begin, span.end, archives_ <= 1, groups_[span.group].files));
+    return hash_bytes(fmt::format("{} {} {} {} {}", span.begin, span.end, archives_ <= 1, groups_[span.group].location, groups_[span.group].files));
 }
 
 }  // namespace mpindex

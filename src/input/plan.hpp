@@ -57,7 +57,7 @@ public:
     [[nodiscard]] const std::vector<UnitSummary>& summaries() const { return summaries_; }
     [[nodiscard]] Unit unit(std::size_t number) const;
 
-    /// A hash of the names, sizes, times and byte ranges of the unit's files: equal as long as they are unchanged.
+    /// A hash of the places, sizes, times and byte ranges of the unit's files: equal as long as they are unchanged.
     [[nodiscard]] std::uint64_t fingerprint(std::size_t number) const;
 
 private:
@@ -67,6 +67,7 @@ private:
     struct FileGroup {
         std::string files;  ///< with the dialect, and without the paths, which may be spelled otherwise on a later run
         std::string paths;
+        std::uint64_t location = 0;  ///< a hash of where the files really are
     };
 
     struct Span {

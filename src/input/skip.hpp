@@ -9,6 +9,7 @@ namespace mpindex {
 
 namespace reasons {
 inline constexpr SkipReason malformed{"malformed record"};
+inline constexpr SkipReason runaway_quote{"quote that swallows rows", true, false};
 inline constexpr SkipReason no_text{"no text field"};
 inline constexpr SkipReason bad_id{"missing or empty id"};
 inline constexpr SkipReason long_id{"id too long"};

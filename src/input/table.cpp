@@ -28,7 +28,10 @@ public:
         if (window.ahead().empty()) return Frame::end;
         do {
             while (window.ahead().starts_with(' ')) window.advance(1, 0);
-            if (window.ahead().starts_with('"') && !pass_quoted(window)) return Frame::unclosed_quote;
+            if (window.ahead().starts_with('"') && !pass_quoted(window)) {
+                const bool has_more_lines = window.lines() + (window.previous() == window.newline() ? 0 : 1) > window.marked_line();
+                return has_more_lines ? Frame::runaway_quote : Frame::unclosed_quote;
+            }
         } while (pass_cell(window));
         return is_blank_row(window, separator_) ? Frame::filler : Frame::record;
     }
@@ -82,7 +85,9 @@ bool take_quoted(std::string_view& rest, char separator, Bytes& unquoted, Cells&
     } while (rest.starts_with('"'));
     const bool has_more = rest.find(separator) != ascii::npos;
     if (!ascii::trim(ascii::take_until(rest, separator)).empty()) {
-        throw BadInput(reasons::malformed, fmt::format("text follows the closing quote of cell {}; double the quotes "
+        // With a line end in the cell, the quote that seems to close it may well open a cell of a later row.
+        const bool spans_lines = cells.back().find_first_of("\r\n") != ascii::npos;
+        throw BadInput(spans_lines ? reasons::runaway_quote : reasons::malformed, fmt::format("text follows the closing quote of cell {}; double the quotes "
                                                        "inside a cell, or give --quotes no",
                                                        cells.size()));
     }

@@ -152,7 +152,8 @@ private:
         if (!seen_.insert(id).second)
             return {reasons::repeated_folder, "a link leads to the same folder by another path"};
         const std::vector<FolderEntry> entries = list_folder(folder.path);
-        if (has_entry(entries, "manifest.json") && has_entry(entries, "build.json") && has_entry(entries, "slice-")) {
+        const bool is_finished = has_entry(entries, "manifest.json") && has_entry(entries, "slice-");
+        if (is_finished || (has_entry(entries, "resume/") && fs::exists(folder.path + "resume/lock"))) {
             return {reasons::companion, "the folder is an index"};
         }
         walk(folder.path, folder.source + '/', entries);

@@ -99,6 +99,19 @@ TEST_CASE("the first bad record stops a build by its line, and leaves no index",
         build_index(index + "2", options);
         CHECK(test::index_files(index) == test::index_files(index + "2"));
     }
+    SECTION("and a finished slice that has been damaged is built again") {
+        options.skip_bad_records = true;
+        build_index(index + "2", options);
+        const fs::path segment = fs::path(read_manifest(index + "2").slices[0].name()) / segment_name(0);
+        File::create(index / segment).write("?" + read_file(index + "2" / segment).substr(1));
+        CHECK(build_index(index, options).slices_kept > 0);
+        CHECK(test::index_files(index) == test::index_files(index + "2"));
+
+        File::create(index / segment).write("?" + read_file(index + "2" / segment).substr(1));
+        MergeOptions without_rewriting;
+        without_rewriting.slice_size = 1024;
+        CHECK_THROWS_AS(merge_indexes({index}, index + "3", without_rewriting), CorruptFile);
+    }
     SECTION("and a limit on errors holds, as a count or a share") {
         options.skip_bad_records = true;
         options.max_errors = 1;
@@ -166,6 +179,15 @@ TEST_CASE("running a build again changes nothing unless told to", "[build]") {
     build_index(index, options);
     build_index(index + "2", options);
     CHECK(test::index_files(index) == test::index_files(index + "2"));
+}
+
+TEST_CASE("another corpus with the same names, sizes and times is not the same input", "[build]") {
+    const test::TempDir dir;
+    for (const std::string folder : {"one", "two"}) fs::last_write_time(dir.write(folder + "/a.txt", folder), 1000000);
+    const std::string index = (dir.path() / "index").string();
+    build_index(index, options_for(dir.path() / "one"));
+    CHECK(build_index(index, options_for(dir.path() / "two/../one/")).unchanged);
+    CHECK_THROWS_WITH(build_index(index, options_for(dir.path() / "two")), Contains("--overwrite"));
 }
 
 TEST_CASE("a folder that holds other things is never touched", "[build]") {

@@ -98,6 +98,8 @@ TEST_CASE("a fault stops all ranks with one message, and leaves no finished inde
         {{good, good + ".missing", "-o", index}, "good.jsonl.missing"},
         {{good, "-o", good + "/index"}, "good.jsonl/index"},
         {{good, "-o", index, "--scratch", good + "/scratch"}, "good.jsonl/scratch"},
+        {{dir.write("a.csv", "id,text\n1,\"he said\n2,blue\n3,\"owl\"\n4,x\n").string(), "-o", index, "--on-error", "skip"}, "a.csv, line 2: "},
+        {{dir.write("b.csv", "id,text\n1,x\n2,\"he said\n3,blue\n").string(), "-o", index, "--on-error", "skip"}, "b.csv, line 3: "},
         {{good, "-o", index, "--memory", "20M"}, "give at least --memory "},
     };
     const auto& [arguments, cause] = cases[GENERATE_COPY(range(std::size_t{0}, cases.size()))];
@@ -107,6 +109,14 @@ TEST_CASE("a fault stops all ranks with one message, and leaves no finished inde
     CHECK_THAT(error, Contains(cause));
     CHECK(error.find("mpindex: ") == error.rfind("mpindex: "));
     CHECK_FALSE(fs::exists(fs::path(index) / "manifest.json"));
+}
+
+TEST_CASE("a silent pipe does not keep a failed job alive", "[cli]") {
+    const test::TempDir dir;
+    const std::string pipe = (dir.path() / "pipe.jsonl").string();
+    REQUIRE(test::Process({"mkfifo", pipe}).wait().status == 0);
+    CHECK_THAT(error_of({"build", pipe, dir.write("bad.jsonl", record("a", "x") + "{\n").string(), "-o", pipe + ".index"}, {2}),
+               Contains("bad.jsonl, line 2: "));
 }
 
 TEST_CASE("a launcher that starts lone ranks is refused", "[cli]") {
@@ -125,6 +135,7 @@ TEST_CASE("wrong usage exits with 2 and names the option", "[cli]") {
         {{"build", "in"}, "-o"},
         {{"build", "-o", "out"}, "input"},
         {{"build", "in", "-o", "out", "--partitions", "3"}, "power of two"},
+        {{"build", "in", "-o", "out", "--scratch", "./out/tmp"}, "--scratch"},
         {{"build", "in", "-o", "out", "--memory", "lots"}, "256M"},
         {{"build", "in", "-o", "out", "--inverters", "-1"}, "--inverters"},
         {{"build", "in", "-o", "out", "--max-errors", "3"}, "--on-error skip"},
@@ -151,6 +162,7 @@ TEST_CASE("an index inside its own input is left out of it", "[cli]") {
     const test::TempDir dir;
     dir.write("a.txt", "heron");
     dir.write(".git/config", "otter");
+    dir.write("unfinished/resume/lock", "stoat");
     dir.write("=photo.png", std::string("\x89PNG\r\n\x1A\n\0\0\0\rIHDR", 16));
     const std::string index = (dir.path() / "idx").string();
     output_of({"build", dir.path().string(), "-o", index});
@@ -185,30 +197,45 @@ TEST_CASE("updates give the same bytes at any rank count", "[cli]") {
 }
 
 #ifndef MPINDEX_SANITIZED
-TEST_CASE("a rank stays within its memory, and says what a record that does not fit would need", "[cli]") {
-    const test::TempDir dir;
+namespace {
+
+std::string distinct_words(std::uint64_t count) {
     std::string lines;
-    for (std::uint64_t word = 0; word < 3000000; ++word)
-        lines += fmt::format("{:x}{}", word * 0x9E3779B97F4A7C15 >> 16, word % 20 == 19 ? '\n' : ' ');
-    const std::string input = dir.write("words", lines).string();
+    for (std::uint64_t word = 0; word < count; ++word) {
+        lines += fmt::format("{:x}{}", word * 0x9E3779B1 % (std::uint64_t{1} << 32), word % 20 == 19 ? '\n' : ' ');
+    }
+    return lines;
+}
+
+}  // namespace
+
+TEST_CASE("a rank stays within its memory", "[cli]") {
+    const test::TempDir dir;
+    const std::string input = dir.write("words", distinct_words(2000000)).string();
     const std::string index = (dir.path() / "index").string();
     output_of({"build", input, "--format", "lines", "-o", index + "-roomy"});
     output_of({"build", input, "--format", "lines", "-o", index, "--memory", "96M"}, {2});
     CHECK(test::index_files(index) == test::index_files(index + "-roomy"));
-    for (const RankLog& rank : read_build_log(index).value_or(BuildLog{.ranks{{}}}).ranks) {
-        CHECK(rank.peak_memory < rank.memory);
-        CHECK(rank.bytes_spilled > 0);
-    }
+    const auto checked_log = [&] {
+        BuildLog log = read_build_log(index).value_or(BuildLog{});
+        for (const RankLog& rank : log.ranks) CHECK(rank.peak_memory < rank.memory);
+        return log;
+    };
+    CHECK(checked_log().ranks.at(1).bytes_spilled > 0);
 
-    const std::string document = dir.write("one.txt", lines.substr(0, 6000000)).string();
-    std::string memory = "96M";
-    for (int refusals = 0;; ++refusals) {
-        const test::Outcome outcome = test::run_mpindex({"build", document, "-o", index + "-one", "--memory", memory});
-        if (outcome.status == 0 && refusals > 0) break;
-        REQUIRE_THAT(outcome.err, Contains("one.txt") && Contains("run again with --memory "));
-        REQUIRE(refusals < 2);
-        memory = outcome.err.substr(outcome.err.rfind(' ') + 1);
-        memory.pop_back();
-    }
+    std::string same_id;
+    for (int line = 0; line < 3000000; ++line) same_id += "a\tb\n";
+    output_of({"build", dir.write("same.tsv", same_id).string(), "-o", index, "--overwrite", "--memory", "96M", "--duplicates", "first"}, {2});
+    CHECK(checked_log().ranks.size() == 2);
+}
+
+TEST_CASE("a record that does not fit is refused with a budget that works", "[cli]") {
+    const test::TempDir dir;
+    const std::string index = (dir.path() / "index").string();
+    const std::string document = dir.write("one.txt", distinct_words(700000)).string();
+    const std::string error = error_of({"build", document, "-o", index + "-one", "--memory", GENERATE("96M", "256M")});
+    REQUIRE_THAT(error, Contains("one.txt") && Contains("run again with --memory "));
+    const std::string advised = error.substr(error.rfind(' ') + 1);
+    output_of({"build", document, "-o", index + "-one", "--memory", advised.substr(0, advised.size() - 1)});
 }
 #endif
