@@ -55,7 +55,8 @@ TEST_CASE("terms that differ only far in, or in NUL bytes at their end, stay apa
     test::Corpus corpus;
     for (std::size_t size = 70; size-- > 0;) {
         const std::string start(size, 'a');
-        corpus.push_back({std::to_string(size), start + "b " + start + "a x" + std::string(size, '\0') + " " + start + "é"});
+        corpus.push_back(
+            {std::to_string(size), start + "b " + start + "a x" + std::string(size, '\0') + " " + start + "é"});
     }
     BuildOptions options;
     options.analyzer = "whitespace";
@@ -103,11 +104,11 @@ TEST_CASE("the first bad record stops a build by its line, and leaves no index",
         options.skip_bad_records = true;
         build_index(index + "2", options);
         const fs::path segment = fs::path(read_manifest(index + "2").slices[0].name()) / segment_name(0);
-        File::create(index / segment).write("?" + read_file(index + "2" / segment).substr(1));
+        File::create(index / segment).write("?" + read_file((index + "2") / segment).substr(1));
         CHECK(build_index(index, options).slices_kept > 0);
         CHECK(test::index_files(index) == test::index_files(index + "2"));
 
-        File::create(index / segment).write("?" + read_file(index + "2" / segment).substr(1));
+        File::create(index / segment).write("?" + read_file((index + "2") / segment).substr(1));
         MergeOptions without_rewriting;
         without_rewriting.slice_size = 1024;
         CHECK_THROWS_AS(merge_indexes({index}, index + "3", without_rewriting), CorruptFile);
@@ -205,6 +206,7 @@ TEST_CASE("an input without documents is an error, not an empty index", "[build]
     const test::TempDir dir;
     fs::create_directory(dir.path() / "empty");
     const fs::path input = GENERATE(true, false) ? dir.path() / "empty" : dir.write("none.jsonl", "\n");
-    CHECK_THROWS_WITH(build_index((dir.path() / "index").string(), options_for(input)), Contains("no documents") || Contains("no records"));
+    CHECK_THROWS_WITH(build_index((dir.path() / "index").string(), options_for(input)),
+                      Contains("no documents") || Contains("no records"));
     CHECK_FALSE(fs::exists(dir.path() / "index"));
 }
