@@ -51,7 +51,8 @@ struct Analyzer::Rules {
     template <class Visit>
     std::uint32_t for_each_term(std::string_view piece, Visit visit) {
         if (is_ascii_word(piece)) {
-            const std::string_view term = alphabet.kind() == Alphabet::Kind::english ? without_possessive(piece) : piece;
+            const std::string_view term =
+                alphabet.kind() == Alphabet::Kind::english ? without_possessive(piece) : piece;
             visit(stop_words.has(term) ? std::string_view() : stemmer.stem(term), piece);
             return 0;
         }

@@ -142,7 +142,8 @@ JobSummary add_documents(const std::string& index, const AddOptions& options, co
         const std::size_t first_new = job.manifest.slices.size();
         run_pipeline(job, options, intake.get());
 
-        SliceBitmaps losers = find_duplicates(job, first_new, options.duplicates, {{0, "the index"}, {first_new, "the new input"}});
+        SliceBitmaps losers =
+            find_duplicates(job, first_new, options.duplicates, {{0, "the index"}, {first_new, "the new input"}});
         if (ranks.is_master()) {
             SliceBitmaps replaced;
             while (!losers.empty() && losers.begin()->first < first_new)

@@ -5,7 +5,8 @@
 
 namespace mpindex {
 
-std::map<std::string, std::string> find_damage(Job& job, const fs::path& folder, const std::function<std::vector<SliceInfo>()>& list) {
+std::map<std::string, std::string> find_damage(Job& job, const fs::path& folder,
+                                               const std::function<std::vector<SliceInfo>()>& list) {
     const auto describe = [&] {
         Manifest manifest;
         manifest.slices = list();

@@ -154,10 +154,12 @@ private:
     throw Error(fmt::format(
         "the id \"{}\" stands in {} and again in {}{}; {}to keep only one document for each id, run again with "
         "--duplicates first or --duplicates last",
-        printable(name.id), earlier, later, found.count > 1 ? fmt::format(", one of {} duplicates", with_commas(found.count)) : "",
-        is_from_path ? "it was made from the file's name, so if these are different documents, give the files different names "
-                       "or name the ids with --id-field; "
-                     : ""));
+        printable(name.id), earlier, later,
+        found.count > 1 ? fmt::format(", one of {} duplicates", with_commas(found.count)) : "",
+        is_from_path
+            ? "it was made from the file's name, so if these are different documents, give the files different names "
+              "or name the ids with --id-field; "
+            : ""));
 }
 
 }  // namespace

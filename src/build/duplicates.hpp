@@ -15,6 +15,7 @@ using SliceOrigins = std::map<std::uint64_t, std::string>;
 
 /// Finds the documents whose ids stand more than once, on all ranks. Slices before `first_new` have none among
 /// themselves. Returns the losers on the master; with Duplicates::fail it throws Error instead.
-[[nodiscard]] SliceBitmaps find_duplicates(Job& job, std::size_t first_new, Duplicates policy, const SliceOrigins& origins = {});
+[[nodiscard]] SliceBitmaps find_duplicates(Job& job, std::size_t first_new, Duplicates policy,
+                                           const SliceOrigins& origins = {});
 
 }  // namespace mpindex

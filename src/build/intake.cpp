@@ -85,7 +85,8 @@ void Intake::keep_finished_slices(Job& job, const std::map<std::string, std::str
     const std::uint64_t unfit = markers.size() - std::min(markers.size(), slices_.size());
     job.note(fmt::format(
         "resuming: kept {} with {}{}", counted(slices_.size(), "finished slice"), counted(documents, "document"),
-        unfit > 0 ? fmt::format("; left out {} that are damaged, or of other input or options", with_commas(unfit)) : ""));
+        unfit > 0 ? fmt::format("; left out {} that are damaged, or of other input or options", with_commas(unfit))
+                  : ""));
 }
 
 void Intake::publish(const Job& job, FinishedSlice slice) {

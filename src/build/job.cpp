@@ -26,7 +26,9 @@ Job::Job(std::string command, const fs::path& index_path, const JobOptions& job_
     if (options.partitions > max_ranges || (options.partitions > 0 && !std::has_single_bit(options.partitions))) {
         throw UsageError(fmt::format("--partitions takes a power of two up to {}", max_ranges));
     }
-    const auto as_folder = [](const fs::path& path) { return fs::absolute(path / "x").lexically_normal().parent_path().string() + '/'; };
+    const auto as_folder = [](const fs::path& path) {
+        return fs::absolute(path / "x").lexically_normal().parent_path().string() + '/';
+    };
     if (!options.scratch.empty() && as_folder(options.scratch).starts_with(as_folder(index))) {
         throw UsageError("--scratch must lie outside the index's folder");
     }

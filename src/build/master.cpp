@@ -260,8 +260,10 @@ void Master::stop_if_certain() const {
     // take hours, and a silent pipe holds up its reader's merges, so neither is waited for.
     const auto& [split, complaint] = *complaint_;
     const auto edge = stream_edges_.lower_bound({split.unit, 0});
-    const bool is_first = (unparsed_.empty() || split < *unparsed_.begin()) && (edge == stream_edges_.end() || split < *edge);
-    const bool reads_pipe = std::ranges::any_of(streams_, [&](const auto& stream) { return units_[stream.first].kind == UnitKind::pipe; });
+    const bool is_first =
+        (unparsed_.empty() || split < *unparsed_.begin()) && (edge == stream_edges_.end() || split < *edge);
+    const bool reads_pipe =
+        std::ranges::any_of(streams_, [&](const auto& stream) { return units_[stream.first].kind == UnitKind::pipe; });
     if (!is_first || complaint.relative || (is_stopping() && merging_ > 0 && !reads_pipe)) return;
     if (is_stopping()) throw Error(first_complaint());
     throw Error(too_many_errors(with_commas(options_.max_errors), first_complaint()));

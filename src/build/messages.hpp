@@ -154,7 +154,7 @@ struct JobSetup {
 struct DuplicatesFound {
     std::uint64_t count = 0;
     std::map<std::uint64_t, std::vector<std::uint32_t>> losers;  ///< by slice
-    std::map<std::uint64_t, std::string> bitmaps;  ///< of more losers
+    std::map<std::uint64_t, std::string> bitmaps;                ///< of more losers
     std::pair<std::uint64_t, std::uint64_t> first_repeat{UINT64_MAX,
                                                          0};  ///< a document's number, and the earlier one's
 };

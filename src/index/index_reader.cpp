@@ -30,8 +30,9 @@ SliceReader::SliceReader(const fs::path& index, SliceInfo info, PostingsLevel le
     const fs::path file = index / info_.name() / info_.deletions_name();
     deletions_ = read_file(file);
     if (hash_bytes(deletions_) != info_.deletions_checksum) {
-        throw CorruptFile(fmt::format(
-            "{} is damaged: it does not match its checksum; restore it or build again with --overwrite", file.string()));
+        throw CorruptFile(
+            fmt::format("{} is damaged: it does not match its checksum; restore it or build again with --overwrite",
+                        file.string()));
     }
 }
 

@@ -117,8 +117,8 @@ std::string to_text(const Manifest& manifest) {
 
 Manifest parse_manifest(std::string_view text, const fs::path& file) {
     if (!text.starts_with(checksum_line(text.substr(text.find('\n') + 1)))) {
-        throw CorruptFile(fmt::format("{} is damaged: its checksum does not match; restore it or build again with --overwrite",
-                                      file.string()));
+        throw CorruptFile(fmt::format(
+            "{} is damaged: its checksum does not match; restore it or build again with --overwrite", file.string()));
     }
     try {
         const Json json = Json::parse(text);

@@ -108,6 +108,16 @@ void PostingsCursor::load_positions_block() {
     loaded_position_offset_ = position_offset_;
 }
 
+void PostingsCursor::read_gaps(std::size_t count, std::uint32_t* gaps) {
+    while (count > 0) {
+        if (position_index_ >= block_size || position_offset_ != loaded_position_offset_) load_positions_block();
+        const std::size_t some = std::min<std::size_t>(count, block_size - position_index_);
+        gaps = std::copy_n(&position_gaps_[position_index_], some, gaps);
+        position_index_ += some;
+        count -= some;
+    }
+}
+
 void PostingsCursor::prefetch_positions() const {
     if (skips_ == nullptr) return;
     const std::uint64_t offset = term_.positions_offset + skip(block_).first_position / block_size;

@@ -97,6 +97,15 @@ public:
         return {positions_.data(), frequency};
     }
 
+    /// In place of `positions` for the block's postings `first` to `end`: follow with `read_gaps` for all that they
+    /// have.
+    void select_gaps(std::uint32_t first, std::uint32_t end) {
+        (void)pass_to(first);
+        next_posting_ = end;
+    }
+    /// Positions as the index keeps them, each less the one before it in its document.
+    void read_gaps(std::size_t count, std::uint32_t* gaps);
+
     /// Starts fetching the positions of the block that was sought, so that they arrive while it is loaded.
     void prefetch_positions() const;
 

@@ -69,7 +69,8 @@ void SegmentFile::release_pages() const {
 }
 
 void SegmentFile::fail(std::string_view cause) const {
-    throw CorruptFile(fmt::format("{} is damaged: {}; restore it or build again with --overwrite", path_.string(), cause));
+    throw CorruptFile(
+        fmt::format("{} is damaged: {}; restore it or build again with --overwrite", path_.string(), cause));
 }
 
 }  // namespace mpindex

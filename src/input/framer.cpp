@@ -55,11 +55,13 @@ BadInput fault_of(Frame frame) {
     const auto malformed = [](const char* cause) { return BadInput(reasons::malformed, cause); };
     switch (frame) {
         case Frame::unclosed_quote:
-            return malformed("a quote opens in this row and never closes; if quotes are plain text here, give --quotes no");
+            return malformed(
+                "a quote opens in this row and never closes; if quotes are plain text here, give --quotes no");
         case Frame::runaway_quote:
-            return {reasons::runaway_quote,
-                    "a quote opens in this row and never closes, so the rest of the file is part of it; mend the row, or "
-                    "give --quotes no if quotes are plain text here"};
+            return {
+                reasons::runaway_quote,
+                "a quote opens in this row and never closes, so the rest of the file is part of it; mend the row, or "
+                "give --quotes no if quotes are plain text here"};
         case Frame::unclosed_json:
             return malformed("the JSON object never closes");
         case Frame::unclosed_array:

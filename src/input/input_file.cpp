@@ -19,7 +19,8 @@ thread_local const PipeWatch* pipe_watch = nullptr;
 
 class PipeSource final : public ByteSource {
 public:
-    PipeSource(const std::string& path, std::uint64_t* disk_bytes) : file_(File::open_pipe(path)), disk_bytes_(disk_bytes) {}
+    PipeSource(const std::string& path, std::uint64_t* disk_bytes)
+        : file_(File::open_pipe(path)), disk_bytes_(disk_bytes) {}
 
 private:
     std::size_t produce(std::span<char> into) override {

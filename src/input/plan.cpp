@@ -254,7 +254,8 @@ Unit InputPlan::unit(std::size_t number) const {
 
 std::uint64_t InputPlan::fingerprint(std::size_t number) const {
     const Span& span = spans_.at(number);
-    return hash_bytes(fmt::format("{} {} {} {} {}", span.begin, span.end, archives_ <= 1, groups_[span.group].location, groups_[span.group].files));
+    return hash_bytes(fmt::format("{} {} {} {} {}", span.begin, span.end, archives_ <= 1, groups_[span.group].location,
+                                  groups_[span.group].files));
 }
 
 }  // namespace mpindex

@@ -29,7 +29,8 @@ public:
         do {
             while (window.ahead().starts_with(' ')) window.advance(1, 0);
             if (window.ahead().starts_with('"') && !pass_quoted(window)) {
-                const bool has_more_lines = window.lines() + (window.previous() == window.newline() ? 0 : 1) > window.marked_line();
+                const bool has_more_lines =
+                    window.lines() + (window.previous() == window.newline() ? 0 : 1) > window.marked_line();
                 return has_more_lines ? Frame::runaway_quote : Frame::unclosed_quote;
             }
         } while (pass_cell(window));
@@ -87,9 +88,10 @@ bool take_quoted(std::string_view& rest, char separator, Bytes& unquoted, Cells&
     if (!ascii::trim(ascii::take_until(rest, separator)).empty()) {
         // With a line end in the cell, the quote that seems to close it may well open a cell of a later row.
         const bool spans_lines = cells.back().find_first_of("\r\n") != ascii::npos;
-        throw BadInput(spans_lines ? reasons::runaway_quote : reasons::malformed, fmt::format("text follows the closing quote of cell {}; double the quotes "
-                                                       "inside a cell, or give --quotes no",
-                                                       cells.size()));
+        throw BadInput(spans_lines ? reasons::runaway_quote : reasons::malformed,
+                       fmt::format("text follows the closing quote of cell {}; double the quotes "
+                                   "inside a cell, or give --quotes no",
+                                   cells.size()));
     }
     return has_more;
 }

@@ -141,6 +141,10 @@ bool Batch::add(std::span<const std::string_view> fields) {
 void Batch::sort_terms(std::span<SortedTerm> terms, std::size_t shared_bytes) {
     radix_sort<8>(terms, sort_space_, [](const SortedTerm& each) { return each.key; });
     const std::size_t next_byte = shared_bytes + 8;
+    for (std::size_t i = 1; i < terms.size() && shared_bytes == 0; ++i) {
+        table_.prefetch(terms[i].key == terms[i - 1].key ? terms[i].term : 0);
+        table_.prefetch(terms[i].key == terms[i - 1].key ? terms[i - 1].term : 0);
+    }
     for (auto tie = terms.begin(); tie != terms.end();) {
         const auto end =
             std::find_if(tie + 1, terms.end(), [&](const SortedTerm& each) { return each.key != tie->key; });
@@ -190,6 +194,7 @@ void Batch::sort(std::uint32_t ranges) {
     sorted_.clear();
     sorted_.resize(range_terms_.back());
     for_each_term([&](std::uint32_t term, std::uint32_t range) {
+        table_.prefetch(term + 16);
         sorted_[range_terms_[range + 1]++] = {sort_prefix(table_.text(term)), term, counts_[term]};
     });
 

@@ -14,7 +14,8 @@ Blob Blob::loaded() const {
     return {{bytes, bytes->data()}, nullptr, 0, size};
 }
 
-BlobStore::BlobStore(std::uint64_t memory_bytes, fs::path scratch) : memory_bytes_(memory_bytes), scratch_(std::move(scratch)) {}
+BlobStore::BlobStore(std::uint64_t memory_bytes, fs::path scratch)
+    : memory_bytes_(memory_bytes), scratch_(std::move(scratch)) {}
 
 Blob BlobStore::keep(std::string_view bytes) {
     // Blobs share chunks of whole huge pages, which are far cheaper to fault in and never fragment the heap.

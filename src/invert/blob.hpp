@@ -64,7 +64,9 @@ public:
     }
 
     /// Takes bytes that have their size, in four bytes, before them.
-    [[nodiscard]] std::string_view take_sized() { return take(load<std::uint32_t>(take(sizeof(std::uint32_t)).data())); }
+    [[nodiscard]] std::string_view take_sized() {
+        return take(load<std::uint32_t>(take(sizeof(std::uint32_t)).data()));
+    }
 
 private:
     void refill(std::size_t bytes);

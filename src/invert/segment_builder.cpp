@@ -75,8 +75,9 @@ private:
     }
 
     std::uint64_t write_terms() {
-        const std::size_t fan_in = std::clamp<std::size_t>(
-            reader_bytes() / (sizeof(RunReader) + windows_per_run * smallest_window_bytes), 2, TermMerger<RunReader>::max_cursors);
+        const std::size_t fan_in =
+            std::clamp<std::size_t>(reader_bytes() / (sizeof(RunReader) + windows_per_run * smallest_window_bytes), 2,
+                                    TermMerger<RunReader>::max_cursors);
         std::vector<PlacedParcel> merged;
         std::span<const PlacedParcel> runs = parcels_;
         while (runs.size() > fan_in) runs = merged = merge_pass(runs, fan_in);
@@ -131,7 +132,8 @@ private:
             });
             radix_sort<6>(std::span(picked), space, by_hash);
             for (IdEntry* tie = picked.begin(); tie != picked.end();) {
-                IdEntry* const end = std::find_if(tie + 1, picked.end(), [&](const IdEntry& each) { return each.hash != tie->hash; });
+                IdEntry* const end =
+                    std::find_if(tie + 1, picked.end(), [&](const IdEntry& each) { return each.hash != tie->hash; });
                 if (end - tie > 1) std::ranges::sort(tie, end, {}, &IdEntry::order);
                 tie = end;
             }
@@ -176,7 +178,8 @@ private:
 
 }  // namespace
 
-SegmentInfo build_segment(File& file, std::vector<PlacedParcel> parcels, PostingsLevel level, const MergeResources& resources) {
+SegmentInfo build_segment(File& file, std::vector<PlacedParcel> parcels, PostingsLevel level,
+                          const MergeResources& resources) {
     return SegmentBuilder(file, std::move(parcels), level, resources).build();
 }
 

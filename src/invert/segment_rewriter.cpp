@@ -36,66 +36,55 @@ struct RangeTerms {
     [[nodiscard]] std::string_view term() const { return terms.term(); }
 };
 
-/// Up to a block of surviving postings, as a ListSource.
+/// The surviving postings of one list, as a ListSource.
 class SurvivingPostings {
 public:
-    void copy(std::string_view term, const TermInfo& info, const SourceSlice& slice, TermWriter& writer,
-              const std::function<void()>& checkpoint) {
-        const std::uint8_t* const norms = slice.reader().documents().norms().data();
-        PostingsCursor list(info);
-        for (std::uint32_t block = 0; block < list.blocks(); ++block) {
-            list.load_block(block);
-            const std::uint32_t* const frequencies = list.frequencies();
-            for (std::uint32_t i = 0; i < list.documents().size(); ++i) {
-                const std::uint32_t document = list.documents()[i];
-                if (!slice.survives(document)) continue;
-                const std::uint32_t number = slice.number_of(document);
-                gaps_[part_.documents] = part_.documents == 0 ? number : number - part_.last_document - 1;
-                frequencies_[part_.documents] = frequencies[i] - 1;
-                lengths_[part_.documents++] = norms[document];
-                part_.last_document = number;
-                part_.occurrences += frequencies[i];
-                if (info.level == PostingsLevel::positions) add_positions(list.positions(i));
-                if (positions_.size() > max_held_positions) hand_over(term, writer);
+    SurvivingPostings(const TermInfo& info, const SourceSlice& slice)
+        : list_(info), slice_(slice), norms_(slice.reader().documents().norms().data()) {}
+
+    /// Each stretch of a block without a dropped document is one part.
+    void copy(std::string_view term, TermWriter& writer, const std::function<void()>& checkpoint) {
+        for (std::uint32_t block = 0; block < list_.blocks(); ++block) {
+            list_.load_block(block);
+            const std::span<const std::uint32_t> documents = list_.documents();
+            const std::uint32_t* const frequencies = list_.frequencies();
+            for (next_ = 0; next_ < documents.size(); ++next_) {
+                ListPart part;
+                std::uint32_t end = next_;
+                for (; end < documents.size() && slice_.survives(documents[end]); ++end)
+                    part.occurrences += frequencies[end];
+                if (end == next_) continue;
+                part.documents = end - next_;
+                part.last_document = slice_.number_of(documents[end - 1]);
+                if (list_.term().level == PostingsLevel::positions) list_.select_gaps(next_, end);
+                next_number_ = 0;
+                writer.add_part(term, part, *this);
             }
-            hand_over(term, writer);
             if (block % 4096 == 4095) checkpoint();
         }
     }
 
     void read_postings(std::size_t count, std::uint32_t* gaps, std::uint32_t* frequencies, std::uint8_t* lengths) {
-        std::copy_n(&gaps_[postings_read_], count, gaps);
-        std::copy_n(&frequencies_[postings_read_], count, frequencies);
-        std::copy_n(&lengths_[postings_read_], count, lengths);
-        postings_read_ += count;
+        const std::uint32_t* const documents = &list_.documents()[next_];
+        const std::uint32_t* const counts = list_.frequencies() + next_;
+        std::uint32_t next_number = next_number_;
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::uint32_t number = slice_.number_of(documents[i]);
+            gaps[i] = number - std::exchange(next_number, number + 1);
+            frequencies[i] = counts[i] - 1;
+            lengths[i] = norms_[documents[i]];
+        }
+        next_number_ = next_number;
+        next_ += static_cast<std::uint32_t>(count);
     }
-    void read_positions(std::size_t count, std::uint32_t* positions) {
-        std::copy_n(&positions_[positions_read_], count, positions);
-        positions_read_ += count;
-    }
+    void read_positions(std::size_t count, std::uint32_t* positions) { list_.read_gaps(count, positions); }
 
 private:
-    static constexpr std::size_t max_held_positions = 1 << 16;
-
-    void add_positions(std::span<const std::uint32_t> positions) {
-        std::uint32_t* const out = positions_.room(positions.size());
-        positions_.set_end(std::adjacent_difference(positions.begin(), positions.end(), out));
-    }
-
-    void hand_over(std::string_view term, TermWriter& writer) {
-        if (part_.documents > 0) writer.add_part(term, part_, *this);
-        part_ = {};
-        positions_.clear();
-        postings_read_ = positions_read_ = 0;
-    }
-
-    ListPart part_;
-    std::array<std::uint32_t, block_size> gaps_{};
-    std::array<std::uint32_t, block_size> frequencies_{};
-    std::array<std::uint8_t, block_size> lengths_{};
-    Buffer<std::uint32_t> positions_;
-    std::size_t postings_read_ = 0;
-    std::size_t positions_read_ = 0;
+    PostingsCursor list_;
+    const SourceSlice& slice_;
+    const std::uint8_t* norms_;
+    std::uint32_t next_ = 0;  // in the block
+    std::uint32_t next_number_ = 0;
 };
 
 class SegmentRewriter {
@@ -142,10 +131,9 @@ private:
         for (const SourceSegment& each : overlapping_)
             cursors.push_back({each, range_, TermCursor(*each.file, settings_.postings)});
         TermWriter writer(segment_, settings_.postings, spill_);
-        SurvivingPostings postings;
         for (TermMerger<RangeTerms> merger(cursors); !merger.done(); merger.pop()) {
             const RangeTerms& top = merger.top();
-            postings.copy(top.term(), top.terms.info(), *top.segment.slice, writer, resources_.checkpoint);
+            SurvivingPostings(top.terms.info(), *top.segment.slice).copy(top.term(), writer, resources_.checkpoint);
             step(1 + top.terms.info().occurrences / 16);
         }
         return writer.finish();
@@ -283,7 +271,7 @@ SourceSlice::SourceSlice(const SliceReader& reader, std::string losers, std::uin
     std::uint32_t before = 0;
     for (const std::uint64_t word : dropped_) {
         dropped_before_.push_back(before);
-        before += static_cast<std::uint32_t>(std::popcount(word));
+        before += bits_in(word);
     }
 }
 

@@ -145,7 +145,8 @@ void SplitInverter::flush() {
         header[ParcelPart::documents] = rows_[range].size();
         header[ParcelPart::skipped] = range == 0 ? skipped_.size() : 0;
         store(parcel.data(), header);
-        parcel.reserve(parcel.size() + ids_[range].size() + rows_[range].size() + header[ParcelPart::skipped] + label_room);
+        parcel.reserve(parcel.size() + ids_[range].size() + rows_[range].size() + header[ParcelPart::skipped] +
+                       label_room);
         parcel.append(std::exchange(ids_[range], {}));
         parcel.append(std::exchange(rows_[range], {}));
         if (range == 0) parcel.append(std::exchange(skipped_, {}));
@@ -161,7 +162,8 @@ void SplitInverter::flush() {
     for (std::uint32_t range = 0; range < ranges; ++range) {
         if (has_rows[range]) send(range);
     }
-    if (const std::uint64_t cut = batch_.take_long_tokens(); cut > 0) split_.counts.tallies["tokens cut for length"] += cut;
+    if (const std::uint64_t cut = batch_.take_long_tokens(); cut > 0)
+        split_.counts.tallies["tokens cut for length"] += cut;
     batch_.clear();
     ++split_.flushes;
 }

@@ -60,7 +60,8 @@ public:
     void begin_grain(std::uint64_t number, const GrainOrigin& origin);
 
     /// An empty `id` stands for `source:record`. Throws MemoryTooSmall for a document that cannot fit.
-    void add(std::string_view id, std::string_view source, std::uint64_t record, std::span<const std::string_view> fields);
+    void add(std::string_view id, std::string_view source, std::uint64_t record,
+             std::span<const std::string_view> fields);
 
     /// Lists and counts a skip. Its `next_document` is filled in here.
     void skip(SkippedRecord skipped);

@@ -27,6 +27,7 @@ std::uint32_t padding_for(std::uint32_t size) {
 
 TermTable::TermTable(const AnalyzerSettings& settings, std::size_t entries) : analyzer_(settings) {
     entries_.reserve(entries);
+    hashes_.reserve(entries);
     slots_.resize(4096);
     clear();
 }
@@ -36,6 +37,7 @@ void TermTable::clear() {
     // No piece's key starts with padding and goes on with text.
     recent_.assign(std::size_t{1} << recent_bits, {{0xFF, 0, 0}, 0});
     entries_.assign(first_term, {});
+    hashes_.resize(first_term);
     long_texts_.resize(0);
     expansions_.assign(1, 0);
 }
@@ -51,7 +53,8 @@ inline std::size_t TermTable::recent_place(const Key& key) {
 
 inline std::uint32_t TermTable::hash_of(const Key& key) {
     if ((key[0] & 0xFF) == 0xFF) return static_cast<std::uint32_t>(key[0] >> 32);
-    const auto product = static_cast<unsigned __int128>(key[0] ^ 0x9E3779B97F4A7C15) * ((key[1] + key[2] * 0xBF58476D1CE4E5B9) ^ 0xD6E8FEB86659FD93);
+    const auto product = static_cast<unsigned __int128>(key[0] ^ 0x9E3779B97F4A7C15) *
+                         ((key[1] + key[2] * 0xBF58476D1CE4E5B9) ^ 0xD6E8FEB86659FD93);
     const auto folded = static_cast<std::uint64_t>(product >> 64) ^ static_cast<std::uint64_t>(product);
     return static_cast<std::uint32_t>(folded ^ folded >> 32);
 }
@@ -88,15 +91,16 @@ void TermTable::grow(std::size_t slots) {
         }
     }
     slots_[at] = (hash & ~mask) | size();
-    entries_.push_back({{key[0], key[1], is_long ? long_texts_.size() : key[2]}, 0, 0, 0});
+    entries_.push_back({{key[0], key[1], is_long ? long_texts_.size() : key[2]}, 0, 0});
+    hashes_.push_back(0);
     if (is_long) long_texts_.append(text);
     if (entries_.size() * least_slots_per_entry > slots_.size()) grow(2 * slots_.size());
     return size() - 1;
 }
 
 inline std::uint32_t TermTable::as_term(std::uint32_t entry, std::string_view text) {
-    entries_[entry].size = static_cast<std::uint16_t>(text.size());
-    entries_[entry].hash = static_cast<std::uint16_t>(hash_bytes(text) >> 48);
+    entries_[entry].size = static_cast<std::uint32_t>(text.size());
+    hashes_[entry] = static_cast<std::uint16_t>(hash_bytes(text) >> 48);
     return entry;
 }
 
@@ -121,7 +125,8 @@ std::int32_t TermTable::learn(std::uint32_t entry, std::string_view piece) {
 }
 
 /// Gives every piece a token, without a branch, and lists those for which it is wrong.
-[[gnu::noinline]] std::size_t TermTable::find_recent(const PieceBatch& pieces, std::uint32_t* tokens, std::uint32_t* missed) const {
+[[gnu::noinline]] std::size_t TermTable::find_recent(const PieceBatch& pieces, std::uint32_t* tokens,
+                                                     std::uint32_t* missed) const {
     const auto [text, begins, ends, count] = pieces;
     for (std::size_t i = 0; i < count; ++i) tokens[i] = padding_for(ends[i] - begins[i]);
     const Recent* const recents = recent_.data();
@@ -139,7 +144,8 @@ std::int32_t TermTable::learn(std::uint32_t entry, std::string_view piece) {
 }
 
 /// Puts the code of each missed piece among the tokens, and says if any stands for an expansion.
-[[gnu::noinline]] bool TermTable::find_missed(const PieceBatch& pieces, std::span<const std::uint32_t> missed, std::uint32_t* tokens) {
+[[gnu::noinline]] bool TermTable::find_missed(const PieceBatch& pieces, std::span<const std::uint32_t> missed,
+                                              std::uint32_t* tokens) {
     const auto piece_at = [text = pieces.text, begins = pieces.begins, ends = pieces.ends](std::uint32_t i) {
         return std::string_view(text + begins[i], ends[i] - begins[i]);
     };
@@ -184,7 +190,8 @@ void TermTable::append_expanded(std::span<const std::uint32_t> codes, Buffer<std
 void TermTable::append_tokens(const PieceBatch& pieces, Buffer<std::uint32_t>& tokens) {
     std::array<std::uint32_t, stretch> spare;
     for (std::size_t first = 0; first < pieces.count; first += stretch) {
-        const PieceBatch some{pieces.text, pieces.begins + first, pieces.ends + first, std::min(stretch, pieces.count - first)};
+        const PieceBatch some{pieces.text, pieces.begins + first, pieces.ends + first,
+                              std::min(stretch, pieces.count - first)};
         std::uint32_t* const out = tokens.room(some.count);
         if (find_missed(some, {spare.data(), find_recent(some, out, spare.data())}, out)) {
             std::copy_n(out, some.count, spare.begin());

@@ -33,15 +33,15 @@ public:
         return {entry.size <= sizeof(Key) ? reinterpret_cast<const char*>(&entry.key) : &long_texts_[entry.key[2]],
                 entry.size};
     }
-    void prefetch(std::uint32_t term) const { __builtin_prefetch(&entries_[term]); }
+    void prefetch(std::uint32_t term) const { __builtin_prefetch(entries_.data() + term); }
 
     /// The top 16 bits of the term's hash, in their place.
-    [[nodiscard]] std::uint64_t hash(std::uint32_t term) const { return std::uint64_t{entries_[term].hash} << 48; }
+    [[nodiscard]] std::uint64_t hash(std::uint32_t term) const { return std::uint64_t{hashes_[term]} << 48; }
 
     /// The memory that the table may need after `more` new entries.
     [[nodiscard]] std::size_t bytes(std::size_t more) const {
         const std::size_t entries = entries_.size() + more;
-        return entries * sizeof(Entry) + std::bit_ceil(entries * least_slots_per_entry) * sizeof(std::uint32_t) +
+        return entries * (sizeof(Entry) + 2) + std::bit_ceil(entries * least_slots_per_entry) * sizeof(std::uint32_t) +
                2 * (long_texts_.size() + expansions_.size() * sizeof(std::uint32_t));
     }
 
@@ -62,8 +62,7 @@ private:
     struct Entry {
         Key key;
         std::int32_t as_piece;  // 0 if unknown, a token if positive, else minus an offset in `expansions_`
-        std::uint16_t size;     // 0 unless it is a term
-        std::uint16_t hash;
+        std::uint32_t size;     // 0 unless it is a term
     };
 
     /// A short piece that gives one token.
@@ -97,6 +96,7 @@ private:
     Analyzer analyzer_;
     Buffer<std::uint32_t> slots_;  // 0, or an entry's number below the bits of its hash that did not choose the slot
     Buffer<Entry> entries_;
+    Buffer<std::uint16_t> hashes_;  // apart, since sorting reads them alone
     std::vector<Recent> recent_;
     Bytes long_texts_;
     Buffer<std::uint32_t> expansions_;  // for each: its long tokens, the number of its tokens, the tokens

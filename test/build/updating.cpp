@@ -118,8 +118,9 @@ TEST_CASE("a change that is refused leaves the index as it was", "[update]") {
     CHECK_FALSE(fs::exists(index + "2"));
     CHECK(test::index_files(index) == files);
 
-    CHECK_THROWS_WITH(add_corpus(dir, index, {{"b", "vole"}}),
-                      Contains("corpus.jsonl (record 2) of the index and again in more.jsonl (record 1) of the new input"));
+    CHECK_THROWS_WITH(
+        add_corpus(dir, index, {{"b", "vole"}}),
+        Contains("corpus.jsonl (record 2) of the index and again in more.jsonl (record 1) of the new input"));
     test::check_against_naive_index(index, {{"a", "heron"}, {"b", "otter"}});
 }
 

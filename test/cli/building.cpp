@@ -98,8 +98,11 @@ TEST_CASE("a fault stops all ranks with one message, and leaves no finished inde
         {{good, good + ".missing", "-o", index}, "good.jsonl.missing"},
         {{good, "-o", good + "/index"}, "good.jsonl/index"},
         {{good, "-o", index, "--scratch", good + "/scratch"}, "good.jsonl/scratch"},
-        {{dir.write("a.csv", "id,text\n1,\"he said\n2,blue\n3,\"owl\"\n4,x\n").string(), "-o", index, "--on-error", "skip"}, "a.csv, line 2: "},
-        {{dir.write("b.csv", "id,text\n1,x\n2,\"he said\n3,blue\n").string(), "-o", index, "--on-error", "skip"}, "b.csv, line 3: "},
+        {{dir.write("a.csv", "id,text\n1,\"he said\n2,blue\n3,\"owl\"\n4,x\n").string(), "-o", index, "--on-error",
+          "skip"},
+         "a.csv, line 2: "},
+        {{dir.write("b.csv", "id,text\n1,x\n2,\"he said\n3,blue\n").string(), "-o", index, "--on-error", "skip"},
+         "b.csv, line 3: "},
         {{good, "-o", index, "--memory", "20M"}, "give at least --memory "},
     };
     const auto& [arguments, cause] = cases[GENERATE_COPY(range(std::size_t{0}, cases.size()))];
@@ -115,8 +118,10 @@ TEST_CASE("a silent pipe does not keep a failed job alive", "[cli]") {
     const test::TempDir dir;
     const std::string pipe = (dir.path() / "pipe.jsonl").string();
     REQUIRE(test::Process({"mkfifo", pipe}).wait().status == 0);
-    CHECK_THAT(error_of({"build", pipe, dir.write("bad.jsonl", record("a", "x") + "{\n").string(), "-o", pipe + ".index"}, {2}),
-               Contains("bad.jsonl, line 2: "));
+    CHECK_THAT(
+        error_of({"build", pipe, dir.write("bad.jsonl", record("a", "x") + "{\n").string(), "-o", pipe + ".index"},
+                 {2}),
+        Contains("bad.jsonl, line 2: "));
 }
 
 TEST_CASE("a launcher that starts lone ranks is refused", "[cli]") {
@@ -225,7 +230,9 @@ TEST_CASE("a rank stays within its memory", "[cli]") {
 
     std::string same_id;
     for (int line = 0; line < 3000000; ++line) same_id += "a\tb\n";
-    output_of({"build", dir.write("same.tsv", same_id).string(), "-o", index, "--overwrite", "--memory", "96M", "--duplicates", "first"}, {2});
+    output_of({"build", dir.write("same.tsv", same_id).string(), "-o", index, "--overwrite", "--memory", "96M",
+               "--duplicates", "first"},
+              {2});
     CHECK(checked_log().ranks.size() == 2);
 }
 

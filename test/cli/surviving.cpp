@@ -20,7 +20,8 @@ using Files = std::map<std::string, std::uint64_t>;
 std::vector<pid_t> children_of(pid_t parent) {
     std::vector<pid_t> children;
     boost::system::error_code ended;
-    for (fs::directory_iterator task(fmt::format("/proc/{}/task", parent), ended), end; !ended && task != end; task.increment(ended)) {
+    for (fs::directory_iterator task(fmt::format("/proc/{}/task", parent), ended), end; !ended && task != end;
+         task.increment(ended)) {
         std::ifstream list((task->path() / "children").string());
         for (pid_t child = 0; list >> child;) children.push_back(child);
     }
@@ -49,10 +50,14 @@ TEST_CASE("a build that is killed at any moment resumes, on other ranks, to the 
     const test::TempDir dir;
     test::Random text(0);
     dir.write("in/a.jsonl", test::to_jsonl(test::random_corpus(text, 6000, "a")));
-    REQUIRE(test::Process({"gzip", dir.write("in/b.jsonl", test::to_jsonl(test::random_corpus(text, 6000, "b"))).string()}).wait().status == 0);
+    REQUIRE(
+        test::Process({"gzip", dir.write("in/b.jsonl", test::to_jsonl(test::random_corpus(text, 6000, "b"))).string()})
+            .wait()
+            .status == 0);
     dir.write("in/c.jsonl", "{\"id\":\"a5\",\"text\":\"again\"}\n");
     const fs::path index = dir.path() / "index";
-    const test::Words build{"build", (dir.path() / "in").string(), "-o", index.string(), "--slice-size", "200K", "--duplicates", "last"};
+    const test::Words build{
+        "build", (dir.path() / "in").string(), "-o", index.string(), "--slice-size", "200K", "--duplicates", "last"};
     const auto start = std::chrono::steady_clock::now();
     test::output_of(build, {2});
     const auto duration = std::chrono::steady_clock::now() - start;
@@ -79,7 +84,9 @@ TEST_CASE("a build that is killed at any moment resumes, on other ranks, to the 
         CAPTURE(outcome.err);
         REQUIRE(outcome.status == 0);
         CHECK(test::index_files(index) == expected);
-        ++resumed[outcome.err.starts_with("resuming") ? "kept slices" : outcome.err.starts_with("read") ? "began again" : "had finished"];
+        ++resumed[outcome.err.starts_with("resuming") ? "kept slices"
+                  : outcome.err.starts_with("read")   ? "began again"
+                                                      : "had finished"];
     }
     for (const auto& [how, count] : resumed) fmt::print("after a kill, {} {}\n", count, how);
 }
@@ -107,8 +114,10 @@ TEST_CASE("a failure or a kill at each write, sync and rename leaves the old com
         for (int step = 1;; ++step) {
             copy_index(before, index);
             const test::Outcome outcome = test::run_mpindex(
-                command, {0, "", {"LD_PRELOAD=" MPINDEX_FAULTY_IO, "ASAN_OPTIONS=verify_asan_link_order=0",
-                                  fmt::format("FAULT_STEP={}", step), kills ? "FAULT_KILLS=1" : "FAULT_FAILS=1"}});
+                command, {0,
+                          "",
+                          {"LD_PRELOAD=" MPINDEX_FAULTY_IO, "ASAN_OPTIONS=verify_asan_link_order=0",
+                           fmt::format("FAULT_STEP={}", step), kills ? "FAULT_KILLS=1" : "FAULT_FAILS=1"}});
             CAPTURE(command, kills, step, outcome.err);
             if (outcome.err.find("[fault]") == std::string::npos) {
                 REQUIRE(step > 8);
@@ -118,7 +127,9 @@ TEST_CASE("a failure or a kill at each write, sync and rename leaves the old com
             const std::string commit = verified_manifest(index);
             REQUIRE((commit == old_commit || commit == new_commit));
             // Adding again would replace the new documents with themselves, in another slice.
-            test::output_of(commit == new_commit && command[0] == "add" ? test::Words{"delete", index.string(), "none", "--ignore-missing"} : command);
+            test::output_of(commit == new_commit && command[0] == "add"
+                                ? test::Words{"delete", index.string(), "none", "--ignore-missing"}
+                                : command);
             CHECK(test::index_files(index) == expected);
         }
     }
@@ -149,7 +160,9 @@ TEST_CASE("a flipped bit or a cut anywhere is found by verify, and never served"
         const std::string whole = read_file(file);
         for (int round = 0; round < 60; ++round) {
             // Half of the rounds go to the footer, where the checks themselves are.
-            const std::size_t place = whole.size() - 1 - random.below(round % 2 == 0 ? whole.size() : std::min<std::size_t>(whole.size(), 800));
+            const std::size_t place =
+                whole.size() - 1 -
+                random.below(round % 2 == 0 ? whole.size() : std::min<std::size_t>(whole.size(), 800));
             std::string damaged = whole;
             damaged[place] = static_cast<char>(damaged[place] ^ 1 << random.below(8));
             if (random.one_in(4)) damaged.resize(place);

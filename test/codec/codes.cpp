@@ -46,7 +46,8 @@ TEST_CASE("a block of any width is packed as documented, and comes back", "[code
     CHECK(back == values);
 }
 
-TEST_CASE("a patched block comes back, is no larger than a plain one, and is the same on every SIMD target", "[codec]") {
+TEST_CASE("a patched block comes back, is no larger than a plain one, and is the same on every SIMD target",
+          "[codec]") {
     const unsigned round = GENERATE(range(0U, 200U));
     test::Random random(round);
     const Block values = random_block(random, round % 33);
@@ -88,7 +89,8 @@ TEST_CASE("front-coded texts come back", "[codec]") {
     FrontCoder coder;
     Bytes coded;
     for (int i = 0; i < 500; ++i) {
-        texts.push_back(texts.back().substr(0, random.below(60)) + std::string(random.below(40), static_cast<char>(random.below(3))));
+        texts.push_back(texts.back().substr(0, random.below(60)) +
+                        std::string(random.below(40), static_cast<char>(random.below(3))));
         coder.append(coded, texts.back());
     }
     Bytes text(0);

@@ -14,7 +14,8 @@ struct Inverted {
 };
 
 /// Inverts a corpus as one split into two ranges, with that much memory for each stage.
-Inverted invert(const test::Corpus& corpus, const IndexSettings& settings, std::uint64_t parse_bytes, std::uint64_t merge_bytes) {
+Inverted invert(const test::Corpus& corpus, const IndexSettings& settings, std::uint64_t parse_bytes,
+                std::uint64_t merge_bytes) {
     const test::TempDir dir;
     BlobStore store(merge_bytes, dir.path());
     std::vector<std::vector<PlacedParcel>> parcels(2);

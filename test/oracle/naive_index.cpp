@@ -85,7 +85,8 @@ void check_against_naive_index(const fs::path& folder, const Corpus& corpus) {
                 expected[term].emplace_back(id, kept_of(positions, settings.postings));
             if (slice.find_id(id) != document) FAIL(id << " is not found by its id");
             if (!has_stats(slice.documents().stats()[document], terms)) FAIL(id << " has wrong statistics");
-            const std::string text = record->title + (record->title.empty() || record->text.empty() ? "" : "\n") + record->text;
+            const std::string text =
+                record->title + (record->title.empty() || record->text.empty() ? "" : "\n") + record->text;
             if (settings.store && slice.documents().text(document) != text) FAIL(id << " has another stored text");
             ++record;
         }
