@@ -77,6 +77,11 @@ TEST_CASE("a build that is killed at any moment resumes, on other ranks, to the 
             if (round % 3 == 1) victims = {random.pick(victims)};
             for (const pid_t victim : victims) kill(victim, SIGKILL);
         }
+        // A launcher can hang for good if a rank dies while MPI starts.
+        if (!job.ends_within(std::chrono::seconds(5))) {
+            for (const pid_t rank : children_of(job.pid())) kill(rank, SIGKILL);
+            kill(job.pid(), SIGKILL);
+        }
         (void)job.wait();
         (void)verified_manifest(index);
 

@@ -50,6 +50,16 @@ Process::Process(const Words& command, const Launch& launch) {
     REQUIRE(error == 0);
 }
 
+bool Process::ends_within(std::chrono::milliseconds time) const {
+    for (const auto limit = std::chrono::steady_clock::now() + time; std::chrono::steady_clock::now() < limit;) {
+        siginfo_t ended{};
+        waitid(P_PID, static_cast<id_t>(pid_), &ended, WEXITED | WNOHANG | WNOWAIT);
+        if (ended.si_pid != 0) return true;
+        usleep(5000);
+    }
+    return false;
+}
+
 Outcome Process::wait() {
     int status = 0;
     waitpid(pid_, &status, 0);

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,7 @@ public:
     explicit Process(const Words& command, const Launch& launch = {});
 
     [[nodiscard]] pid_t pid() const { return pid_; }
+    [[nodiscard]] bool ends_within(std::chrono::milliseconds time) const;
     [[nodiscard]] Outcome wait();
 
 private:
