@@ -33,4 +33,5 @@ allow_local_mpirun() {
     export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
     export OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_hwloc_default_binding_policy=none
     export OMPI_MCA_pml=ob1 OMPI_MCA_btl=^ofi,uct,usnic,openib,tcp OMPI_MCA_ess_singleton_isolated=1
+    export UCX_MEM_MMAP_HOOK_MODE=none
 }

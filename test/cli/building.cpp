@@ -214,12 +214,18 @@ std::string distinct_words(std::uint64_t count) {
 
 }  // namespace
 
+#ifdef MPINDEX_HAS_ARROW
+constexpr const char* tight_memory = "128M";  // Arrow's libraries take 30 MB of it
+#else
+constexpr const char* tight_memory = "96M";
+#endif
+
 TEST_CASE("a rank stays within its memory", "[cli]") {
     const test::TempDir dir;
     const std::string input = dir.write("words", distinct_words(2000000)).string();
     const std::string index = (dir.path() / "index").string();
     output_of({"build", input, "--format", "lines", "-o", index + "-roomy"});
-    output_of({"build", input, "--format", "lines", "-o", index, "--memory", "96M"}, {2});
+    output_of({"build", input, "--format", "lines", "-o", index, "--memory", tight_memory}, {2});
     CHECK(test::index_files(index) == test::index_files(index + "-roomy"));
     const auto checked_log = [&] {
         BuildLog log = read_build_log(index).value_or(BuildLog{});
@@ -230,7 +236,7 @@ TEST_CASE("a rank stays within its memory", "[cli]") {
 
     std::string same_id;
     for (int line = 0; line < 3000000; ++line) same_id += "a\tb\n";
-    output_of({"build", dir.write("same.tsv", same_id).string(), "-o", index, "--overwrite", "--memory", "96M",
+    output_of({"build", dir.write("same.tsv", same_id).string(), "-o", index, "--overwrite", "--memory", tight_memory,
                "--duplicates", "first"},
               {2});
     CHECK(checked_log().ranks.size() == 2);
@@ -240,7 +246,8 @@ TEST_CASE("a record that does not fit is refused with a budget that works", "[cl
     const test::TempDir dir;
     const std::string index = (dir.path() / "index").string();
     const std::string document = dir.write("one.txt", distinct_words(700000)).string();
-    const std::string error = error_of({"build", document, "-o", index + "-one", "--memory", GENERATE("96M", "256M")});
+    const std::string error = error_of(
+        {"build", document, "-o", index + "-one", "--memory", GENERATE(as<std::string>(), tight_memory, "256M")});
     REQUIRE_THAT(error, Contains("one.txt") && Contains("run again with --memory "));
     const std::string advised = error.substr(error.rfind(' ') + 1);
     output_of({"build", document, "-o", index + "-one", "--memory", advised.substr(0, advised.size() - 1)});

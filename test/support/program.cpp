@@ -18,6 +18,7 @@ const Words test_environment{"OMPI_ALLOW_RUN_AS_ROOT=1",
                              "OMPI_MCA_rmaps_base_oversubscribe=1",
                              "OMPI_MCA_hwloc_base_binding_policy=none",
                              "OMPI_MCA_odls_base_sigkill_timeout=0",
+                             "UCX_MEM_MMAP_HOOK_MODE=none",
                              "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe"};
 
 }  // namespace
