@@ -13,8 +13,8 @@ constexpr std::uint64_t has_id_flag = 1;
 constexpr std::uint64_t new_source_flag = 2;
 constexpr unsigned row_flag_bits = 2;
 
-/// Even this fast level takes half as long as the rest of the build.
-constexpr int stored_text_level = -4;
+/// Higher levels are much slower, and lower ones lose in bytes written the time that they save.
+constexpr int stored_text_level = -1;
 
 std::size_t checked_zstd(std::size_t result) {
     if (ZSTD_isError(result) != 0)
