@@ -109,6 +109,9 @@ private:
         std::uint32_t base = 0;
         for (std::uint64_t slice = group.first; slice < group.end; ++slice) {
             readers_.emplace_back(job_.index, job_.manifest.slices[slice], job_.manifest.settings.postings);
+            // The footers and lengths lie in every segment, and reading them maps the pages around them too.
+            (void)readers_.back().documents().norms();
+            readers_.back().release_pages();
             const fs::path losers = losers_file(job_, slice);
             base +=
                 sources_.emplace_back(readers_.back(), fs::exists(losers) ? read_file(losers) : "", base).survivors();
