@@ -157,11 +157,9 @@ void IndexFolder::stage_skipped(Manifest& manifest) const {
     for (const SliceInfo& slice : manifest.slices) {
         if (slice.counts.skipped.empty()) continue;
         const SegmentFile segment(path_ / slice.name() / segment_name(0), slice.segments[0]);
-        std::uint64_t listed = 0;
         for_each_skipped(segment, [&](const SkippedRecord& skipped) {
             out.write(fmt::format("{}\t{}\t{}\t{}\n", table_cell(skipped.source),
                                   place_text(skipped.record, skipped.line), skipped.reason, table_cell(skipped.cause)));
-            if (++listed % 16384 == 0) segment.release_pages();
         });
     }
     out.finish();

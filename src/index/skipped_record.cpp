@@ -25,7 +25,7 @@ void for_each_skipped(const SegmentFile& first_segment, const std::function<void
         offset += sizeof bytes;
         visit(parse_skipped(first_segment.read(Section::skipped, offset, bytes)));
         offset += bytes;
-        if (++visited % 65536 == 0) first_segment.release_pages();
+        if (++visited % 16384 == 0) first_segment.release_pages();
     }
 }
 

@@ -161,8 +161,10 @@ private:
                 const bool relative = skips.take(1)[0] != 0;
                 SkippedRecord skipped = parse_skipped(skips.take_sized().data());
                 skipped.next_document += parcel.split_base;
-                if (relative && skipped.record > 0) skipped.record += parcel.before.records;
-                if (relative && skipped.line > 0) skipped.line += parcel.before.lines;
+                const Numbering before = relative ? parcel.before : Numbering{};
+                const Numbering place = before.locate({skipped.record, skipped.line});
+                skipped.record = place.records;
+                skipped.line = place.lines;
                 append_skipped(segment_.tail(), skipped);
                 segment_.settle();
             }

@@ -87,8 +87,9 @@ void SplitInverter::add(std::string_view id, std::string_view source, std::uint6
 void SplitInverter::skip(SkippedRecord skipped) {
     ++split_.counts.skipped[std::string(skipped.reason)];
     skipped.next_document = documents_;
-    if (skipped.record > 0) skipped.record += origin_.before.records;
-    if (skipped.line > 0) skipped.line += origin_.before.lines;
+    const Numbering place = origin_.before.locate({skipped.record, skipped.line});
+    skipped.record = place.records;
+    skipped.line = place.lines;
     skipped_.push_back(static_cast<char>(origin_.relative));
     append_skipped(skipped_, skipped);
     if (skipped_.size() > side_bytes_limit_ / 4) flush();
