@@ -14,6 +14,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         Analyzer(make_analyzer_settings("standard")), Analyzer(make_analyzer_settings("english")),
         Analyzer(make_analyzer_settings("whitespace", "porter")), Analyzer(make_analyzer_settings("simple"))};
     const std::string_view text(reinterpret_cast<const char*>(data), size);
+    // A piece that is all ASCII is trusted to come from the scanner, and this space keeps the text from being one.
+    const std::string one_piece = "\u2003" + std::string(text);
     for (Analyzer& analyzer : analyzers) {
         std::vector<std::string> terms;
         for (Token& token : analyzer.analyze(text)) {
@@ -21,7 +23,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
             terms.push_back(std::move(token.term));
         }
         std::vector<std::string> uncut;
-        for (const std::string_view term : analyzer.analyze_piece(text).terms) {
+        for (const std::string_view term : analyzer.analyze_piece(one_piece).terms) {
             if (!term.empty()) uncut.emplace_back(term);
         }
         if (terms != uncut && is_valid_utf8(text)) std::abort();
