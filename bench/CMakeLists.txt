@@ -1,5 +1,7 @@
-add_executable(bench_query query.cpp)
-target_link_libraries(bench_query PRIVATE mpindex_search)
+foreach(program query library)
+    add_executable(bench_${program} ${program}.cpp)
+    target_link_libraries(bench_${program} PRIVATE mpindex::mpindex)
+endforeach()
 
 foreach(study strategies codes scaling)
     file(GLOB sources CONFIGURE_DEPENDS ${study}/*.cpp)

@@ -8,6 +8,7 @@
 
 #include "analysis/analyzer.hpp"
 #include "mpindex/index.hpp"
+#include "program.hpp"
 
 namespace {
 
@@ -41,7 +42,7 @@ std::vector<Query> read_queries(const std::string& path, std::string_view mode, 
     return queries;
 }
 
-void time_queries(const std::vector<std::string>& arguments) {
+void time_queries(const bench::Arguments& arguments, const Communicator& /*ranks*/) {
     const std::vector<std::string> modes{"top10", "top1000", "and", "phrase"};
     if (arguments.size() != 4 || std::ranges::count(modes, arguments[2]) == 0) {
         throw UsageError("usage: bench_query INDEX QUERIES top10|top1000|and|phrase WARMUP_PASSES");
@@ -77,11 +78,5 @@ void time_queries(const std::vector<std::string>& arguments) {
 }  // namespace
 
 int main(int count, char** words) {
-    try {
-        time_queries({words + 1, words + count});
-        return 0;
-    } catch (const std::exception& error) {
-        fmt::print(stderr, "bench_query: {}\n", error.what());
-        return 1;
-    }
+    return mpindex::bench::run_main(count, words, time_queries);
 }

@@ -2,29 +2,14 @@
 
 // What the comparisons of strategies, codes and scaling share.
 
-#include <fmt/core.h>
-
 #include <ctime>
 #include <functional>
 
 #include "index/build_log.hpp"
 #include "input/grain.hpp"
-#include "mpindex/error.hpp"
+#include "program.hpp"
 
 namespace mpindex::bench {
-
-using Arguments = std::vector<std::string>;
-
-/// Runs a program's body, and returns its exit status.
-inline int status_of(const std::function<void()>& body) {
-    try {
-        body();
-        return 0;
-    } catch (const std::exception& error) {
-        fmt::print(stderr, "{}\n", error.what());
-        return 1;
-    }
-}
 
 /// The CPU time that `work` takes on this thread.
 inline double cpu_seconds(const std::function<void()>& work) {

@@ -148,7 +148,7 @@ private:
     std::uint64_t dictionary_bytes_ = 0;
 };
 
-void compare_codes(const Arguments& arguments) {
+void compare_codes(const Arguments& arguments, const Communicator& /*ranks*/) {
     if (arguments.size() != 1) throw UsageError("usage: bench_codes INDEX");
     const IndexReader index(arguments[0]);
     Survey survey;
@@ -162,5 +162,5 @@ void compare_codes(const Arguments& arguments) {
 }  // namespace mpindex::bench
 
 int main(int count, char** words) {
-    return mpindex::bench::status_of([&] { mpindex::bench::compare_codes({words + 1, words + count}); });
+    return mpindex::bench::run_main(count, words, mpindex::bench::compare_codes);
 }

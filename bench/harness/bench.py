@@ -17,13 +17,16 @@ class Unavailable(Exception):
     """A case cannot run on this machine; the message says what it lacks."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Bench:
     work: Path
     corpora: Path
     build: Path
     query_log: Path
     repeat: int
+    shared: Path  # a folder that lasts for the run
+    results: Path
+    sizes: list[str]
     write_docs: bool = False
     report: Report = field(default_factory=Report)
     scratch: Path = field(init=False)
@@ -31,8 +34,7 @@ class Bench:
     @contextmanager
     def fresh_scratch(self) -> Iterator[None]:
         """Give one case an empty `scratch` folder, and remove it afterwards."""
-        self.work.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=self.work, prefix="scratch-") as folder:
+        with tempfile.TemporaryDirectory(dir=self.shared) as folder:
             self.scratch = Path(folder)
             yield
 

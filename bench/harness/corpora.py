@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from harness import debian_text
+from harness import debian_text, peers
 from harness.bench import PROJECT, Bench, Unavailable, made_once
-from harness.measure import files_in
+from harness.measure import files_in, measure
 
 MAKE_CORPUS = PROJECT.parent / "shared" / "corpora" / "make-corpus"
 SMALL_FILES = 200_000
@@ -56,6 +56,13 @@ def gzipped_passages(bench: Bench) -> Path:
             subprocess.run(["gzip", "-c", *files_in(corpus(bench, "passages"))], stdout=output, check=True)
 
     return made_once(bench.work / "passages-gzip", compress)
+
+
+def as_parquet(bench: Bench, jsonl: Path, folder: Path) -> Path:
+    if "libparquet" not in measure(["ldd", bench.program("mpindex")]).output:
+        raise Unavailable("this mpindex was built without Arrow; see docs/install.md")
+    python = peers.environment(bench, "pyarrow", "pyarrow") / "bin" / "python"
+    return made_once(folder, lambda out: measure([python, peers.SOURCES / "write_parquet.py", jsonl, out]))
 
 
 def small_files(bench: Bench) -> tuple[Path, Path]:

@@ -7,7 +7,7 @@ import random
 import re
 import subprocess
 import tarfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,6 +25,7 @@ NOT_TEXT = re.compile(r"\.(png|jpe?g|gif|svgz?|pdf|epub|webm|ogv|mng|js|css|inde
 class Language:
     letters: str  # a character class
     packages: str
+    share: float = 1 / 3  # of a line's characters that must be such letters
 
 
 LANGUAGES = {
@@ -48,18 +49,23 @@ def download(package: str, folder: Path) -> Path:
     return max(folder.glob(f"{package}_*.deb"))
 
 
+def members(unpacker: "subprocess.Popen[bytes]", wanted: Callable[[str], bool]) -> Iterator[tuple[str, bytes]]:
+    """The paths and bytes of the wanted files in the tar archive that `unpacker` writes."""
+    with tarfile.open(fileobj=unpacker.stdout, mode="r|") as archive:
+        for member in archive:
+            if member.isfile() and wanted(member.name) and (file := archive.extractfile(member)):
+                yield member.name, file.read()
+    unpacker.communicate()
+
+
 def file_texts(deb: Path) -> Iterator[str]:
     with subprocess.Popen(["dpkg-deb", "--fsys-tarfile", deb], stdout=subprocess.PIPE) as unpacker:
-        with tarfile.open(fileobj=unpacker.stdout, mode="r|") as archive:
-            for member in archive:
-                if member.isfile() and not NOT_TEXT.search(member.name) and (file := archive.extractfile(member)):
-                    data = gzip.decompress(file.read()) if member.name.endswith((".gz", ".dz")) else file.read()
-                    yield data.decode(errors="ignore")
-        unpacker.communicate()
+        for path, data in members(unpacker, lambda path: not NOT_TEXT.search(path)):
+            yield (gzip.decompress(data) if path.endswith((".gz", ".dz")) else data).decode(errors="ignore")
 
 
 def documents(language: Language, downloads: Path) -> Iterator[str]:
-    """Runs of the distinct lines in which at least a third of the characters are the language's letters."""
+    """Runs of the distinct lines that hold enough of the language's letters."""
     letter = re.compile(language.letters)
     seen: set[str] = set()
     document = ""
@@ -67,7 +73,7 @@ def documents(language: Language, downloads: Path) -> Iterator[str]:
         for text in filter(letter.search, file_texts(download(package, downloads))):
             for line in filter(letter.search, BREAK.split(MARKUP.sub("", text))):
                 line = html.unescape(line).strip()
-                if len(line) >= 8 and line not in seen and 3 * len(letter.findall(line)) >= len(line):
+                if len(line) >= 8 and line not in seen and len(letter.findall(line)) / len(line) >= language.share:
                     seen.add(line)
                     document += f"{line}\n"
                     if len(document) >= DOCUMENT_CHARACTERS:

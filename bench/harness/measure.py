@@ -11,6 +11,8 @@ from pathlib import Path
 
 Command = Sequence[str | int | Path]
 
+TICK_ERROR_SECONDS = 0.05  # the kernel counts the machine's time in ticks
+
 
 @dataclass(frozen=True)
 class Measurement:
@@ -18,29 +20,39 @@ class Measurement:
     cpu: float
     peak_bytes: int
     output: str
+    disturbed: bool  # other processes took a quarter of a core meanwhile
     index_bytes: int = 0
 
 
-def measure(command: Command) -> Measurement:
+def user_seconds() -> float:
+    """The CPU time of all the machine's processes so far, outside the kernel."""
+    return sum(map(int, Path("/proc/stat").read_text().split()[1:3])) / os.sysconf("SC_CLK_TCK")
+
+
+def measure(command: Command, stdin: Path | None = None, stdout: Path | None = None) -> Measurement:
     """Run `command` to its end. CPU time includes its children; peak memory is the largest single process's.
 
+    What it prints goes to `stdout` if that is given, and otherwise into the result.
     A failure raises ChildProcessError with the end of the command's messages.
     """
     words = [str(word) for word in command]
     # A child's peak memory starts at its parent's, so forget what making a corpus took.
     Path("/proc/self/clear_refs").write_text("5")
-    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as messages:
-        start = time.perf_counter()
-        process = subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=output, stderr=messages)
+    with (tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as messages,
+          open(stdin or os.devnull, "rb") as source, stdout.open("wb") if stdout else output as sink):
+        user_before, start = user_seconds(), time.perf_counter()
+        process = subprocess.Popen(words, stdin=source, stdout=sink, stderr=messages)
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - start
+        disturbed = user_seconds() - user_before - usage.ru_utime > wall / 4 + TICK_ERROR_SECONDS
         process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
         messages.seek(0)
         if process.returncode:
             said = (output.read() + messages.read())[-2000:].decode(errors="replace")
             raise ChildProcessError(f"{shlex.join(words)} ended with status {process.returncode}\n{said}")
-        return Measurement(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, output.read().decode())
+        return Measurement(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, output.read().decode(),
+                           disturbed)
 
 
 def median_run(count: int, run: Callable[[], Measurement]) -> Measurement:

@@ -44,7 +44,7 @@ class Report:
         speed = f"{input_bytes / 1e6 / measured.wall:.1f}" if input_bytes else ""
         size = f"{measured.index_bytes / 1e6:.1f}" if measured.index_bytes else ""
         self.note(f"{label:40}{measured.wall:9.2f}{measured.cpu:9.2f}{speed:>9}{measured.peak_bytes / 1e6:9.0f}"
-                  f"{size:>10}")
+                  f"{size:>10}{'  DISTURBED' if measured.disturbed else ''}")
 
     def require(self, claim: str, holds: bool) -> None:
         self.note(f"{'met' if holds else 'MISSED':7}{claim}")

@@ -6,8 +6,6 @@
 #include <cmath>
 #include <sstream>
 
-#include "comm/launcher.hpp"
-#include "comm/task_farm.hpp"
 #include "scaling/simulation.hpp"
 #include "study.hpp"
 
@@ -138,9 +136,5 @@ void run_command(const Arguments& arguments, const Communicator& ranks) {
 }  // namespace mpindex::bench
 
 int main(int count, char** words) {
-    using namespace mpindex;
-    const World world(Launch::from_environment());
-    return bench::status_of([&] {
-        run_together(world.ranks(), [&] { bench::run_command({words + 1, words + count}, world.ranks()); });
-    });
+    return mpindex::bench::run_main(count, words, mpindex::bench::run_command);
 }

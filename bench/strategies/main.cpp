@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "build/timeline.hpp"
-#include "comm/launcher.hpp"
 #include "comm/task_farm.hpp"
 #include "index/index_reader.hpp"
 #include "index/postings_cursor.hpp"
@@ -200,9 +199,5 @@ void compare_strategies(const Arguments& arguments, const Communicator& ranks) {
 }  // namespace mpindex::bench
 
 int main(int count, char** words) {
-    using namespace mpindex;
-    const World world(Launch::from_environment());
-    return bench::status_of([&] {
-        run_together(world.ranks(), [&] { bench::compare_strategies({words + 1, words + count}, world.ranks()); });
-    });
+    return mpindex::bench::run_main(count, words, mpindex::bench::compare_strategies);
 }

@@ -7,8 +7,8 @@ import time
 from itertools import islice
 from pathlib import Path
 
-from harness import corpora, peers, product, queries
-from harness.bench import Bench, Case, Unavailable, made_once
+from harness import corpora, product, queries
+from harness.bench import Bench, Case
 from harness.measure import Measurement, files_in, measure, median_run
 
 SMALL_ADDS = 1000
@@ -89,12 +89,8 @@ def export(bench: Bench) -> None:
 
 
 def parquet(bench: Bench) -> None:
-    if "libparquet" not in measure(["ldd", bench.program("mpindex")]).output:
-        raise Unavailable("this mpindex was built without Arrow; see docs/install.md")
     docs = corpora.corpus(bench, "docs")
-    python = peers.environment(bench, "pyarrow", "pyarrow") / "bin" / "python"
-    tables = made_once(bench.work / "docs-parquet",
-                       lambda folder: measure([python, peers.SOURCES / "write_parquet.py", docs, folder]))
+    tables = corpora.as_parquet(bench, docs, bench.work / "docs-parquet")
     walls, digests = [], []
     for label, corpus in (("JSON Lines", docs), ("Parquet", tables)):
         walls.append(product.build(bench, label, [corpus]).wall)

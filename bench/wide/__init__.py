@@ -1,0 +1,1 @@
+"""The texts, inputs and results of the wide suite."""
