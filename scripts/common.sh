@@ -12,6 +12,11 @@ job_count() {
     }' /proc/meminfo
 }
 
+# install_libraries GROUP...: from Debian, unless an active conda environment brings its own.
+install_libraries() {
+    [[ -n ${CONDA_PREFIX:-} && -f $CONDA_PREFIX/bin/mpicxx ]] || scripts/install-packages "$@"
+}
+
 # configure [CMAKE_OPTION...]: a new build folder gets Ninja and a unity build; an existing one keeps its choices.
 configure() {
     local first_time=()
