@@ -4,6 +4,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/filesystem/operations.hpp>
 #include <cerrno>
 
@@ -34,34 +38,65 @@ fs::path temporary_for(const fs::path& path, const fs::path& as_given) {
     if (path == "-" || (::lstat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode))) return {};
     if (const fs::path folder = folder_of(path); ::access((folder / ".").c_str(), W_OK) != 0) {
         if (errno != ENOENT) throw_io_error("create", as_given);
-        throw IoError(
-            fmt::format("cannot create {}: the folder {} does not exist", as_given.string(), folder.string()));
+        throw IoError(fmt::format("cannot create {}: the folder {} does not exist; create it first", as_given.string(),
+                                  folder.string()));
     }
     return fmt::format("{}.{}.part", path.string(), ::getpid());
 }
 
+const fs::path& with_honest_extension(const fs::path& path) {
+    constexpr std::array compressed{".gz",  ".tgz", ".zst", ".zstd", ".xz",  ".lzma",
+                                    ".bz2", ".lz4", ".br",  ".z",    ".zip", ".7z"};
+    const std::string extension = path.extension().string();
+    if (extension != ".gz" && std::ranges::count(compressed, boost::to_lower_copy(extension)) > 0) {
+        throw UsageError(fmt::format("cannot write {} as {}; end the name in .gz, or pipe `-o -` through a compressor",
+                                     path.string(), extension));
+    }
+    return path;
+}
+
 }  // namespace
 
+template <class Call>
+auto OutputFile::under_given_name(Call call) const {
+    try {
+        return call();
+    } catch (const IoError& error) {
+        if (temporary_.empty()) throw;
+        throw IoError(boost::replace_first_copy(std::string(error.what()), temporary_.string(), name_.string()));
+    }
+}
+
 OutputFile::OutputFile(const fs::path& path)
-    : path_(behind_links(path)),
+    : name_(with_honest_extension(path)),
+      path_(behind_links(path)),
       temporary_(temporary_for(path_, path)),
-      file_(File::create(temporary_.empty() ? path : temporary_)) {}
+      file_(under_given_name([&] { return File::create(temporary_.empty() ? path : temporary_); })) {}
 
 OutputFile::~OutputFile() {
     if (!temporary_.empty()) ::unlink(temporary_.c_str());
 }
 
 void OutputFile::flush() {
-    file_.write(buffer_.view());
+    under_given_name([&] { file_.write(buffer_.view()); });
     buffer_.clear();
 }
 
 void OutputFile::finish() {
     flush();
     if (temporary_.empty()) return;
-    file_.sync();
-    rename_path(temporary_, path_);
+    under_given_name([&] {
+        file_.sync();
+        rename_path(temporary_, path_);
+    });
     temporary_.clear();
+}
+
+void refuse_to_replace_input(const fs::path& output, const fs::path& input) {
+    boost::system::error_code absent;
+    if (output != "-" && input != "-" && fs::is_regular_file(output, absent) && fs::equivalent(output, input, absent)) {
+        throw UsageError(fmt::format("the output would replace the input {}; give -o another name", input.string()));
+    }
 }
 
 }  // namespace mpindex

@@ -9,6 +9,8 @@ namespace mpindex {
 /// A symbolic link stays, and the file that it points to is replaced.
 class OutputFile {
 public:
+    /// Throws UsageError for a name such as x.zst, which promises a compression that nothing here writes. For ".gz" the
+    /// caller compresses.
     explicit OutputFile(const fs::path& path = "-");
     OutputFile(const OutputFile&) = delete;
     OutputFile& operator=(const OutputFile&) = delete;
@@ -24,10 +26,18 @@ public:
     void finish();
 
 private:
-    fs::path path_;
+    /// Runs `call`, with the name that the user gave in place of the temporary one in any error.
+    template <class Call>
+    auto under_given_name(Call call) const;
+
+    fs::path name_;
+    fs::path path_;       // behind any links
     fs::path temporary_;  // empty if the bytes go straight to `path_`
     File file_;
     Bytes buffer_;
 };
+
+/// Throws UsageError if both name one regular file.
+void refuse_to_replace_input(const fs::path& output, const fs::path& input);
 
 }  // namespace mpindex

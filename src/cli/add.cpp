@@ -1,5 +1,5 @@
 #include "cli/commands.hpp"
-#include "cli/job_arguments.hpp"
+#include "cli/input_arguments.hpp"
 
 namespace mpindex {
 namespace {

@@ -3,6 +3,7 @@
 #include "analysis/analyzer.hpp"
 #include "base/output_file.hpp"
 #include "base/text.hpp"
+#include "cli/analyzer_arguments.hpp"
 #include "cli/commands.hpp"
 #include "index/manifest.hpp"
 #include "input/charset.hpp"
@@ -16,9 +17,7 @@ class AnalyzeCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.add("TEXT", words_, "The text, or - for standard input").required();
-        arguments.add("--analyzer", analyzer_, "standard (the default), english, whitespace or simple").named("NAME");
-        arguments.add("--stemmer", stemmer_, "none, porter or a Snowball language").named("NAME");
-        arguments.add("--stopwords", stopwords_, "none, english or a file").named("LIST");
+        declare_analyzer(arguments, analyzer_, stemmer_, stopwords_);
         arguments.add("--index", index_, "Analyse as this index does").named("INDEX");
         arguments.flag("--positions", positions_, "Print term<TAB>position");
         arguments.footer("Prints one term a line.");

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +28,8 @@ public:
         Argument& one_of(const std::vector<std::string>& choices);
         /// What the help calls the value, such as "FILE".
         Argument& named(const std::string& value);
+        /// What the help calls the default, where the value does not show it.
+        Argument& by_default(const std::string& text);
         /// Lets one word hold several values, with commas between them.
         Argument& with_commas();
 
@@ -40,19 +42,41 @@ public:
 
     Argument add(const std::string& names, std::string& value, const std::string& help);
     Argument add(const std::string& names, std::uint64_t& value, const std::string& help);
-    Argument add(const std::string& names, double& value, const std::string& help);
-    /// Takes "yes" or "no".
-    Argument add(const std::string& names, std::optional<bool>& value, const std::string& help);
+    Argument add(const std::string& names, std::uint32_t& value, const std::string& help);
+    Argument add(const std::string& names, float& value, const std::string& help);
     /// Positional, it takes all the remaining words; an option takes one each time it is given.
     Argument add(const std::string& names, std::vector<std::string>& values, const std::string& help);
     /// Takes a size such as "64M" or "4G", in powers of 1,024.
     Argument size(const std::string& names, std::uint64_t& bytes, const std::string& help);
     void flag(const std::string& names, bool& value, const std::string& help);
 
+    /// Takes one of the words, and sets `value` to what it stands for.
+    template <class Value>
+    Argument choice(const std::string& names, Value& value, const std::vector<std::pair<std::string, Value>>& meanings,
+                    const std::string& help) {
+        std::vector<std::string> words;
+        std::string current;
+        for (const auto& [word, meaning] : meanings) {
+            words.push_back(word);
+            if (meaning == value) current = word;
+        }
+        const auto take = [&value, meanings](const std::string& given) {
+            for (const auto& [word, meaning] : meanings) {
+                if (word == given) value = meaning;
+            }
+        };
+        return add_parsed(names, take, help).one_of(words).by_default(current);
+    }
+
+    /// Starts a section of the help, for the options that follow.
+    void heading(const std::string& title);
     /// Text for the end of the help, such as examples.
     void footer(const std::string& text);
 
 private:
+    Argument add_parsed(const std::string& names, const std::function<void(const std::string&)>& take,
+                        const std::string& help);
+
     CLI::App& app_;
 };
 

@@ -1,6 +1,7 @@
 #include "cli/command_line.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <charconv>
@@ -18,9 +19,13 @@ template <class Number>
 Number number_from(const std::string& names, const std::string& text) {
     Number number{};
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error == std::errc::result_out_of_range) {
+        throw CLI::ValidationError(fmt::format("{} {} is out of range", names, printable(text)));
+    }
     if (error != std::errc() || end != text.data() + text.size()) {
         throw CLI::ValidationError(fmt::format("{} takes {}, not \"{}\"", names,
-                                               std::is_integral_v<Number> ? "a whole number" : "a number", text));
+                                               std::is_integral_v<Number> ? "a whole number, 0 or more" : "a number",
+                                               printable(text)));
     }
     return number;
 }
@@ -34,16 +39,79 @@ std::uint64_t size_from(const std::string& names, const std::string& text) {
         if (matches && error == std::errc() && amount >= 1 && amount < 1e18) return static_cast<std::uint64_t>(amount);
         amount *= 1024;
     }
-    throw CLI::ValidationError(fmt::format("{} takes a size such as 256M or 4G, not \"{}\"", names, text));
-}
-
-template <class Take>
-CLI::Option* add_text(CLI::App& app, const std::string& names, const std::string& help, Take take) {
-    return app.add_option_function<std::string>(names, take, help);
+    throw CLI::ValidationError(fmt::format("{} takes a size such as 256M or 4G, not \"{}\"", names, printable(text)));
 }
 
 std::string first_name(const std::string& names) {
     return names.substr(0, names.find(','));
+}
+
+class HelpFormatter : public CLI::Formatter {
+public:
+    HelpFormatter() {
+        column_width(help_column);
+        label("Positionals", "Arguments");
+    }
+
+    std::string make_option_opts(const CLI::Option* option) const override {
+        return option->get_positional() || option->get_items_expected_max() == 0 ? "" : ' ' + option->get_type_name();
+    }
+
+    std::string make_option_desc(const CLI::Option* option) const override {
+        const std::string& text = option->get_description();
+        if (option->get_positional() || option->get_items_expected_max() == 0) return text;
+        if (option->get_required()) return text + " (required)";
+        const std::string usual = option->get_default_str();
+        if (usual.empty()) return text;
+        return fmt::format("{}{}(default: {})", text, text.size() + usual.size() > 60 ? '\n' : ' ', usual);
+    }
+
+private:
+    static constexpr std::size_t help_column = 28;
+};
+
+std::string overview() {
+    std::string text =
+        "Builds an inverted index, alone or under mpirun, and searches it.\nUsage: mpindex COMMAND [ARGUMENT...]\n\n"
+        "Commands:\n";
+    for (const CommandEntry& entry : commands) text += fmt::format("  {:<10}{}\n", entry.name, entry.summary);
+    return text +
+           "\n  mpirun -np 8 mpindex build corpus/ -o index\n  mpindex search index 'red AND fox'\n\n"
+           "`mpindex COMMAND --help` gives a command's options, and `mpindex --version` the version.\n";
+}
+
+const CommandEntry& command_named(std::string_view name) {
+    const auto* const entry = std::ranges::find(commands, name, &CommandEntry::name);
+    if (entry != commands.end()) return *entry;
+    if (name.starts_with('-')) throw UsageError("the command must come first; `mpindex --help` lists the commands");
+    throw UsageError(fmt::format("there is no command '{}'; `mpindex --help` lists them", printable(name)));
+}
+
+/// Parses the words after the command's name. Returns what is wrong with them, if anything, in plainer words than
+/// CLI11.
+std::string fault_in_parsing(CLI::App& command, std::span<const char* const> words) {
+    try {
+        command.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+        return {};
+    } catch (const CLI::Success&) {
+        throw;
+    } catch (const CLI::ExtrasError&) {
+        std::vector<std::string> extras = command.remaining();
+        if (extras.size() > 1 && extras[0] == "--") extras.erase(extras.begin());
+        const std::string word = printable(extras.at(0));
+        return word.size() > 1 && word[0] == '-' ? fmt::format("there is no option '{}'", word)
+                                                 : fmt::format("'{}' is one argument too many", word);
+    } catch (const CLI::ArgumentMismatch&) {
+        for (const CLI::Option* const option : command.get_options()) {
+            if (option->count() > 1 && option->get_multi_option_policy() == CLI::MultiOptionPolicy::Throw &&
+                option->get_items_expected_max() == 1) {
+                return fmt::format("give {} only once", option->get_name());
+            }
+        }
+        return fmt::format("a value must follow {}", printable(words.back()));
+    } catch (const CLI::ParseError& error) {
+        return error.what();
+    }
 }
 
 /// Where a command takes free text, CLI11 would read the word -old as `-o ld`, and -hash as -h.
@@ -59,9 +127,9 @@ void refuse_dashed_text(const CLI::App& command, std::span<const char* const> wo
         if (const CLI::Option* const option = command.get_option_no_throw(word)) {
             if (option->get_items_expected_min() > 0) ++i;
         } else if (word[1] != '-' && !(is_k && command.get_option_no_throw("-k") != nullptr)) {
-            throw UsageError(
-                fmt::format("{} has no option '{}'; if that is meant as text, put -- before the {}, after any options",
-                            command.get_name(), printable(word), CLI::detail::to_lower(*text)));
+            throw UsageError(fmt::format(
+                "there is no option '{}'; if that is meant as text, put -- before the {}, after any options",
+                printable(word), CLI::detail::to_lower(*text)));
         }
     }
 }
@@ -74,12 +142,28 @@ Arguments::Argument& Arguments::Argument::required() {
 }
 
 Arguments::Argument& Arguments::Argument::one_of(const std::vector<std::string>& choices) {
-    app_.get_option(name_)->transform(CLI::IsMember(choices, CLI::ignore_case))->type_name("");
+    const auto as_listed = [choices, name = name_](std::string& word) {
+        const auto choice = std::ranges::find(choices, CLI::detail::to_lower(word));
+        if (choice == choices.end()) {
+            throw UsageError(
+                fmt::format("{} cannot be '{}'; choose from {}", name, printable(word), fmt::join(choices, ", ")));
+        }
+        word = *choice;
+        return std::string();
+    };
+    app_.get_option(name_)
+        ->transform(CLI::Validator(as_listed, ""))
+        ->type_name(fmt::format("{}", fmt::join(choices, "|")));
     return *this;
 }
 
 Arguments::Argument& Arguments::Argument::named(const std::string& value) {
     app_.get_option(name_)->type_name(value);
+    return *this;
+}
+
+Arguments::Argument& Arguments::Argument::by_default(const std::string& text) {
+    app_.get_option(name_)->default_str(text);
     return *this;
 }
 
@@ -93,24 +177,29 @@ Arguments::Argument Arguments::add(const std::string& names, std::string& value,
     return {app_, first_name(names)};
 }
 
+Arguments::Argument Arguments::add_parsed(const std::string& names, const std::function<void(const std::string&)>& take,
+                                          const std::string& help) {
+    app_.add_option_function<std::string>(names, take, help);
+    return {app_, first_name(names)};
+}
+
 Arguments::Argument Arguments::add(const std::string& names, std::uint64_t& value, const std::string& help) {
-    add_text(app_, names, help,
-             [&value, names](const std::string& text) { value = number_from<std::uint64_t>(names, text); })
-        ->type_name("N")
-        ->default_str(value > 0 && value < SIZE_MAX ? std::to_string(value) : "");
-    return {app_, first_name(names)};
+    const auto take = [&value, names](const std::string& text) {
+        value = number_from<std::uint64_t>(first_name(names), text);
+    };
+    return add_parsed(names, take, help)
+        .named("N")
+        .by_default(value > 0 && value < SIZE_MAX ? std::to_string(value) : "");
 }
 
-Arguments::Argument Arguments::add(const std::string& names, double& value, const std::string& help) {
-    add_text(app_, names, help, [&value, names](const std::string& text) { value = number_from<double>(names, text); })
-        ->type_name("X")
-        ->default_str(fmt::format("{}", value));
-    return {app_, first_name(names)};
+Arguments::Argument Arguments::add(const std::string& names, std::uint32_t& value, const std::string& help) {
+    const auto take = [&value, names](const std::string& text) { value = number_from<std::uint32_t>(names, text); };
+    return add_parsed(names, take, help).named("N");
 }
 
-Arguments::Argument Arguments::add(const std::string& names, std::optional<bool>& value, const std::string& help) {
-    add_text(app_, names, help, [&value](const std::string& text) { value = text == "yes"; });
-    return Argument(app_, first_name(names)).one_of({"yes", "no"});
+Arguments::Argument Arguments::add(const std::string& names, float& value, const std::string& help) {
+    const auto take = [&value, names](const std::string& text) { value = number_from<float>(names, text); };
+    return add_parsed(names, take, help).named("X").by_default(fmt::format("{}", value));
 }
 
 Arguments::Argument Arguments::add(const std::string& names, std::vector<std::string>& values,
@@ -125,10 +214,8 @@ Arguments::Argument Arguments::add(const std::string& names, std::vector<std::st
 }
 
 Arguments::Argument Arguments::size(const std::string& names, std::uint64_t& bytes, const std::string& help) {
-    add_text(app_, names, help, [&bytes, names](const std::string& text) {
-        bytes = size_from(names, text);
-    })->type_name("SIZE");
-    return {app_, first_name(names)};
+    const auto take = [&bytes, names](const std::string& text) { bytes = size_from(names, text); };
+    return add_parsed(names, take, help).named("SIZE");
 }
 
 void Arguments::flag(const std::string& names, bool& value, const std::string& help) {
@@ -136,42 +223,39 @@ void Arguments::flag(const std::string& names, bool& value, const std::string& h
         names, [&value] { value = true; }, help);
 }
 
+void Arguments::heading(const std::string& title) {
+    app_.option_defaults()->group(title);
+}
+
 void Arguments::footer(const std::string& text) {
     app_.footer(text);
 }
 
 Request parse_command_line(int count, const char* const* words) {
-    CLI::App app("Builds an inverted index, alone or under mpirun, and searches it.", "mpindex");
-    app.set_version_flag("--version", "mpindex " MPINDEX_VERSION);
-    app.footer("Run `mpindex COMMAND --help` for a command's options.");
-    app.get_formatter()->label("SUBCOMMAND", "COMMAND");
-    app.get_formatter()->column_width(34);
-    std::unique_ptr<Command> chosen;
-    const std::string name = count > 1 ? words[1] : "";
-    for (const CommandEntry& entry : commands) {
-        CLI::App* const subcommand = app.add_subcommand(entry.name, entry.summary)->group("Commands")->footer("");
-        if (name != entry.name) continue;
-        chosen = entry.make();
-        Arguments arguments(*subcommand);
-        chosen->declare(arguments);
-        refuse_dashed_text(*subcommand, {words + 2, words + count});
-    }
-    app.require_subcommand(0, 1);
-    if (!chosen && !name.starts_with('-')) {
-        throw UsageError(name.empty() ? "name a command\n\n" + app.help()
-                                      : fmt::format("there is no command \"{}\"; `mpindex --help` lists them", name));
-    }
+    if (count < 2) throw UsageError("name a command\n\n" + CLI::detail::trim_copy(overview()));
+    const std::string_view first = words[1];
+    if (first == "--version") return {nullptr, "mpindex " MPINDEX_VERSION "\n"};
+    const bool wants_help = first == "help" || first == "--help" || first == "-h";
+    if (wants_help && count == 2) return {nullptr, overview()};
+
+    // Not a subcommand of CLI11's, which would hand the words after -- or ++ back to its parent.
+    const CommandEntry& entry = command_named(words[wants_help ? 2 : 1]);
+    CLI::App app(std::string(entry.summary), fmt::format("mpindex {}", entry.name));
+    app.formatter(std::make_shared<HelpFormatter>());
+    std::unique_ptr<Command> command = entry.make();
+    Arguments arguments(app);
+    command->declare(arguments);
+    if (wants_help) return {nullptr, app.help()};
+
+    const std::span rest(words + 2, words + count);
+    refuse_dashed_text(app, rest);
     try {
-        app.parse(count, words);
+        const std::string fault = fault_in_parsing(app, rest);
+        if (!fault.empty()) throw UsageError(fmt::format("{}; see `{} --help`", fault, app.get_name()));
     } catch (const CLI::CallForHelp&) {
         return {nullptr, app.help()};
-    } catch (const CLI::CallForVersion& version) {
-        return {nullptr, fmt::format("{}\n", version.what())};
-    } catch (const CLI::ParseError& error) {
-        throw UsageError(fmt::format("{}; see `mpindex {}--help`", error.what(), chosen ? name + ' ' : ""));
     }
-    if (!chosen) throw UsageError("the command must come first; `mpindex --help` lists the commands");
-    return {std::move(chosen), {}};
+    return {std::move(command), {}};
 }
 
 }  // namespace mpindex

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <string_view>
 
 #include "cli/command.hpp"
 
@@ -8,29 +9,27 @@ namespace mpindex {
 
 // Each is defined in the file of its name.
 
-std::unique_ptr<Command> make_search_command();
-std::unique_ptr<Command> make_count_command();
-std::unique_ptr<Command> make_run_command();
-std::unique_ptr<Command> make_get_command();
-std::unique_ptr<Command> make_postings_command();
-std::unique_ptr<Command> make_build_command();
 std::unique_ptr<Command> make_add_command();
-std::unique_ptr<Command> make_delete_command();
-std::unique_ptr<Command> make_compact_command();
-std::unique_ptr<Command> make_merge_command();
-
-std::unique_ptr<Command> make_terms_command();
-std::unique_ptr<Command> make_eval_command();
 std::unique_ptr<Command> make_analyze_command();
+std::unique_ptr<Command> make_build_command();
+std::unique_ptr<Command> make_compact_command();
+std::unique_ptr<Command> make_count_command();
+std::unique_ptr<Command> make_delete_command();
+std::unique_ptr<Command> make_eval_command();
 std::unique_ptr<Command> make_export_command();
+std::unique_ptr<Command> make_get_command();
+std::unique_ptr<Command> make_merge_command();
+std::unique_ptr<Command> make_postings_command();
 std::unique_ptr<Command> make_report_command();
-
+std::unique_ptr<Command> make_run_command();
+std::unique_ptr<Command> make_search_command();
 std::unique_ptr<Command> make_stats_command();
+std::unique_ptr<Command> make_terms_command();
 std::unique_ptr<Command> make_verify_command();
 
 struct CommandEntry {
-    const char* name;
-    const char* summary;
+    std::string_view name;
+    std::string_view summary;
     std::unique_ptr<Command> (*make)();
 };
 
@@ -41,9 +40,8 @@ inline constexpr std::array commands{
     CommandEntry{"delete", "Delete documents by id", make_delete_command},
     CommandEntry{"compact", "Merge small slices and drop deleted documents", make_compact_command},
     CommandEntry{"merge", "Join indexes that have the same settings", make_merge_command},
-
     CommandEntry{"search", "Rank the documents that match a query", make_search_command},
-    CommandEntry{"count", "Count the documents that match a query, or each of a file's", make_count_command},
+    CommandEntry{"count", "Count the documents that match a query, or each query of a file", make_count_command},
     CommandEntry{"run", "Search for each topic of a file and write a TREC run", make_run_command},
     CommandEntry{"get", "Print documents' stored text or source, by id", make_get_command},
     CommandEntry{"postings", "List the documents that hold a term", make_postings_command},
@@ -51,11 +49,9 @@ inline constexpr std::array commands{
     CommandEntry{"eval", "Score a run against judgments, as trec_eval does", make_eval_command},
     CommandEntry{"analyze", "Show the terms that an analyzer makes of a text", make_analyze_command},
     CommandEntry{"export", "Write an index as Hadoop text, CIFF or PISA's files", make_export_command},
-
     CommandEntry{"stats", "Summarise an index", make_stats_command},
     CommandEntry{"report", "Write an HTML page on a build and its collection", make_report_command},
     CommandEntry{"verify", "Check every checksum and invariant of an index", make_verify_command},
-
 };
 
 }  // namespace mpindex

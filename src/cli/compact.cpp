@@ -9,6 +9,7 @@ public:
     void declare(Arguments& arguments) override {
         arguments.add("INDEX", index_, "The index").required();
         job_.declare(arguments, options_);
+        arguments.footer("Statistics and scores are then those of a fresh build.");
     }
 
     [[nodiscard]] bool is_shared() const override { return true; }

@@ -15,7 +15,9 @@ public:
     void declare(Arguments& arguments) override {
         queries_.declare(arguments);
         arguments.add("--list", listed_, "Add the ids of the first N matches");
-        arguments.add("-o,--output", output_, "Where to write the counts, gzipped if it ends in .gz").named("FILE");
+        arguments.add("-o,--output", output_, "Where to write the counts, gzipped if it ends in .gz")
+            .named("FILE")
+            .by_default("standard output");
         arguments.footer(
             "Prints the number of matching documents, with qid<TAB> in front for --queries. With --phrase the\n"
             "number of occurrences follows, then any ids, all parted by tabs. Ranks share the lines of --queries.");
@@ -26,6 +28,7 @@ public:
     void run(const Communicator& ranks) override {
         queries_.check();
         const Index index(queries_.index);
+        refuse_to_replace_input(output_, queries_.file);
         std::optional<ExportFile> out;
         if (ranks.is_master()) out.emplace(output_);
         if (queries_.file.empty()) {

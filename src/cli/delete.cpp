@@ -2,7 +2,8 @@
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
-#include "cli/job_arguments.hpp"
+#include "cli/job_output.hpp"
+#include "cli/line_source.hpp"
 #include "mpindex/error.hpp"
 #include "mpindex/index.hpp"
 
@@ -17,7 +18,8 @@ public:
         arguments.add("--ids", list_, "A file of more ids, one a line; - for standard input").named("FILE");
         arguments.flag("--ignore-missing", ignore_missing_, "Go on if an id is not in the index");
         arguments.footer(
-            "A deleted document never matches again, but stays in term statistics and on the disk until `compact`.");
+            "A deleted document never matches again, but stays in term statistics and on the disk\nuntil `mpindex "
+            "compact`.");
     }
 
     void run(const Communicator& ranks) override {
@@ -26,7 +28,7 @@ public:
             for (std::string& id : read_list(list_)) ids_.push_back(std::move(id));
         }
         read_escapes();
-        JobArguments().print_summary(index_, delete_documents(index_, ids_, ignore_missing_), ranks);
+        print_job_summary(index_, delete_documents(index_, ids_, ignore_missing_), ranks);
     }
 
 private:
@@ -41,8 +43,7 @@ private:
             if (index->find(id)) {
                 throw Error(fmt::format(
                     "'{}' is one document's id as it stands and another's with its escapes read, so nothing was "
-                    "deleted; "
-                    "write \\x5c for a backslash that is part of the id, or give the control character itself",
+                    "deleted; write \\x5c for a backslash that is part of the id, or give the control character itself",
                     printable(id)));
             }
             id = std::move(raw);

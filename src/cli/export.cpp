@@ -12,10 +12,14 @@ class ExportCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.add("INDEX", index_, "The index").required();
-        arguments.add("--to", format_, "The format").one_of({"hadoop", "ciff", "pisa"}).required();
+        arguments
+            .choice("--to", format_,
+                    {{"hadoop", ExportFormat::hadoop}, {"ciff", ExportFormat::ciff}, {"pisa", ExportFormat::pisa}},
+                    "The format")
+            .required();
         arguments
             .add("-o,--output", output_,
-                 "The file, gzipped if it ends in .gz; - prints. For pisa, the files' common name")
+                 "The file, gzipped if it ends in .gz; - prints it.\nFor pisa, the five files' common name")
             .named("PATH")
             .required();
         arguments.footer(
@@ -25,19 +29,16 @@ public:
     }
 
     void run(const Communicator& /*ranks*/) override {
-        const ExportFormat format = format_ == "hadoop" ? ExportFormat::hadoop
-                                    : format_ == "ciff" ? ExportFormat::ciff
-                                                        : ExportFormat::pisa;
-        const ExportSummary summary = export_index(index_, format, output_);
+        const ExportSummary summary = export_index(index_, format_, output_);
         if (output_ == "-") return;
-        fmt::print(stderr, "Exported {} documents, {} terms and {} postings to {}{}\n", with_commas(summary.documents),
-                   with_commas(summary.terms), with_commas(summary.postings), printable(output_),
-                   format == ExportFormat::pisa ? ".{docs,freqs,sizes,terms,documents}" : "");
+        fmt::print(stderr, "exported {}, {} and {} to {}{}\n", counted(summary.documents, "document"),
+                   counted(summary.terms, "term"), counted(summary.postings, "posting"), printable(output_),
+                   format_ == ExportFormat::pisa ? ".{docs,freqs,sizes,terms,documents}" : "");
     }
 
 private:
     std::string index_;
-    std::string format_;
+    ExportFormat format_{};
     std::string output_;
 };
 

@@ -48,7 +48,8 @@ public:
         out.finish();
         if (missing_ == 0) return;
         throw Error(
-            fmt::format("{} has no document with the id '{}'{}", index_, printable(first_missing_),
+            fmt::format("{} has no document with the id '{}'{}; give ids as `mpindex search` prints them", index_,
+                        printable(first_missing_),
                         missing_ > 1 ? fmt::format(", nor {} more of the ids", with_commas(missing_ - 1)) : ""));
     }
 

@@ -1,11 +1,9 @@
 #include "cli/line_source.hpp"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <array>
-#include <cerrno>
+#include <boost/filesystem/operations.hpp>
 
 #include "base/text.hpp"
 #include "input/read_text.hpp"
@@ -16,15 +14,11 @@ namespace mpindex {
 namespace {
 
 void read_as_it_arrives(const fs::path& path, const std::function<void(std::string_view)>& take) {
-    const File file = File::open(path);
+    File file = File::open(path);
     std::array<char, 1 << 16> chunk;
-    for (;;) {
-        // File::read would wait for a full chunk, while a program at the other end waits for its answer.
-        const ssize_t bytes = ::read(file.descriptor(), chunk.data(), chunk.size());
-        if (bytes < 0 && errno == EINTR) continue;
-        if (bytes < 0) throw_io_error("read", path);
-        if (bytes == 0) return;
-        take({chunk.data(), static_cast<std::size_t>(bytes)});
+    // File::read would wait for a full chunk, while a program at the other end waits for its answer.
+    for (std::optional<std::size_t> bytes; (bytes = file.read_some(chunk)) != 0U;) {
+        if (bytes) take({chunk.data(), *bytes});
     }
 }
 
@@ -75,18 +69,27 @@ void for_each_line(const fs::path& path, const std::function<void(const Numbered
             }
             previous = byte;
             if (line.size() > max_line_bytes) {
-                throw Error(
-                    at_line(path, number, fmt::format("the line is longer than {}", human_bytes(max_line_bytes))));
+                throw Error(at_line(path, number,
+                                    fmt::format("the line is longer than {}; put one query, id or path on each",
+                                                human_bytes(max_line_bytes))));
             }
         }
     };
 
-    if (struct stat status{}; path != "-" && ::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
+    if (boost::system::error_code unreadable; path != "-" && fs::is_regular_file(path, unreadable)) {
         take(read_text_file(path));
     } else {
         read_as_it_arrives(path, take);
     }
     if (!line.empty()) end_line();
+}
+
+std::vector<std::string> read_list(const fs::path& path) {
+    std::vector<std::string> lines;
+    for_each_line(path, [&](const NumberedLine& line) {
+        if (!line.is_blank()) lines.emplace_back(line.text);
+    });
+    return lines;
 }
 
 void TermlessQueries::add(std::uint64_t line) {

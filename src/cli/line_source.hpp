@@ -2,12 +2,13 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "base/file.hpp"
 
 namespace mpindex {
 
-/// One line of a file of queries or ids, without its line end or a byte-order mark.
+/// One line of a file of queries, ids or paths, without its line end or a byte-order mark.
 struct NumberedLine {
     std::uint64_t number = 0;
     std::string_view text;
@@ -24,6 +25,9 @@ struct NumberedLine {
 /// Visits each line of a file, or of standard input for "-", as soon as it has arrived. Lines end in LF, CRLF or CR.
 /// A regular file may be compressed or UTF-16. Throws Error for a pipe that is, or a line far longer than any query.
 void for_each_line(const fs::path& path, const std::function<void(const NumberedLine&)>& visit);
+
+/// The lines that are not blank.
+[[nodiscard]] std::vector<std::string> read_list(const fs::path& path);
 
 /// "FILE, line N: CAUSE"
 [[nodiscard]] std::string at_line(const fs::path& path, std::uint64_t line, std::string_view cause);

@@ -11,7 +11,7 @@ public:
             .required();
         arguments.add("-o,--output", index_, "The folder of the new index").named("INDEX").required();
         arguments.flag("--overwrite", options_.overwrite, "Replace a finished index, atomically");
-        job_.declare_duplicates(arguments);
+        declare_duplicates(arguments, options_.duplicates);
         job_.declare(arguments, options_);
     }
 
@@ -19,7 +19,6 @@ public:
 
     void run(const Communicator& ranks) override {
         job_.apply(options_);
-        options_.duplicates = job_.duplicates();
         job_.print_summary(index_, merge_indexes(sources_, index_, options_, ranks), ranks);
     }
 

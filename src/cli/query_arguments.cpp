@@ -7,9 +7,10 @@ namespace mpindex {
 
 void QueryArguments::declare(Arguments& arguments) {
     arguments.add("INDEX", index, "The index").required();
-    arguments.add("QUERY", words, "Words, AND, OR, NOT, +must, -not, (groups), \"a phrase\", \"near by\"~2, prefi*");
-    arguments.add("--queries", file, "Answer each line, which is a query or qid<TAB>query; - is standard input")
-        .named("FILE");
+    arguments.add("QUERY", words,
+                  "Any of the words; or with AND, OR, NOT, +must, -not, (groups),\n\"a phrase\", \"near by\"~2 and "
+                  "prefi*, all inside single quotes");
+    arguments.add("--queries", file, "Answer each line: a query, or qid<TAB>query; - is standard input").named("FILE");
     arguments.flag("--plain", plain, "Take a query as a bag of words, whatever characters it holds");
     arguments.flag("--phrase", phrase, "Take a query as one literal phrase");
 }
@@ -31,25 +32,24 @@ void QueryArguments::explain_no_match(const Index& opened) const {
 
 void RankingArguments::declare(Arguments& arguments) {
     arguments.add("-k", k_, "How many documents to return for a query");
-    arguments.add("--model", model_, "The ranking model").one_of(model_names());
-    arguments.add("--k1", k1_, "For bm25 and bm25va: how slowly repeats of a term stop counting");
-    arguments.add("--b", b_, "For bm25: how much length counts against a document, from 0 to 1");
-    arguments.add("--mu", mu_, "For ql: the Dirichlet prior");
+    arguments.add("--model", ranking_.model, "The ranking model").one_of(model_names());
+    arguments.add("--k1", ranking_.k1, "For bm25 and bm25va: how slowly repeats of a term stop counting");
+    arguments.add("--b", ranking_.b, "For bm25: how much length counts against a document, from 0 to 1");
+    arguments.add("--mu", ranking_.mu, "For ql: the Dirichlet prior");
 }
 
 SearchOptions RankingArguments::options() const {
     if (k_ == 0) throw UsageError("-k must be at least 1");
-    const Ranking ranking{model_, static_cast<float>(k1_), static_cast<float>(b_), static_cast<float>(mu_)};
-    const std::string description = describe(ranking);
+    const std::string description = describe(ranking_);
     for (const auto& [name, parameter] :
          {std::pair{"--k1", &Ranking::k1}, {"--b", &Ranking::b}, {"--mu", &Ranking::mu}}) {
-        Ranking without = ranking;
+        Ranking without = ranking_;
         without.*parameter = Ranking().*parameter;
-        if (without.*parameter != ranking.*parameter && describe(without) == description) {
-            throw UsageError(fmt::format("the model {} has no {}; choose another with --model", model_, name));
+        if (without.*parameter != ranking_.*parameter && describe(without) == description) {
+            throw UsageError(fmt::format("the model {} has no {}; choose another with --model", ranking_.model, name));
         }
     }
-    return {k_, ranking};
+    return {k_, ranking_};
 }
 
 }  // namespace mpindex

@@ -39,10 +39,7 @@ public:
 
 private:
     std::uint64_t k_;
-    std::string model_ = Ranking().model;
-    double k1_ = 0.9;
-    double b_ = 0.4;
-    double mu_ = 1000;
+    Ranking ranking_;
 };
 
 }  // namespace mpindex

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "export/export_file.hpp"
 
 namespace mpindex {
 namespace {
@@ -13,15 +13,17 @@ class ReportCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.add("INDEX", index_, "The index").required();
-        arguments.add("-o,--output", output_, "The page; - prints it").named("FILE").required();
+        arguments.add("-o,--output", output_, "The page, gzipped if it ends in .gz; - prints it")
+            .named("FILE")
+            .required();
         arguments.footer("  mpindex report index -o report.html");
     }
 
     void run(const Communicator& /*ranks*/) override {
-        OutputFile out(output_);
+        ExportFile out(output_);
         out.write(report_page(index_));
         out.finish();
-        if (output_ != "-") fmt::print(stderr, "Wrote {}\n", printable(output_));
+        if (output_ != "-") fmt::print(stderr, "wrote {}\n", printable(output_));
     }
 
 private:

@@ -37,11 +37,16 @@ public:
             .named("RUN")
             .required();
         ranking_.declare(arguments);
-        arguments.add("--topic-field", fields_, "The fields to search for, such as title,desc").with_commas();
-        arguments.add("--tag", tag_, "The run's name, for its last column");
+        arguments.add("--topic-field", fields_, "The fields to search for, such as title,desc")
+            .named("FIELDS")
+            .with_commas()
+            .by_default("title");
+        arguments.add("--tag", tag_, "The run's name, for its last column").named("NAME");
         arguments.add("--only-judged", qrels_, "Leave out the topics that these judgments lack").named("QRELS");
         arguments.flag("--remove-query", remove_query_, "Leave out a document whose id is the topic's");
-        arguments.footer("Each topic is a bag of words. Ranks share the topics, and any number write the same file.");
+        arguments.footer(
+            "Each topic is a bag of words. Ranks share the topics, and any number write the same file.\n\n  mpindex "
+            "run index topics.txt -o run.txt");
     }
 
     [[nodiscard]] bool is_shared() const override { return true; }
@@ -49,6 +54,8 @@ public:
     void run(const Communicator& ranks) override {
         const SearchOptions options = ranking_.options();
         check_tag();
+        refuse_to_replace_input(output_, topics_);
+        refuse_to_replace_input(output_, qrels_);
         const Index index(index_);
         std::optional<ExportFile> out;
         const std::vector<Topic> topics = unpack_topics(on_master(ranks, [&] {
@@ -98,7 +105,9 @@ private:
         if (!qrels_.empty()) {
             const Qrels qrels = read_qrels(qrels_);
             std::erase_if(file.topics, [&](const Topic& topic) { return !qrels.contains(topic.id); });
-            if (file.topics.empty()) throw Error(fmt::format("{} judges none of the topics in {}", qrels_, topics_));
+            if (file.topics.empty())
+                throw Error(fmt::format("{} judges none of the topics in {}; check that both give the same ids", qrels_,
+                                        topics_));
         }
         return std::move(file.topics);
     }

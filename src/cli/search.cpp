@@ -20,7 +20,7 @@ public:
         arguments.footer(
             "Prints rank<TAB>id<TAB>score, with qid<TAB> in front for --queries. Each line of standard input is\n"
             "answered at once, and without --json an empty line ends the answer. Put -- before a query that\n"
-            "starts with a dash.");
+            "starts with a dash.\n\n  mpindex search index '\"hash table\" AND collision*' -k 5");
     }
 
     void run(const Communicator& /*ranks*/) override {
@@ -86,7 +86,9 @@ private:
             out.write(json_ || is_conversation ? answer + '\n' : answer);
         });
         termless.finish();
-        if (failures > 0) throw Error(fmt::format("{} of the queries could not be answered", with_commas(failures)));
+        if (failures > 0)
+            throw Error(fmt::format("{} of the queries could not be answered; mend those named above, or give --plain",
+                                    with_commas(failures)));
     }
 
     QueryArguments queries_;

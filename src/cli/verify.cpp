@@ -10,7 +10,10 @@ namespace {
 
 class VerifyCommand : public Command {
 public:
-    void declare(Arguments& arguments) override { arguments.add("INDEX", index_, "The index").required(); }
+    void declare(Arguments& arguments) override {
+        arguments.add("INDEX", index_, "The index").required();
+        arguments.footer("Fails, naming the file, if any is damaged. Ranks share the work.");
+    }
 
     [[nodiscard]] bool is_shared() const override { return true; }
 

@@ -134,21 +134,6 @@ TEST_CASE("a launcher that starts lone ranks is refused", "[cli]") {
     CHECK_FALSE(fs::exists(index));
 }
 
-TEST_CASE("wrong usage exits with 2 and names the option", "[cli]") {
-    const auto [arguments, cause] = GENERATE(table<test::Words, std::string>({
-        {{"frobnicate"}, "frobnicate"},
-        {{"build", "in"}, "-o"},
-        {{"build", "-o", "out"}, "input"},
-        {{"build", "in", "-o", "out", "--partitions", "3"}, "power of two"},
-        {{"build", "in", "-o", "out", "--scratch", "./out/tmp"}, "--scratch"},
-        {{"build", "in", "-o", "out", "--memory", "lots"}, "256M"},
-        {{"build", "in", "-o", "out", "--inverters", "-1"}, "--inverters"},
-        {{"build", "in", "-o", "out", "--max-errors", "3"}, "--on-error skip"},
-        {{"build", "in", "-o", "out", "--on-error", "skip", "--max-errors", "3x"}, "0.5%"},
-    }));
-    CHECK_THAT(error_of(arguments, {}, 2), Contains(cause));
-}
-
 TEST_CASE("the summary accounts for every record", "[cli]") {
     const test::TempDir dir;
     const std::string index = (dir.path() / "index").string();

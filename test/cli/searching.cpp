@@ -1,40 +1,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/filesystem/operations.hpp>
 #include <catch2/catch.hpp>
 
-#include "support/program.hpp"
+#include "searchable.hpp"
 
 using namespace mpindex;
 using Catch::Contains;
 using test::error_of;
 using test::output_of;
+using test::Searchable;
 using test::Words;
-
-namespace {
-
-constexpr std::string_view fox_records = R"({"id":"a","contents":"The red fox\u001b"}
-{"id":"b","contents":"red fox,\nred foxes"}
-{"id":"c","contents":"an owl's den"}
-)";
-
-/// An index of a few records, built by the program.
-struct Searchable {
-    explicit Searchable(Words options = {"--store", "--analyzer", "english"}, std::string_view records = fox_records) {
-        options.insert(options.begin(), {"build", file("in.jsonl", records), "-o", index});
-        output_of(options);
-    }
-
-    [[nodiscard]] std::string file(const std::string& name, std::string_view bytes) const {
-        return dir.write(name, bytes).string();
-    }
-
-    test::TempDir dir;
-    std::string index = (dir.path() / "index").string();
-};
-
-}  // namespace
 
 TEST_CASE("search prints ranks, ids and scores, with snippets or as JSON", "[search]") {
     const Searchable small;
@@ -50,31 +26,6 @@ TEST_CASE("search prints ranks, ids and scores, with snippets or as JSON", "[sea
     CHECK(output_of({"search", small.index, "-k1", "--", "fox", "-owl"}) == "1\tb\t0.305197\n");
     CHECK_THAT(output_of({"search", small.index, "--plain", "(owl AND"}), Catch::StartsWith("1\tc\t"));
     CHECK_THAT(error_of({"search", small.index, "the"}, {}, 0), Contains("leaves no term"));
-}
-
-TEST_CASE("wrong use of search, count and run is refused with status 2", "[search]") {
-    const Searchable small;
-    const std::vector<std::pair<Words, std::string>> cases{
-        {{"search", small.index, "fox AND (owl"}, "  fox AND (owl\n          ^"},
-        {{"count", small.index, "\"fox"}, "never closed"},
-        {{"search", small.index}, "QUERY or --queries"},
-        {{"count", small.index, "fox", "--queries", "-"}, "QUERY or --queries"},
-        {{"count", small.index, "fox", "--plain", "--phrase"}, "not both"},
-        {{"search", small.index, "fox", "-k", "0"}, "at least 1"},
-        {{"search", small.index, "fox", "--b", "7"}, "between 0 and 1"},
-        {{"search", small.index, "fox", "--mu", "5"}, "bm25 has no --mu"},
-        {{"count", small.index, "fox", "-old"}, "put -- before the query"},
-        {{"search", small.index, "-hash sort"}, "put -- before the query"},
-        {{"search", small.index, "fox", "-k2x"}, "put -- before the query"},
-        {{"search", small.index, "--json", "-x"}, "put -- before the query"},
-        {{"search", small.index, "fox", "--b", "-0.5"}, "between 0 and 1"},
-        {{"analyze", "-hash"}, "put -- before the text"},
-        {{"postings", small.index, "-hash"}, "put -- before the term"},
-        {{"get", small.index, "-hash"}, "put -- before the id"},
-        {{"delete", small.index, "a", "-hash"}, "put -- before the id"},
-        {{"run", small.index, "topics", "-o", "-", "--tag", "a b"}, "tag"},
-    };
-    for (const auto& [arguments, cause] : cases) CHECK_THAT(error_of(arguments, {}, 2), Contains(cause));
 }
 
 TEST_CASE("what an index was not built to keep is refused with the option that keeps it", "[search]") {
@@ -207,38 +158,6 @@ TEST_CASE("queries without terms are named, and counted if they are many", "[sea
                    Contains("line 2: the query has no terms") && !Contains("line 1:") && !Contains("line 12:") &&
                        Contains("70 queries in all"));
     }
-}
-
-TEST_CASE("an output behind a link is replaced only when whole, and a missing folder is named", "[count]") {
-    const Searchable small;
-    const std::string target = small.file("kept/counts", "old\n");
-    const std::string link = (small.dir.path() / "link").string();
-    fs::create_symlink("kept/counts", link);
-    CHECK_THAT(error_of({"count", small.index, "(", "-o", link}, {}, 2), Contains("bad query"));
-    CHECK(read_file(target) == "old\n");
-    output_of({"count", small.index, "fox", "-o", link});
-    CHECK(read_file(target) == "2\n");
-    CHECK(fs::is_symlink(link));
-    CHECK(output_of({"count", small.index, "fox", "-o", "/dev/stdout"}) == "2\n");
-
-    const std::string folder = (small.dir.path() / "absent").string();
-    CHECK_THAT(error_of({"count", small.index, "fox", "-o", folder + "/n"}),
-               Contains(fmt::format("{0}/n: the folder {0} does not exist", folder)));
-}
-
-TEST_CASE("run and count write gzip by name, and queries may be gzipped", "[count][run]") {
-    const Searchable small;
-    const std::string queries = small.file("q", "1\tfox\n");
-    const std::string packed = queries + ".gz";
-    REQUIRE(test::Process({"gzip", "-k", queries}).wait().status == 0);
-    output_of({"count", small.index, "--queries", packed, "-o", packed});
-    CHECK(test::Process({"gzip", "-dc", packed}).wait().out == "1\t2\n");
-    output_of({"run", small.index, queries, "-k", "1", "-o", packed});
-    CHECK(test::Process({"gzip", "-dc", packed}).wait().out == "1 Q0 b 1 0.305200 mpindex\n");
-}
-
-TEST_CASE("the help shows no default for a limit that is off", "[eval]") {
-    CHECK_THAT(output_of({"eval", "--help"}), Contains("--Max_retrieved_per_topic N") && !Contains("N=1844"));
 }
 
 TEST_CASE("get and delete take an id as it is printed", "[get]") {

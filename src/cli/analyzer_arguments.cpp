@@ -1,0 +1,15 @@
+#include "cli/analyzer_arguments.hpp"
+
+namespace mpindex {
+
+void declare_analyzer(Arguments& arguments, std::string& analyzer, std::string& stemmer, std::string& stopwords) {
+    arguments.add("--analyzer", analyzer, "How text becomes terms; english stems and drops stop words")
+        .one_of({"standard", "english", "whitespace", "simple"})
+        .by_default("standard");
+    arguments.add("--stemmer", stemmer, "none, porter or a Snowball language")
+        .named("NAME")
+        .by_default("the analyzer's");
+    arguments.add("--stopwords", stopwords, "none, english or a file").named("LIST").by_default("the analyzer's");
+}
+
+}  // namespace mpindex

@@ -1,0 +1,89 @@
+#include "cli/input_arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "base/text.hpp"
+#include "cli/line_source.hpp"
+#include "input/dry_run.hpp"
+
+namespace mpindex {
+namespace {
+
+void read_max_errors(const std::string& text, AddOptions& options) {
+    const bool is_share = text.ends_with('%');
+    const char* const end = text.data() + text.size() - (is_share ? 1 : 0);
+    const auto [stop, error] = is_share ? std::from_chars(text.data(), end, options.max_error_percent)
+                                        : std::from_chars(text.data(), end, options.max_errors);
+    if (error != std::errc() || stop != end || !(options.max_error_percent >= 0 && options.max_error_percent <= 100)) {
+        throw UsageError(
+            fmt::format("--max-errors takes a count such as 100 or a share such as 0.5%, not \"{}\"", printable(text)));
+    }
+}
+
+}  // namespace
+
+void InputArguments::declare(Arguments& arguments, AddOptions& options) {
+    InputOptions& input = options.input;
+    const std::vector<std::pair<std::string, std::optional<bool>>> yes_or_no{{"yes", true}, {"no", false}};
+    arguments.add("INPUT", options.inputs, "Files, folders, archives, or - for standard input");
+
+    arguments.heading("Input");
+    arguments.flag("--dry-run", dry_run_, "Show how the input would be read, and write nothing");
+    arguments.add("--files-from", files_from_, "A file that names more inputs, one a line").named("LIST");
+    arguments.add("--include", input.include, "Read only the files that match; repeatable").named("GLOB");
+    arguments.add("--exclude", input.exclude, "Leave out the files that match; repeatable").named("GLOB");
+    arguments.flag("--hidden", input.hidden, "Read hidden files and folders too");
+    arguments.add("--format", input.format, "auto goes by each file's name and first bytes")
+        .one_of({"auto", "text", "lines", "jsonl", "tsv", "csv", "trec", "trecweb", "warc", "html", "parquet"});
+    arguments.add("--id-field", input.id_field, "The key, column name or column number of the id")
+        .named("FIELD")
+        .by_default("id, _id, pid, docid or docno");
+    arguments.add("--text-field", input.text_fields, "The keys, columns or tags of the text, with commas")
+        .named("FIELDS")
+        .with_commas()
+        .by_default("contents, else title, text, body and the like");
+    arguments.choice("--header", input.header, yes_or_no, "Whether a table's first row names its columns")
+        .by_default("if it holds a known name");
+    arguments.choice("--quotes", input.quotes, yes_or_no, "Whether a table's cells may be quoted")
+        .by_default("in CSV, not in TSV");
+    arguments.add("--encoding", input.encoding, "An ICU name, such as windows-1252")
+        .named("NAME")
+        .by_default("UTF-8, or what a record declares");
+
+    arguments.heading("Bad records");
+    arguments.choice("--on-error", options.skip_bad_records, {{"fail", false}, {"skip", true}},
+                     "Stop at a bad record, or list it in skipped.tsv and go on");
+    arguments.add("--max-errors", max_errors_, "The most bad records to skip").named("N|P%").by_default("no limit");
+    arguments.flag("--replace-invalid", replace_invalid_,
+                   "Turn invalid bytes into U+FFFD, as in trec, trecweb and warc anyway");
+    arguments.flag("--no-replace-invalid", no_replace_invalid_, "Let invalid bytes make a bad record in every format");
+    declare_duplicates(arguments, options.duplicates);
+
+    JobArguments::declare(arguments, options);
+    arguments.heading("Resources");
+    arguments.add("--inverters", options.inverters, "How many ranks merge and write the terms").by_default("all");
+}
+
+void InputArguments::apply(AddOptions& options, const Communicator& ranks) const {
+    JobArguments::apply(options);
+    if (replace_invalid_ && no_replace_invalid_) {
+        throw UsageError("give --replace-invalid or --no-replace-invalid, not both");
+    }
+    if (replace_invalid_ || no_replace_invalid_) options.input.replace_invalid = replace_invalid_;
+    if (!max_errors_.empty()) read_max_errors(max_errors_, options);
+    if (files_from_.empty()) {
+        if (options.inputs.empty()) throw UsageError("name an input: a file, a folder, or - for standard input");
+    } else if (ranks.is_master()) {
+        const std::vector<std::string> listed = read_list(files_from_);
+        if (listed.empty()) throw Error(fmt::format("{} names no input; list one file or folder a line", files_from_));
+        options.inputs.insert(options.inputs.end(), listed.begin(), listed.end());
+    }
+}
+
+void InputArguments::print_dry_run(const AddOptions& options, const std::string& index) {
+    File::create("-").write(describe_input(InputPlan(options.inputs, options.input, index), options.input));
+}
+
+}  // namespace mpindex

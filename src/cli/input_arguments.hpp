@@ -1,0 +1,24 @@
+#pragma once
+
+#include "cli/job_arguments.hpp"
+
+namespace mpindex {
+
+/// The options of `build` and `add`: those of any job, and how the input is read.
+class InputArguments : public JobArguments {
+public:
+    void declare(Arguments& arguments, AddOptions& options);
+    void apply(AddOptions& options, const Communicator& ranks) const;
+
+    [[nodiscard]] bool is_dry_run() const { return dry_run_; }
+    static void print_dry_run(const AddOptions& options, const std::string& index);
+
+private:
+    std::string files_from_;
+    std::string max_errors_;
+    bool replace_invalid_ = false;
+    bool no_replace_invalid_ = false;
+    bool dry_run_ = false;
+};
+
+}  // namespace mpindex
