@@ -107,7 +107,8 @@ std::size_t File::read_at(std::uint64_t offset, std::span<char> into) const {
 
 void File::read_exactly(std::uint64_t offset, std::span<char> into) const {
     if (read_at(offset, into) < into.size())
-        throw IoError(fmt::format("cannot read {}: it ends early", path_.string()));
+        throw IoError(
+            fmt::format("cannot read {}: it ends early; run again once nothing else is changing it", path_.string()));
 }
 
 void File::write(std::string_view bytes) {

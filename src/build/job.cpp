@@ -30,7 +30,7 @@ Job::Job(std::string command, const fs::path& index_path, const JobOptions& job_
         return fs::absolute(path / "x").lexically_normal().parent_path().string() + '/';
     };
     if (!options.scratch.empty() && as_folder(options.scratch).starts_with(as_folder(index))) {
-        throw UsageError("--scratch must lie outside the index's folder");
+        throw UsageError("--scratch must lie outside the index's folder; name another, or leave the option out");
     }
     if (options.slice_size > 0 && options.slice_size < 1024) throw UsageError("--slice-size takes at least 1K");
 }

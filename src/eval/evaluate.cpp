@@ -74,8 +74,10 @@ Evaluation evaluate(const Qrels& qrels, const Run& run, const EvalOptions& optio
     }
     if (evaluation.unjudged_topics.size() == run.topics.size()) {
         const auto first = [](const auto& topics) { return topics.empty() ? "" : printable(topics.begin()->first); };
-        throw Error(fmt::format("no topic of the run is judged: the run has ids like '{}', and the qrels like '{}'",
-                                first(run.topics), first(qrels)));
+        throw Error(
+            fmt::format("no topic of the run is judged: the run has ids like '{}', and the qrels like '{}'; give the "
+                        "judgments of these topics, with the same ids",
+                        first(run.topics), first(qrels)));
     }
 
     std::vector<double> totals(measures.size());

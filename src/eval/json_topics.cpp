@@ -33,7 +33,9 @@ void add_json_topic(const TextTable& file, const char* at, JsonValue value, Topi
         return std::move(*text);
     };
     const auto id = find_name(keys, topic_id_names);
-    if (!id) file.fail(at, printable(fmt::format("the topic has no _id, id or qid, only {}", fmt::join(keys, ", "))));
+    if (!id)
+        file.fail(at, printable(fmt::format("the topic has no _id, id or qid, only {}; rename its id",
+                                            fmt::join(keys, ", "))));
     std::vector<std::string> texts;
     for (const std::size_t place : topics.choose(at, keys)) texts.push_back(text_of(place));
     topics.add(at, text_of(*id), texts);

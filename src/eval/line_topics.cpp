@@ -60,8 +60,10 @@ void read_named_columns(TextTable& file, const TextTable::Header& header, TopicC
         file.split(*line, header.separator, cells);
         if (cells == header.names) continue;
         if (cells.size() > header.names.size()) {
-            file.fail(line->data(),
-                      fmt::format("{} cells stand under a header of {}", cells.size(), header.names.size()));
+            file.fail(
+                line->data(),
+                fmt::format("{} cells stand under a header of {}; put quotes around a cell that holds the separator",
+                            cells.size(), header.names.size()));
         }
         cells.resize(header.names.size());
         std::vector<std::string> texts;

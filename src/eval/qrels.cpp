@@ -34,11 +34,11 @@ Qrels read_qrels(const fs::path& path) {
         }
         const auto [judgment, added] = qrels[std::string(topic)].emplace(document, static_cast<int>(grade));
         if (!added && judgment->second != grade) {
-            rows.fail(fmt::format("document {} already has the grade {} for topic {}", printable(document),
-                                  judgment->second, printable(topic)));
+            rows.fail(fmt::format("document {} already has the grade {} for topic {}; remove one of the two lines",
+                                  printable(document), judgment->second, printable(topic)));
         }
     }
-    if (qrels.empty()) rows.file().fail("the file holds no judgment");
+    if (qrels.empty()) rows.file().fail("the file holds no judgment; each line should be 'topic 0 document grade'");
     return qrels;
 }
 

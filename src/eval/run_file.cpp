@@ -23,8 +23,8 @@ void refuse_repeats(const TextTable& file, std::string_view topic, const std::ve
     for (std::size_t i = 0; i < documents.size(); ++i) {
         const auto [first, added] = seen.emplace(documents[i].id, places[i]);
         if (added) continue;
-        file.fail(places[i], fmt::format("topic {} already has document {}, at {}", printable(topic),
-                                         printable(documents[i].id), file.place(first->second)));
+        file.fail(places[i], fmt::format("topic {} already has document {}, at {}; remove one of the two lines",
+                                         printable(topic), printable(documents[i].id), file.place(first->second)));
     }
 }
 
@@ -97,7 +97,7 @@ Run read_run(const fs::path& path) {
         topic_places->push_back(rows.row_start());
         if (run.tag.empty() && tag_column && *tag_column < count) run.tag = rows.cells()[*tag_column];
     }
-    if (run.topics.empty()) rows.file().fail("the file holds no result");
+    if (run.topics.empty()) rows.file().fail("the file holds no result; `mpindex run` writes a run");
     for (const auto& [id, retrieved] : run.topics) refuse_repeats(rows.file(), id, retrieved, places[id]);
     if (run.tag.empty()) run.tag = "none";
     return run;
@@ -114,7 +114,7 @@ void check_run_field(std::string_view what, std::string_view text) {
     if (fits) return;
     throw Error(
         fmt::format("a run file cannot hold the {} '{}': its fields are parted by white space, so none may be "
-                    "empty or hold white space or a control character",
+                    "empty or hold white space or a control character; change it where it comes from",
                     what, printable(text)));
 }
 

@@ -85,13 +85,14 @@ void TopicCollector::add(const char* at, std::string_view id, const std::vector<
                         printable(topic.id)));
     }
     if (const auto [first, added] = places_.emplace(topic.id, at); !added) {
-        file_.fail(at, fmt::format("topic {} is also at {}", printable(topic.id), file_.place(first->second)));
+        file_.fail(at, fmt::format("topic {} is also at {}; give each topic its own id", printable(topic.id),
+                                   file_.place(first->second)));
     }
     result_.topics.push_back(std::move(topic));
 }
 
 TopicFile TopicCollector::finish() {
-    if (result_.topics.empty()) file_.fail("the file holds no topic");
+    if (result_.topics.empty()) file_.fail("the file holds no topic; write one a line, as id<TAB>query");
     for (std::size_t i = 0; i < fields_.size(); ++i) {
         if (!found_fields_[i])
             file_.fail(fmt::format("no topic has the field '{}' that --topic-field names", fields_[i]));

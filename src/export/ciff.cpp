@@ -104,7 +104,10 @@ void require_utf8_id(std::string_view id) {
     for (std::size_t at = 0; at < id.size();) {
         UChar32 code = 0;
         U8_NEXT(id.data(), at, id.size(), code);
-        if (code < 0) throw Error(fmt::format("CIFF holds only UTF-8, and the id '{}' is not", printable(id)));
+        if (code < 0)
+            throw Error(fmt::format(
+                "CIFF holds only UTF-8, and the id '{}' is not; change the id in the input, or export --to hadoop",
+                printable(id)));
     }
 }
 

@@ -13,7 +13,9 @@ void write_uint32(ExportFile& file, std::uint64_t value) {
 
 void write_line(ExportFile& file, std::string_view what, std::string_view text) {
     if (text.find_first_of("\r\n") != std::string_view::npos) {
-        throw Error(fmt::format("PISA lists one {0} a line, so it cannot hold the {0} '{1}'", what, printable(text)));
+        throw Error(
+            fmt::format("PISA lists one {0} a line, so it cannot hold the {0} '{1}'; export --to ciff or hadoop", what,
+                        printable(text)));
     }
     file.write(text);
     file.write("\n");

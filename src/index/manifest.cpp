@@ -127,7 +127,8 @@ Manifest parse_manifest(std::string_view text, const fs::path& file) {
         }
         return json.get<Manifest>();
     } catch (const Json::exception& error) {
-        throw CorruptFile(fmt::format("{} is not a manifest: {}", file.string(), error.what()));
+        throw CorruptFile(fmt::format("{} is not a manifest: {}; restore it or build again with --overwrite",
+                                      file.string(), error.what()));
     }
 }
 

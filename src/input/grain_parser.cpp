@@ -41,7 +41,8 @@ void check_id(std::string_view id) {
         throw BadInput(reasons::long_id, fmt::format("the id has {} bytes, and the limit is {}; check --id-field",
                                                      id.size(), max_id_bytes));
     }
-    if (ascii::trim_front(id).empty()) throw BadInput(reasons::bad_id, "the id is empty");
+    if (ascii::trim_front(id).empty())
+        throw BadInput(reasons::bad_id, "the id is empty; fill it in, or name another with --id-field");
 }
 
 bool has_lines(Framing framing) {

@@ -189,7 +189,9 @@ void parse_trec(std::string_view record, MarkupStripper& stripper, Draft& draft)
     const Element id = find_element(front, id_tag);
     const bool may_be_attribute = options.id_field.empty() || ascii::same(id_tag, "id");
     draft.id = id ? id.content : may_be_attribute ? id_attribute(open_tag) : std::nullopt;
-    if (!draft.id) throw BadInput(reasons::bad_id, fmt::format("the record has no <{}>", id_tag));
+    if (!draft.id)
+        throw BadInput(reasons::bad_id,
+                       fmt::format("the record has no <{}>; add one, or name another tag with --id-field", id_tag));
     draft.id = draft.decode(ascii::trim(*draft.id));
     if (draft.report != nullptr) {
         *draft.report = {std::string(id ? id_tag : "the id attribute"), options.text_fields};

@@ -135,7 +135,9 @@ void parse_warc(std::string_view record, MarkupStripper& stripper, Draft& draft)
     std::string_view id_name = draft.options.id_field;
     if (id_name.empty()) id_name = header_value(header, "WARC-TREC-ID") ? "WARC-TREC-ID" : "WARC-Record-ID";
     draft.id = header_value(header, id_name);
-    if (!draft.id) throw BadInput(reasons::bad_id, fmt::format("the WARC record has no {} header", id_name));
+    if (!draft.id)
+        throw BadInput(reasons::bad_id,
+                       fmt::format("the WARC record has no {} header; name another with --id-field", id_name));
     draft.id = draft.validate(*draft.id);
     if (draft.report != nullptr) *draft.report = {std::string(id_name), {"the page"}};
 

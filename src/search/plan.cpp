@@ -25,8 +25,10 @@ void list_scored_words(PlanNode& node, std::vector<PlanNode*>& scored) {
 
 void require_positions(const IndexReader& index) {
     if (index.settings().postings == PostingsLevel::positions) return;
-    throw Error(fmt::format("{} was built with --postings {}, and phrases need --postings positions",
-                            index.folder().string(), name_of(index.settings().postings)));
+    throw Error(
+        fmt::format("{} was built with --postings {}, and phrases need --postings positions; build it again with that, "
+                    "or leave out the quotes",
+                    index.folder().string(), name_of(index.settings().postings)));
 }
 
 Plan::Plan(const IndexReader& index, const QueryNode& query) : index_(index), root_(look_up(query)) {}

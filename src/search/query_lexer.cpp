@@ -53,7 +53,8 @@ bool QueryLexer::take(char expected) {
 }
 
 char QueryLexer::take_character() {
-    if (take('\\') && at_ == query_.size()) throw QueryError(query_, at_ - 1, "nothing follows the backslash");
+    if (take('\\') && at_ == query_.size())
+        throw QueryError(query_, at_ - 1, "nothing follows the backslash; write \\\\ for the character itself");
     return query_[at_++];
 }
 

@@ -200,7 +200,7 @@ private:
     Parsed prefix() {
         check_limit(++prefixes_, max_query_prefixes, "prefixes");
         std::string start = analyzer_.fold_prefix(last_.text);
-        if (start.empty()) fail("the analyzer leaves nothing of this prefix");
+        if (start.empty()) fail("the analyzer leaves nothing of this prefix; put letters or digits before the *");
         if (!can_start_a_word(std::string(last_.text), start)) {
             fail(fmt::format(
                 "the analyzer does not keep this prefix as one word; write \"{:.80}\" in quotes and without "
