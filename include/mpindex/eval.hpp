@@ -1,6 +1,5 @@
 #pragma once
 
-#include <boost/filesystem/path.hpp>
 #include <cstdint>
 #include <limits>
 #include <map>
@@ -32,13 +31,13 @@ struct TopicFile {
 
 /// Reads TREC, web-track and CACM markup, JSON, TSV, CSV, `id:query`, `id:priority:query` or `id query`.
 /// The text joins the named `fields`, such as "title" and "desc"; without any, it is the title or query.
-[[nodiscard]] TopicFile read_topics(const boost::filesystem::path& path, std::span<const std::string> fields = {});
+[[nodiscard]] TopicFile read_topics(const std::string& path, std::span<const std::string> fields = {});
 
 /// For each topic, the grade of each judged document.
 using Qrels = std::map<std::string, std::unordered_map<std::string, int>, std::less<>>;
 
 /// Reads TREC's four columns or BEIR's three.
-[[nodiscard]] Qrels read_qrels(const boost::filesystem::path& path);
+[[nodiscard]] Qrels read_qrels(const std::string& path);
 
 struct Retrieved {
     std::string id;
@@ -56,7 +55,7 @@ struct Run {
 };
 
 /// Reads TREC's six columns, or MS MARCO's topic, document and rank, where the score is minus the rank.
-[[nodiscard]] Run read_run(const boost::filesystem::path& path);
+[[nodiscard]] Run read_run(const std::string& path);
 
 /// Throws Error, calling `text` a `what`, if it is empty or holds white space or a control character.
 void check_run_field(std::string_view what, std::string_view text);

@@ -3,7 +3,7 @@
 #include <simdjson.h>
 
 #include "base/text.hpp"
-#include "eval/topic_reader.hpp"
+#include "eval/topic_forms.hpp"
 #include "input/ascii.hpp"
 
 namespace mpindex {

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "eval/topic_reader.hpp"
+#include "eval/topic_forms.hpp"
 #include "input/ascii.hpp"
 
 namespace mpindex {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "eval/topic_reader.hpp"
+#include "eval/topic_forms.hpp"
 #include "input/ascii.hpp"
 #include "input/entities.hpp"
 

@@ -5,8 +5,8 @@
 #include <tuple>
 
 #include "base/text.hpp"
+#include "eval/cells.hpp"
 #include "eval/measures.hpp"
-#include "eval/text_table.hpp"
 #include "input/ascii.hpp"
 
 namespace mpindex {

@@ -9,7 +9,7 @@
 
 namespace mpindex {
 
-Qrels read_qrels(const fs::path& path) {
+Qrels read_qrels(const std::string& path) {
     static constexpr auto grade_names =
         std::to_array<std::string_view>({"score", "relevance", "rel", "label", "grade"});
     PairReader rows(path, grade_names);

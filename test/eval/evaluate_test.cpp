@@ -33,8 +33,8 @@ TEST_CASE("the output equals trec_eval's own expected outputs, byte for byte", "
     };
     for (const Case& each : cases) {
         CAPTURE(each.expected);
-        const Evaluation result =
-            evaluate(read_qrels(*folder / each.qrels), read_run(*folder / each.run), each.options);
+        const Evaluation result = evaluate(read_qrels((*folder / each.qrels).string()),
+                                           read_run((*folder / each.run).string()), each.options);
         CHECK((each.per_topic ? format_measurements(result.per_topic) : "") + format_measurements(result.summary) ==
               read_file(*folder / each.expected));
     }
@@ -43,7 +43,8 @@ TEST_CASE("the output equals trec_eval's own expected outputs, byte for byte", "
 TEST_CASE("Anserini's run of CACM has its published precision", "[evaluate]") {
     const auto folder = test::sample("judged/cacm");
     if (!folder) return;
-    const Evaluation result = evaluate(read_qrels(*folder / "qrels.cacm.txt"), read_run(*folder / "cacm-bm25.txt"));
+    const Evaluation result =
+        evaluate(read_qrels((*folder / "qrels.cacm.txt").string()), read_run((*folder / "cacm-bm25.txt").string()));
     CHECK(result.value("P_30") == Approx(0.1942).margin(0.00005));
     CHECK(result.unjudged_topics.size() == 12);
 }

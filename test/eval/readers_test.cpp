@@ -20,14 +20,14 @@ void check_refusals(Reader read, std::initializer_list<Refusal> refusals) {
     const test::TempDir dir;
     for (const Refusal& refusal : refusals) {
         CAPTURE(refusal.bytes);
-        CHECK_THROWS_WITH(read(dir.write("bad.txt", refusal.bytes)),
+        CHECK_THROWS_WITH(read(dir.write("bad.txt", refusal.bytes).string()),
                           Catch::Contains("bad.txt") && Catch::Contains(refusal.message));
     }
 }
 
 Topics topics_of(std::string_view bytes, const std::vector<std::string>& fields = {}) {
     const test::TempDir dir;
-    return read_topics(dir.write("topics", bytes), fields).topics;
+    return read_topics(dir.write("topics", bytes).string(), fields).topics;
 }
 
 }  // namespace
@@ -62,7 +62,7 @@ TEST_CASE("every published form of topics is read", "[topics]") {
         CAPTURE(each.file);
         const auto path = test::sample(each.file);
         if (!path) return;
-        const TopicFile file = read_topics(*path);
+        const TopicFile file = read_topics(path->string());
         REQUIRE(file.topics.size() == each.count);
         CHECK(file.topics[0].id == each.first.id);
         CHECK_THAT(file.topics[0].text, Catch::StartsWith(each.first.text));
@@ -123,7 +123,7 @@ TEST_CASE("fields are chosen by any of their names", "[topics]") {
 }
 
 TEST_CASE("bad topics are refused with their place", "[topics]") {
-    check_refusals([](const fs::path& path) { return read_topics(path); },
+    check_refusals([](const std::string& path) { return read_topics(path); },
                    {{"\n", "no topic"},
                     {"red fox\ngrey owl\n", "line 1: the line does not start with a topic id"},
                     {"My report\t\n1\tx\n", "line 1: the row has no query"},
@@ -147,7 +147,8 @@ TEST_CASE("judgments are the same however they were saved", "[qrels]") {
                               "1\ta\t2.0\n1\tb\t0\n1\tb\t0\n007\ta\t-1\n", "1, 0, a, 2\n1, 0, b, 0\n007, 0, a, -1\n",
                               "Judgments, 2nd round\n\"Label\";\"DocNo\";\"QID\"\n2;a;1\n;;\n0;\"b\";1\n-1;a;007\n"}) {
         CAPTURE(bytes);
-        CHECK(read_qrels(dir.write("qrels", bytes)) == Qrels{{"1", {{"a", 2}, {"b", 0}}}, {"007", {{"a", -1}}}});
+        CHECK(read_qrels(dir.write("qrels", bytes).string()) ==
+              Qrels{{"1", {{"a", 2}, {"b", 0}}}, {"007", {{"a", -1}}}});
     }
     check_refusals(read_qrels, {{"", "no judgment"},
                                 {"1 0 a 1\n1 0 b\n", "line 2"},
@@ -160,14 +161,14 @@ TEST_CASE("judgments are the same however they were saved", "[qrels]") {
 TEST_CASE("BEIR's judgments equal their TREC form", "[qrels]") {
     const auto folder = test::sample("judged/scifact");
     if (!folder) return;
-    const Qrels qrels = read_qrels(*folder / "qrels/test.tsv");
+    const Qrels qrels = read_qrels((*folder / "qrels/test.tsv").string());
     CHECK(qrels.size() == 300);
-    CHECK(qrels == read_qrels(*folder / "qrels.beir-v1.0.0-scifact.test.txt"));
+    CHECK(qrels == read_qrels((*folder / "qrels.beir-v1.0.0-scifact.test.txt").string()));
 }
 
 TEST_CASE("runs are read in TREC's and MS MARCO's forms", "[run]") {
     const test::TempDir dir;
-    const auto run_of = [&](std::string_view bytes) { return read_run(dir.write("run", bytes)); };
+    const auto run_of = [&](std::string_view bytes) { return read_run(dir.write("run", bytes).string()); };
     const Run expected{"t", {{"1", {{"a", 2.5}, {"b", -0.1}}}, {"2", {{"a", 1}}}}};
     CHECK(run_of("1 Q0 a 1 2.5 t\r\n2\tQ0\ta\t1\t1\tt more\n\n1 Q0 b 2 -1e-1 t") == expected);
     CHECK(run_of("qid;docno;rank;score;name\n1;a;0;2,5;t\n1;b;1;-0,1;t\n2;a;0;1;t\n") == expected);
@@ -193,7 +194,7 @@ TEST_CASE("a written run keeps its order when it is evaluated", "[run]") {
         for (std::size_t i = 0; i < hits.size(); ++i) hits[i] = {std::to_string(i), i < 300 ? score : score - 0.0002F};
         lines.clear();
         append_run_lines(lines, "q", hits, "t");
-        const std::vector<Retrieved> read = read_run(dir.write("run", lines)).topics.at("q");
+        const std::vector<Retrieved> read = read_run(dir.write("run", lines).string()).topics.at("q");
         CHECK(std::ranges::adjacent_find(read, std::less_equal(), &Retrieved::score) == read.end());
     }
 }

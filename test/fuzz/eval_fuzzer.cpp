@@ -14,7 +14,7 @@
 using namespace mpindex;
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    static const fs::path path = fmt::format("/proc/self/fd/{}", memfd_create("input", 0));
+    static const std::string path = fmt::format("/proc/self/fd/{}", memfd_create("input", 0));
     File::create(path).write({reinterpret_cast<const char*>(data), size});
     const auto unless_refused = [](auto action) {
         try {

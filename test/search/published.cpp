@@ -74,15 +74,15 @@ TEST_CASE("runs score what Anserini's do", "[published]") {
         const test::TempDir dir;
         const Index index = index_in_english(dir, *judged / collection.documents);
         CHECK(index.stats().tokens == collection.tokens);
-        std::vector<Topic> topics = read_topics(*judged / collection.topics).topics;
+        std::vector<Topic> topics = read_topics((*judged / collection.topics).string()).topics;
         if (collection.topics.starts_with("cranfield")) {
             // Its judgments number the topics by their place in the file.
             for (std::size_t i = 0; i < topics.size(); ++i) topics[i].id = std::to_string(i + 1);
         }
         for (const std::string model : {"bm25", "ql"}) {
             const Evaluation evaluation =
-                evaluate(read_qrels(*judged / collection.qrels),
-                         read_run(dir.write("run", run_lines(index, topics, {1000, {model}}))),
+                evaluate(read_qrels((*judged / collection.qrels).string()),
+                         read_run(dir.write("run", run_lines(index, topics, {1000, {model}})).string()),
                          {{"map", "P.30", "ndcg_cut.10", "recall.100,1000"}});
             for (const Figure& figure : collection.figures) {
                 CAPTURE(model, figure.measure);
@@ -98,8 +98,8 @@ TEST_CASE("the CACM run equals Anserini's own, byte for byte", "[published]") {
     if (!cacm) return;
     const test::TempDir dir;
     const Index index = index_in_english(dir, *cacm / "cacm.tar.gz");
-    CHECK(
-        (run_lines(index, read_topics(*cacm / "topics.cacm.txt").topics, {30}) == read_file(*cacm / "cacm-bm25.txt")));
+    CHECK((run_lines(index, read_topics((*cacm / "topics.cacm.txt").string()).topics, {30}) ==
+           read_file(*cacm / "cacm-bm25.txt")));
 }
 
 TEST_CASE("the examples build, score and search CACM", "[published]") {

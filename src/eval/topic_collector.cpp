@@ -1,4 +1,4 @@
-#include "eval/topic_reader.hpp"
+#include "eval/topic_collector.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -35,15 +35,6 @@ std::string join_words(const std::vector<std::string>& texts) {
         }
     }
     return joined;
-}
-
-bool is_markup(std::string_view text) {
-    if (text.starts_with('<')) return true;
-    for (int title_lines = 0; title_lines < 16 && !text.empty(); ++title_lines) {
-        const std::string_view line = ascii::trim(ascii::take_until(text, '\n'));
-        if (ascii::starts(line, "<top") || ascii::starts(line, "<doc>")) return true;
-    }
-    return false;
 }
 
 }  // namespace
@@ -98,20 +89,6 @@ TopicFile TopicCollector::finish() {
             file_.fail(fmt::format("no topic has the field '{}' that --topic-field names", fields_[i]));
     }
     return std::move(result_);
-}
-
-TopicFile read_topics(const fs::path& path, std::span<const std::string> fields) {
-    TextTable file(path);
-    TopicCollector topics(file, fields);
-    const std::string_view start = ascii::trim_front(file.text());
-    if (start.starts_with('{') || start.starts_with('[')) {
-        read_json_topics(file, topics);
-    } else if (is_markup(start)) {
-        read_markup_topics(file, topics);
-    } else {
-        read_line_topics(file, topics);
-    }
-    return topics.finish();
 }
 
 }  // namespace mpindex

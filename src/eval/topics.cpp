@@ -1,0 +1,32 @@
+#include "eval/topic_forms.hpp"
+#include "input/ascii.hpp"
+
+namespace mpindex {
+namespace {
+
+bool is_markup(std::string_view text) {
+    if (text.starts_with('<')) return true;
+    for (int title_lines = 0; title_lines < 16 && !text.empty(); ++title_lines) {
+        const std::string_view line = ascii::trim(ascii::take_until(text, '\n'));
+        if (ascii::starts(line, "<top") || ascii::starts(line, "<doc>")) return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+TopicFile read_topics(const std::string& path, std::span<const std::string> fields) {
+    TextTable file(path);
+    TopicCollector topics(file, fields);
+    const std::string_view start = ascii::trim_front(file.text());
+    if (start.starts_with('{') || start.starts_with('[')) {
+        read_json_topics(file, topics);
+    } else if (is_markup(start)) {
+        read_markup_topics(file, topics);
+    } else {
+        read_line_topics(file, topics);
+    }
+    return topics.finish();
+}
+
+}  // namespace mpindex
