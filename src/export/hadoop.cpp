@@ -1,10 +1,9 @@
-#include <sys/mman.h>
-
 #include <boost/filesystem/operations.hpp>
 #include <charconv>
 
 #include "export/export_file.hpp"
 #include "export/formats.hpp"
+#include "export/mapped_scratch.hpp"
 
 namespace mpindex {
 namespace {
@@ -26,42 +25,6 @@ char* put_percent_escaped(char* out, std::string_view text) {
     }
     return out;
 }
-
-/// Bytes that are appended and then read anywhere. They live in a file, so the system may page them out.
-class MappedScratch {
-public:
-    explicit MappedScratch(const fs::path& folder) : file_(File::scratch(folder)) {}
-    MappedScratch(const MappedScratch&) = delete;
-    MappedScratch& operator=(const MappedScratch&) = delete;
-    ~MappedScratch() {
-        if (mapping_ != MAP_FAILED) ::munmap(mapping_, size_);
-    }
-
-    [[nodiscard]] std::uint64_t size() const { return size_; }
-
-    void append(std::string_view bytes) {
-        pending_.append(bytes);
-        size_ += bytes.size();
-        if (pending_.size() < (std::size_t{256} << 10)) return;
-        file_.write(pending_.view());
-        pending_.clear();
-    }
-
-    /// Ends the appending, and returns all the bytes, padded.
-    [[nodiscard]] const char* map() {
-        append(bytes_of(std::array<char, buffer_padding>{}));
-        file_.write(pending_.view());
-        mapping_ = ::mmap(nullptr, size_, PROT_READ, MAP_SHARED, file_.descriptor(), 0);
-        if (mapping_ == MAP_FAILED) throw_io_error("map", file_.path());
-        return static_cast<const char*>(mapping_);
-    }
-
-private:
-    File file_;
-    Bytes pending_;
-    std::uint64_t size_ = 0;
-    void* mapping_ = MAP_FAILED;
-};
 
 /// Each document's id as it is written: escaped, and with its colon.
 class PostingLabels {
