@@ -209,6 +209,17 @@ bool starts_with_title(const std::vector<SampleRow>& rows) {
            std::none_of(rows.begin() + 1, rows.end(), has_words);
 }
 
+/// Every row starts with several words and has only short single words after them, as in `text<TAB>id`.
+bool starts_with_text(const std::vector<SampleRow>& rows) {
+    return rows.size() > 2 && std::all_of(rows.begin(), rows.end(), [](const SampleRow& row) {
+               const auto is_word = [&](const std::string& cell) {
+                   return cell.find(' ') == ascii::npos && cell.size() < row.cells[0].size();
+               };
+               return row.filled() > 1 && row.cells[0].find(' ') != ascii::npos &&
+                      std::all_of(row.cells.begin() + 1, row.cells.end(), is_word);
+           });
+}
+
 std::string separator_name(char separator) {
     return separator == '\t' ? "a tab" : fmt::format("'{}'", separator);
 }
@@ -256,6 +267,11 @@ void detect_table(std::string_view head, const InputOptions& options, Dialect& d
     const std::size_t header = find_header(rows, options);
     if (header == rows.size()) {
         dialect.columns = choose_numbered_columns(options);
+        if (options.id_field.empty() && starts_with_text(rows)) {
+            throw BadInput(reasons::wrong_format,
+                           "there is no header, and column 1 looks like text and not like an id; give the id's column, "
+                           "as in --id-field 2, or add a header that calls column 1 'text'");
+        }
         if (!options.header && starts_with_title(rows)) {
             dialect.preamble_bytes += static_cast<std::uint32_t>(rows[0].end);
             dialect.title_lines = 1;
