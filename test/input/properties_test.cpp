@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <hwy/targets.h>
 
 #include <catch2/catch.hpp>
@@ -108,6 +109,49 @@ TEST_CASE("a mangled file gives the same documents and skips at any grain size",
         CHECK(cut.places == whole.places);
         CHECK(cut.skips == whole.skips);
         CHECK(cut.tallies == whole.tallies);
+    }
+}
+
+TEST_CASE("the same pages give the same text as TRECWEB and as WARC", "[input]") {
+    const Strings parts{"red",
+                        " ",
+                        "\r\n",
+                        "caf\xE9",
+                        "é",
+                        "&amp;",
+                        "&eacute",
+                        "1 < 2",
+                        "<p>",
+                        "<b>",
+                        "</td>",
+                        "<title>t</title>",
+                        "<script>a<b</script>",
+                        "<!-- c -->",
+                        "<a href='>'>",
+                        "<doc>",
+                        "<meta charset=koi8-r>",
+                        "<DOCNO>n</DOCNO>",
+                        "\nWARC/1.0\n"};
+    const Strings charsets{"", "; charset=utf-8", "; charset=ISO-8859-1"};
+    const TempDir dir;
+    for (unsigned round = 0; round < 20; ++round) {
+        Random random(round);
+        std::string trecweb;
+        std::string warc;
+        for (int number = 0; number < 20; ++number) {
+            const std::string id = "d" + std::to_string(number);
+            const std::string header = "Content-Type: text/html" + random.pick(charsets) + "\r\n";
+            const std::string page = "<html>" + random_join(random, parts, 20) + "</html>";
+            trecweb += fmt::format(
+                "<DOC>\n<DOCNO>{}</DOCNO>\n<DOCHDR>\nhttp://x.example/\nHTTP/1.1 200 OK\n{}</DOCHDR>\n{}\n</DOC>\n", id,
+                header, page);
+            warc += random.one_in(3)
+                        ? warc_response(id, header + "Content-Encoding: gzip\r\n", compressed(page, "gzip"))
+                        : warc_response(id, header, page);
+        }
+        const Reading from_trecweb = read_input({dir.write("f.trecweb", trecweb)});
+        CHECK(from_trecweb.documents.size() == 20);
+        CHECK(from_trecweb.documents == read_input({dir.write("f.warc", warc)}).documents);
     }
 }
 
