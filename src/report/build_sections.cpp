@@ -100,7 +100,8 @@ Html rows_of_ranks(const Profile& profile, std::size_t first, std::size_t count,
     Html out =
         html(R"svg({}<g class="rows" transform="translate({:.1f} {:.1f}) scale({:.4f} {})">{}</g>)svg", backdrop(frame),
              frame.left, frame.top + row_height / 2, plot.x(profile.step_seconds) - frame.left, row_height, rows);
-    for (std::size_t row = 0; row<count; row += count> 64 ? 32 : 8) {
+    const std::size_t rows_per_label = count > 64 ? 32 : 8;
+    for (std::size_t row = 0; row < count; row += rows_per_label) {
         out += label_before(frame.left - 6, frame.top + (static_cast<double>(row) + 0.5) * row_height,
                             std::to_string(first + row));
     }

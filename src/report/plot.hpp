@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "report/html.hpp"
-#include "report/power_law.hpp"
+#include "report/point.hpp"
 
 namespace mpindex::report {
 

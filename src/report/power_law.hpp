@@ -3,14 +3,9 @@
 #include <optional>
 #include <span>
 
+#include "report/point.hpp"
+
 namespace mpindex::report {
-
-struct Point {
-    double x = 0;
-    double y = 0;
-
-    bool operator==(const Point&) const = default;
-};
 
 /// y = factor * x ^ exponent, as fitted between `first_x` and `last_x`.
 struct PowerLaw {

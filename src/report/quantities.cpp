@@ -21,6 +21,10 @@ std::string percent(double part, double whole) {
     return share < 0.1 ? "<0.1%" : fmt::format("{:.{}f}%", share, share < 9.95 ? 1 : 0);
 }
 
+std::string share_of(std::uint64_t part, std::uint64_t whole) {
+    return percent(static_cast<double>(part), static_cast<double>(whole));
+}
+
 std::string abbreviated(double number) {
     constexpr std::array suffixes{"", "k", "M", "G", "T", "P", "E"};
     std::size_t suffix = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 namespace mpindex::report {
@@ -9,6 +10,7 @@ namespace mpindex::report {
 
 /// "42%" or "4.2%"; a part that is there never reads as none of the whole.
 [[nodiscard]] std::string percent(double part, double whole);
+[[nodiscard]] std::string share_of(std::uint64_t part, std::uint64_t whole);
 
 /// Three digits, such as "950", "1.5k" or "91.7M".
 [[nodiscard]] std::string abbreviated(double number);

@@ -68,6 +68,12 @@ Html headlines(const Manifest& manifest, const Survey& survey, const std::option
     return out;
 }
 
+bool counts_every_token(const Survey& survey, const Counts& totals) {
+    std::uint64_t tokens = 0;
+    for (const auto& [occurrences, terms] : survey.frequencies) tokens += occurrences * terms;
+    return tokens == totals.tokens;
+}
+
 Html page_of(const IndexReader& index, const std::optional<Profile>& profile) {
     const Survey survey = survey_index(index);
     const Counts totals = index.manifest().totals();
@@ -89,11 +95,15 @@ Html page_of(const IndexReader& index, const std::optional<Profile>& profile) {
                  build_log_name));
     }
     if (!index.slices().empty()) add("bytes", "Where the bytes go", show_bytes(index, survey));
-    if (survey.terms > 0) {
+    if (!counts_every_token(survey, totals)) {
+        add("laws", "Vocabulary",
+            html("<p>There are no counts to show: an index built with <code>--postings docs</code> loses its terms’ "
+                 "occurrences when slices are compacted or merged.</p>\n"));
+    } else if (survey.terms > 0) {
         add("laws", "Vocabulary", show_laws(survey));
         add("terms", "Commonest terms", show_terms(survey, totals));
-        add("lengths", "Document lengths", show_lengths(survey, totals));
     }
+    if (survey.terms > 0) add("lengths", "Document lengths", show_lengths(survey, totals));
     add("skipped", "Skipped records", show_skipped(survey, totals));
 
     const std::string name = fs::canonical(index.folder()).filename().string();

@@ -13,9 +13,10 @@ namespace mpindex::report {
 [[nodiscard]] Html show_ranks(const Profile& profile);
 
 [[nodiscard]] Html show_bytes(const IndexReader& index, const Survey& survey);
+[[nodiscard]] Html show_skipped(const Survey& survey, const Counts& totals);
+
 [[nodiscard]] Html show_laws(const Survey& survey);
 [[nodiscard]] Html show_terms(const Survey& survey, const Counts& totals);
 [[nodiscard]] Html show_lengths(const Survey& survey, const Counts& totals);
-[[nodiscard]] Html show_skipped(const Survey& survey, const Counts& totals);
 
 }  // namespace mpindex::report

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "index/index_reader.hpp"
-#include "report/power_law.hpp"
+#include "report/point.hpp"
 
 namespace mpindex::report {
 

@@ -189,6 +189,17 @@ TEST_CASE("the page follows an index through add, delete, compact and merge", "[
     CHECK_THAT(page_of(merged), Contains("<dt>Documents<dd>0<"));
 }
 
+TEST_CASE("the page shows no counts of terms that a compaction has lost", "[page]") {
+    const TempDir dir;
+    BuildOptions options;
+    options.postings = PostingsLevel::docs;
+    const std::string index = build_corpus(dir, {{"a", "heron heron"}, {"b", "vole"}}, options);
+    CHECK_THAT(report_page(index), Catch::Contains("Commonest terms"));
+    delete_documents(index, {"b"});
+    compact_index(index);
+    CHECK_THAT(report_page(index), !Catch::Contains("Commonest terms") && Catch::Contains("no counts to show"));
+}
+
 TEST_CASE("the command reports on a build by two ranks, and leaves no file if it fails", "[page]") {
     const TempDir dir;
     const std::string index = (dir.path() / "index").string();

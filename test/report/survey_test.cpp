@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "oracle/corpus.hpp"
+#include "report/power_law.hpp"
 #include "report/report.hpp"
 
 namespace mpindex::test {
