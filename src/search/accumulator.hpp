@@ -12,7 +12,7 @@ namespace mpindex {
 /// once and used again.
 class Accumulator {
 public:
-    void add(Window window, const Matches& matches) {
+    void add(DocumentWindow window, const Matches& matches) {
         for (std::size_t i = 0, size = matches.size(); i < size; ++i) {
             const std::uint32_t slot = matches.documents[i] - window.begin;
             sums_[slot] += matches.scores[i];
@@ -22,8 +22,8 @@ public:
     }
 
     /// Sets `out` to the documents whose sums reach the floor.
-    void take(Window window, double floor, Matches& out) {
-        out.resize(std::min<std::size_t>(std::exchange(added_, 0), Window::max_size));
+    void take(DocumentWindow window, double floor, Matches& out) {
+        out.resize(std::min<std::size_t>(std::exchange(added_, 0), DocumentWindow::max_size));
         std::uint32_t* const documents = out.documents.data();
         double* const scores = out.scores.data();
         std::size_t kept = 0;
@@ -40,8 +40,8 @@ public:
     }
 
 private:
-    std::array<double, Window::max_size> sums_{};
-    std::array<std::uint64_t, Window::max_size / 64> used_{};
+    std::array<double, DocumentWindow::max_size> sums_{};
+    std::array<std::uint64_t, DocumentWindow::max_size / 64> used_{};
     std::size_t added_ = 0;
 };
 

@@ -17,7 +17,8 @@ void for_each_window(const Plan& plan, const PlanNode& node, Accumulators& accum
     for (std::size_t number = 0; number < plan.index().slices().size(); ++number) {
         const SliceReader& slice = plan.index().slices()[number];
         const std::unique_ptr<Matcher> matcher = plan.matcher(node, number, accumulators);
-        for (Window window; matcher && window.end < slice.size(); size = std::min(2 * size, Window::max_size)) {
+        for (DocumentWindow window; matcher && window.end < slice.size();
+             size = std::min(2 * size, DocumentWindow::max_size)) {
             window.begin = matcher->first_from(window.end, floor());
             if (window.begin >= slice.size()) break;
             window.end = window.begin + std::min(size, slice.size() - window.begin);
@@ -40,7 +41,7 @@ void gather(const Plan& plan, const PlanNode& node, bool prune, Accumulators& ac
 /// A clause that is cheap to search alone, and whose k-th best score the whole query is sure to reach. Starting from
 /// that score spares reading common terms in full until the first good documents happen to come.
 const PlanNode* find_scout(const PlanNode& root, std::size_t k) {
-    const auto is_optional = [](const PlanNode& clause) { return clause.query->role == Role::optional; };
+    const auto is_optional = [](const PlanNode& clause) { return clause.query->role == ClauseRole::optional; };
     if (!std::ranges::all_of(root.clauses, is_optional)) return nullptr;
     const auto scout = std::ranges::find_if(root.clauses, [&](const PlanNode& clause) { return clause.cost >= k; });
     if (scout == root.clauses.end() || scout->query->terms.size() != 1 || scout->cost > root.cost / 4) return nullptr;
@@ -73,7 +74,7 @@ MatchCount count_matches(const Plan& plan, std::size_t max_ids, Accumulators& ac
     MatchCount count;
     IdReader ids(plan.index());
     for_each_window(
-        plan, root, accumulators, Window::max_size, [] { return no_floor; },
+        plan, root, accumulators, DocumentWindow::max_size, [] { return no_floor; },
         [&](std::uint64_t base, const Matches& matches) {
             count.documents += matches.size();
             if (root.query->kind == QueryNode::Kind::words) {

@@ -8,7 +8,7 @@ template <class BoundOf>
 double GroupMatcher::set_bounds(BoundOf bound_of) {
     double total = 0;
     for (auto clause = clauses_.rbegin(); clause != clauses_.rend(); ++clause) {
-        clause->bound = clause->role == Role::excluded ? 0 : bound_of(*clause->matcher);
+        clause->bound = clause->role == ClauseRole::excluded ? 0 : bound_of(*clause->matcher);
         clause->rest = total;
         total += clause->bound;
     }
@@ -21,15 +21,16 @@ GroupMatcher::GroupMatcher(std::vector<Clause> clauses, Accumulator& accumulator
       highest_(set_bounds([](Matcher& matcher) { return matcher.highest(); })) {}
 
 std::size_t GroupMatcher::leaders(double floor) const {
-    if (clauses_[0].role == Role::required) return 1;
+    if (clauses_[0].role == ClauseRole::required) return 1;
     std::size_t count = 1;
-    while (count < clauses_.size() && clauses_[count].role == Role::optional && clauses_[count - 1].rest >= floor) {
+    while (count < clauses_.size() && clauses_[count].role == ClauseRole::optional &&
+           clauses_[count - 1].rest >= floor) {
         ++count;
     }
     return count;
 }
 
-double GroupMatcher::bound(Window window) {
+double GroupMatcher::bound(DocumentWindow window) {
     return set_bounds([&](Matcher& matcher) { return matcher.bound(window); });
 }
 
@@ -46,9 +47,9 @@ std::uint32_t GroupMatcher::first_from(std::uint32_t document, double floor) {
 void GroupMatcher::apply_from(std::size_t first, double floor, Matches& candidates) {
     for (std::size_t number = first; number < clauses_.size() && !candidates.empty(); ++number) {
         const Clause& clause = clauses_[number];
-        const double needed = clause.role == Role::excluded ? no_floor : floor - clause.rest;
+        const double needed = clause.role == ClauseRole::excluded ? no_floor : floor - clause.rest;
         clause.matcher->probe(candidates, needed, found_);
-        if (clause.role == Role::required) {
+        if (clause.role == ClauseRole::required) {
             std::size_t kept = 0;
             for (std::size_t i = 0; i < found_.size(); ++i) {
                 const double sum = candidates.scores[found_.documents[i]] + found_.scores[i];
@@ -57,7 +58,7 @@ void GroupMatcher::apply_from(std::size_t first, double floor, Matches& candidat
                 kept += sum >= needed;
             }
             candidates.resize(kept);
-        } else if (clause.role == Role::optional) {
+        } else if (clause.role == ClauseRole::optional) {
             for (std::size_t i = 0; i < found_.size(); ++i) candidates.scores[found_.documents[i]] += found_.scores[i];
             if (needed > 0) candidates.keep_if([&](std::size_t i) { return candidates.scores[i] >= needed; });
         } else {
@@ -67,7 +68,7 @@ void GroupMatcher::apply_from(std::size_t first, double floor, Matches& candidat
     }
 }
 
-void GroupMatcher::collect(Window window, double floor, Matches& out) {
+void GroupMatcher::collect(DocumentWindow window, double floor, Matches& out) {
     out.resize(0);
     if (floor <= 0) floor = no_floor;
     if (floor > 0 && bound(window) < floor) return;
@@ -89,12 +90,12 @@ void GroupMatcher::collect(Window window, double floor, Matches& out) {
 
 void GroupMatcher::probe(const Matches& candidates, double /*floor*/, Found& out) {
     std::size_t applied = 0;
-    if (clauses_[0].role == Role::required) {
+    if (clauses_[0].role == ClauseRole::required) {
         out.documents.clear();
         out.documents.append(candidates.documents);
         out.scores.assign(candidates.size(), 0);
     } else {
-        const Window window{candidates.documents[0], candidates.documents[candidates.size() - 1] + 1};
+        const DocumentWindow window{candidates.documents[0], candidates.documents[candidates.size() - 1] + 1};
         for (const std::size_t count = leaders(no_floor); applied < count; ++applied) {
             clauses_[applied].matcher->probe(candidates, no_floor, found_);
             for (std::uint32_t& index : found_.documents) index = candidates.documents[index];

@@ -16,7 +16,7 @@ class GroupMatcher final : public Matcher {
 public:
     struct Clause {
         std::unique_ptr<Matcher> matcher;
-        Role role = Role::optional;
+        ClauseRole role = ClauseRole::optional;
         double bound = 0;
         double rest = 0;  ///< the sum of the bounds of the clauses after it
     };
@@ -26,9 +26,9 @@ public:
     GroupMatcher(std::vector<Clause> clauses, Accumulator& accumulator);
 
     [[nodiscard]] double highest() const override { return highest_; }
-    [[nodiscard]] double bound(Window window) override;
+    [[nodiscard]] double bound(DocumentWindow window) override;
     [[nodiscard]] std::uint32_t first_from(std::uint32_t document, double floor) override;
-    void collect(Window window, double floor, Matches& out) override;
+    void collect(DocumentWindow window, double floor, Matches& out) override;
     void probe(const Matches& candidates, double floor, Found& out) override;
 
 private:

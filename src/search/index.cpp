@@ -8,6 +8,7 @@
 #include "index/vocabulary.hpp"
 #include "search/evaluate.hpp"
 #include "search/id_reader.hpp"
+#include "search/occurrences.hpp"
 #include "search/query_parser.hpp"
 #include "search/snippet.hpp"
 
@@ -160,8 +161,11 @@ void Index::postings(std::string_view term, const std::function<void(const Posti
 }
 
 void Index::terms(std::string_view prefix, const std::function<void(const TermCounts&)>& visit) const {
-    for (Vocabulary terms(state_->reader, prefix); terms.next();)
-        visit({terms.term(), terms.documents(), terms.occurrences()});
+    for (Vocabulary terms(state_->reader, prefix); terms.next();) {
+        TermCounts counts{terms.term(), terms.documents()};
+        for (const Vocabulary::Entry& entry : terms.entries()) counts.occurrences += occurrences_in(entry.info);
+        visit(counts);
+    }
 }
 
 }  // namespace mpindex

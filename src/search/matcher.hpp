@@ -15,7 +15,7 @@ namespace mpindex {
 inline constexpr double no_floor = -std::numeric_limits<double>::infinity();
 
 /// The documents [begin, end) of a slice.
-struct Window {
+struct DocumentWindow {
     static constexpr std::uint32_t max_size = 1 << 14;
 
     std::uint32_t begin = 0;
@@ -75,13 +75,13 @@ public:
     [[nodiscard]] virtual double highest() const = 0;
 
     /// No match in the window scores more.
-    [[nodiscard]] virtual double bound(Window window) = 0;
+    [[nodiscard]] virtual double bound(DocumentWindow window) = 0;
 
     /// No match from `document` on that reaches the floor comes earlier than this; `no_document` if none is left.
     [[nodiscard]] virtual std::uint32_t first_from(std::uint32_t document, double floor) = 0;
 
     /// Sets `out` to the matches in the window that reach the floor.
-    virtual void collect(Window window, double floor, Matches& out) = 0;
+    virtual void collect(DocumentWindow window, double floor, Matches& out) = 0;
 
     /// Sets `out` to the candidates that match, with this matcher's scores. It may leave out those for which that and
     /// the candidate's own score do not reach the floor together. There must be a candidate.

@@ -70,7 +70,7 @@ PhraseMatcher::PhraseMatcher(const QueryNode& phrase, std::span<const TermInfo> 
     if (phrase.slop > 0) proximity_.emplace(phrase.terms, phrase.slop);
 }
 
-double PhraseMatcher::bound(Window window) {
+double PhraseMatcher::bound(DocumentWindow window) {
     return std::min(highest_, lists_[0]->matcher.bound(window));
 }
 
@@ -148,7 +148,7 @@ void PhraseMatcher::verify(Matches& candidates, std::size_t known_lists, double 
     scoring_.score(candidates);
 }
 
-void PhraseMatcher::collect(Window window, double floor, Matches& out) {
+void PhraseMatcher::collect(DocumentWindow window, double floor, Matches& out) {
     lists_[0]->matcher.collect(window, floor, out);
     std::ranges::fill(out.scores, 0);
     verify(out, 1, floor);

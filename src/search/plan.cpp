@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "search/group_matcher.hpp"
+#include "search/occurrences.hpp"
 #include "search/phrase_matcher.hpp"
 #include "search/set_matcher.hpp"
 
@@ -16,7 +17,7 @@ std::uint64_t numbered_documents(const IndexReader& index) {
 }
 
 void list_scored_words(PlanNode& node, std::vector<PlanNode*>& scored) {
-    if (node.query->role == Role::excluded) return;
+    if (node.query->role == ClauseRole::excluded) return;
     if (node.query->kind == QueryNode::Kind::words && node.cost > 0) scored.push_back(&node);
     for (PlanNode& clause : node.clauses) list_scored_words(clause, scored);
 }
@@ -42,7 +43,7 @@ void Plan::look_up_words(PlanNode& node) const {
         for (std::size_t i = 0; i < terms.size(); ++i) {
             const TermInfo& list = node.lists.emplace_back(slice.find_term(terms[i].text).value_or(TermInfo{}));
             node.statistics.terms[i].documents += list.documents;
-            node.statistics.terms[i].occurrences += static_cast<double>(list.occurrences);
+            node.statistics.terms[i].occurrences += static_cast<double>(occurrences_in(list));
         }
     }
     const TermStatistics rarest = std::ranges::min(node.statistics.terms, {}, &TermStatistics::documents);
@@ -59,11 +60,12 @@ PlanNode Plan::look_up(const QueryNode& query) const {
     for (const QueryNode& clause : query.clauses) node.clauses.push_back(look_up(clause));
     std::ranges::sort(node.clauses, {},
                       [](const PlanNode& clause) { return std::tuple(clause.query->role, clause.cost, clause.query); });
-    if (node.clauses[0].query->role == Role::required) {
+    if (node.clauses[0].query->role == ClauseRole::required) {
         node.cost = node.clauses[0].cost;
-    } else if (node.clauses[0].query->role == Role::optional) {
+    } else if (node.clauses[0].query->role == ClauseRole::optional) {
         node.cost = 0;
-        for (const PlanNode& clause : node.clauses) node.cost += clause.query->role == Role::optional ? clause.cost : 0;
+        for (const PlanNode& clause : node.clauses)
+            node.cost += clause.query->role == ClauseRole::optional ? clause.cost : 0;
     }
     return node;
 }
@@ -101,13 +103,14 @@ std::unique_ptr<Matcher> Plan::matcher(const PlanNode& node, std::size_t slice, 
 
     std::vector<GroupMatcher::Clause> clauses;
     clauses.reserve(node.clauses.size());
-    if (node.clauses[0].query->role == Role::excluded) clauses.push_back({match_everything(), Role::required});
+    if (node.clauses[0].query->role == ClauseRole::excluded)
+        clauses.push_back({match_everything(), ClauseRole::required});
     for (const PlanNode& clause : node.clauses) {
-        const Role role = clause.query->role;
-        if (role == Role::excluded && clauses.empty()) return nullptr;
+        const ClauseRole role = clause.query->role;
+        if (role == ClauseRole::excluded && clauses.empty()) return nullptr;
         if (auto part = matcher(clause, slice, accumulators, depth + 1)) {
             clauses.push_back({std::move(part), role});
-        } else if (role == Role::required) {
+        } else if (role == ClauseRole::required) {
             return nullptr;
         }
     }

@@ -28,7 +28,7 @@ bool matches_nothing(const QueryNode& node) {
 }
 
 bool is_excluded(const QueryNode& node) {
-    return node.role == Role::excluded;
+    return node.role == ClauseRole::excluded;
 }
 
 bool only_excludes(const QueryNode& node) {
@@ -38,9 +38,9 @@ bool only_excludes(const QueryNode& node) {
 void add_clause(std::vector<QueryNode>& clauses, Parsed clause) {
     if (!clause) return;
     const bool is_alternatives = is_group(*clause) && std::ranges::all_of(clause->clauses, [](auto& each) {
-                                     return each.role == Role::optional;
+                                     return each.role == ClauseRole::optional;
                                  });
-    if (is_alternatives && clause->role == Role::optional && !matches_nothing(*clause)) {
+    if (is_alternatives && clause->role == ClauseRole::optional && !matches_nothing(*clause)) {
         std::ranges::move(clause->clauses, std::back_inserter(clauses));
     } else {
         clauses.push_back(std::move(*clause));
@@ -60,8 +60,8 @@ Parsed make_group(std::vector<QueryNode> clauses) {
         }
     }
     if (group.clauses.empty()) return std::nullopt;
-    if (group.clauses.size() > 1 || group.clauses[0].role == Role::excluded) return group;
-    group.clauses[0].role = Role::optional;
+    if (group.clauses.size() > 1 || group.clauses[0].role == ClauseRole::excluded) return group;
+    group.clauses[0].role = ClauseRole::optional;
     return std::move(group.clauses[0]);
 }
 
@@ -110,14 +110,16 @@ private:
         bool lost_required = false;
         bool lost_optional = false;
         do {
-            Role role = take(Kind::require) ? Role::required : take(Kind::exclude) ? Role::excluded : Role::optional;
+            ClauseRole role = take(Kind::require)   ? ClauseRole::required
+                              : take(Kind::exclude) ? ClauseRole::excluded
+                                                    : ClauseRole::optional;
             Parsed clause = operand();
             if (clause && last_.boost) boost(*clause, *last_.boost);
             const bool and_precedes = std::exchange(and_follows, take(Kind::both));
-            if (role == Role::optional && (and_precedes || and_follows)) role = Role::required;
+            if (role == ClauseRole::optional && (and_precedes || and_follows)) role = ClauseRole::required;
             if (clause) clause->role = role;
-            lost_required |= !clause && role == Role::required;
-            lost_optional |= !clause && role == Role::optional;
+            lost_required |= !clause && role == ClauseRole::required;
+            lost_optional |= !clause && role == ClauseRole::optional;
             add_clause(clauses, std::move(clause));
         } while (and_follows ||
                  (ahead_.kind != Kind::either && ahead_.kind != Kind::close && ahead_.kind != Kind::end));

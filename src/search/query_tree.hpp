@@ -7,7 +7,7 @@
 namespace mpindex {
 
 /// What a clause means to its group. Scores are added in this order.
-enum class Role : std::uint8_t { required, optional, excluded };
+enum class ClauseRole : std::uint8_t { required, optional, excluded };
 
 struct QueryTerm {
     std::string text;
@@ -25,7 +25,7 @@ struct QueryNode {
     };
 
     Kind kind = Kind::group;
-    Role role = Role::optional;
+    ClauseRole role = ClauseRole::optional;
     std::vector<QueryTerm> terms;
     std::uint32_t slop = 0;
     float weight = 1;                ///< of words or a prefix: its boosts, summed over its repeats in the group

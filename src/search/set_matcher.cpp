@@ -14,12 +14,14 @@ public:
     SetMatcher(Set set, double score) : set_(std::move(set)), score_(score) {}
 
     [[nodiscard]] double highest() const override { return score_; }
-    [[nodiscard]] double bound(Window window) override { return next_from(window.begin) < window.end ? score_ : 0; }
+    [[nodiscard]] double bound(DocumentWindow window) override {
+        return next_from(window.begin) < window.end ? score_ : 0;
+    }
     [[nodiscard]] std::uint32_t first_from(std::uint32_t document, double floor) override {
         return score_ < floor ? no_document : next_from(document);
     }
 
-    void collect(Window window, double floor, Matches& out) override {
+    void collect(DocumentWindow window, double floor, Matches& out) override {
         out.resize(0);
         for (std::uint32_t at = first_from(window.begin, floor); at < window.end; at = next_from(at + 1)) {
             out.push_back(at, score_);

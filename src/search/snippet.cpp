@@ -20,7 +20,7 @@ public:
     }
 
     void mark(const QueryNode& node) {
-        if (node.role == Role::excluded) return;
+        if (node.role == ClauseRole::excluded) return;
         for (const QueryNode& clause : node.clauses) mark(clause);
         if (node.kind == QueryNode::Kind::words) mark_words(node);
         if (node.kind != QueryNode::Kind::prefix) return;

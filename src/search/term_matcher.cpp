@@ -33,7 +33,8 @@ void SliceScoring::score(Matches& matches) const {
 TermMatcher::TermMatcher(const TermInfo& term, const SliceScoring& scoring)
     : cursor_(term),
       scoring_(scoring),
-      sparse_(std::uint64_t{term.documents} * Window::max_size < std::uint64_t{scoring.slice_size} * block_size) {
+      sparse_(std::uint64_t{term.documents} * DocumentWindow::max_size <
+              std::uint64_t{scoring.slice_size} * block_size) {
     if (!scoring.has_bounds) return;
     if (term.skips() > 0) {
         highest_ = scoring.scorer->bound(term.impacts);
@@ -63,7 +64,7 @@ std::uint32_t TermMatcher::first_from(std::uint32_t document, double floor) {
     return cursor_.documents()[cursor_.index_from(document)];
 }
 
-double TermMatcher::bound(Window window) {
+double TermMatcher::bound(DocumentWindow window) {
     if (!cursor_.seek_block(window.begin)) return 0;
     if (cursor_.is_loaded() && cursor_.documents()[cursor_.index_from(window.begin)] >= window.end) return 0;
     std::uint32_t block = cursor_.block();
@@ -106,7 +107,7 @@ void TermMatcher::append_postings(std::uint32_t from, std::uint32_t to, double f
     out.scores.set_end(out_scores + kept);
 }
 
-void TermMatcher::collect(Window window, double floor, Matches& out) {
+void TermMatcher::collect(DocumentWindow window, double floor, Matches& out) {
     out.resize(0);
     for (std::uint32_t next = window.begin; next < window.end && cursor_.seek_block(next);) {
         const std::uint32_t last = cursor_.last_document(cursor_.block());

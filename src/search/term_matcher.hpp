@@ -23,9 +23,9 @@ public:
     TermMatcher(const TermInfo& term, const SliceScoring& scoring);
 
     [[nodiscard]] double highest() const override { return highest_; }
-    [[nodiscard]] double bound(Window window) override;
+    [[nodiscard]] double bound(DocumentWindow window) override;
     [[nodiscard]] std::uint32_t first_from(std::uint32_t document, double floor) override;
-    void collect(Window window, double floor, Matches& out) override;
+    void collect(DocumentWindow window, double floor, Matches& out) override;
     void probe(const Matches& candidates, double floor, Found& out) override;
 
 private:
