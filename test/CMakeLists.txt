@@ -1,10 +1,15 @@
+add_library(faulty_io MODULE faults/faulty_io.cpp)
+target_link_libraries(faulty_io PRIVATE ${CMAKE_DL_LIBS})
+target_compile_options(faulty_io PRIVATE -fno-sanitize=all)
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 mpindex_separate_sources(test_support)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC mpindex_base Catch2::Catch2)
 target_compile_definitions(test_support PRIVATE MPINDEX_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared"
-    MPINDEX_PROGRAM="$<TARGET_FILE:mpindex>" MPINDEX_MPIRUN="${MPIEXEC_EXECUTABLE}")
+    MPINDEX_PROGRAM="$<TARGET_FILE:mpindex>" MPINDEX_MPIRUN="${MPIEXEC_EXECUTABLE}"
+    MPINDEX_FAULTY_IO="$<TARGET_FILE:faulty_io>")
 
 file(GLOB oracle_sources CONFIGURE_DEPENDS oracle/*.cpp)
 add_library(test_oracle STATIC ${oracle_sources})
@@ -43,16 +48,14 @@ mpindex_test(eval mpindex_eval)
 
 mpindex_test(codec mpindex_codec)
 mpindex_test(invert test_oracle)
-mpindex_test(build test_oracle mpindex_search)
+mpindex_test(build test_oracle mpindex_search mpindex_export)
+add_dependencies(test_build mpindex faulty_io)
 target_compile_definitions(test_build PRIVATE MPINDEX_FIXTURES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 mpindex_test(report test_oracle mpindex_report)
 add_dependencies(test_report mpindex)
 
 mpindex_test(cli test_oracle)
-add_library(faulty_io MODULE faults/faulty_io.cpp)
-target_link_libraries(faulty_io PRIVATE ${CMAKE_DL_LIBS})
-target_compile_options(faulty_io PRIVATE -fno-sanitize=all)
 target_compile_definitions(test_cli PRIVATE MPINDEX_FAULTY_IO="$<TARGET_FILE:faulty_io>"
     $<$<BOOL:${MPINDEX_SANITIZE}>:MPINDEX_SANITIZED>)
 add_dependencies(test_cli mpindex faulty_io)

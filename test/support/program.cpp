@@ -23,6 +23,13 @@ const Words test_environment{"OMPI_ALLOW_RUN_AS_ROOT=1",
 
 }  // namespace
 
+Launch with_fault(Fault fault, std::uint64_t step) {
+    Words environment{"LD_PRELOAD=" MPINDEX_FAULTY_IO, "ASAN_OPTIONS=verify_asan_link_order=0",
+                      "FAULT_STEP=" + std::to_string(step)};
+    if (fault == Fault::kill) environment.emplace_back("FAULT_KILLS=1");
+    return {.environment = environment};
+}
+
 Process::Process(const Words& command, const Launch& launch) {
     Words words;
     if (!launch.input.empty()) words = {"sh", "-c", R"(cat "$0" | "$@")", streams_.write("in", launch.input).string()};

@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <chrono>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,11 @@ struct Launch {
     std::string input;  ///< standard input, through a pipe
     Words environment;  ///< NAME=VALUE
 };
+
+enum class Fault : std::uint8_t { full_disk, kill };
+
+/// Strikes the program at its write, sync, rename or mkdir number `step`, from 1. It then prints "[fault]".
+[[nodiscard]] Launch with_fault(Fault fault, std::uint64_t step);
 
 /// A running program, in a session of its own.
 class Process {
