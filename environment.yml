@@ -23,6 +23,7 @@ dependencies:
   - libhwy
   - liblzma-devel
   - libparquet
+  - libprotobuf
   - nlohmann_json
   - simdjson
   - xxhash

@@ -12,6 +12,7 @@
 #include "mpindex/build.hpp"
 #include "mpindex/index.hpp"
 #include "support/files.hpp"
+#include "support/program.hpp"
 #include "support/random.hpp"
 
 using namespace mpindex;
@@ -88,6 +89,60 @@ Contents read_ciff(std::string_view bytes) {
     CHECK(header.numbers == std::array<std::uint64_t, 9>{0, 1, contents.terms.size(), contents.ids.size(),
                                                          contents.terms.size(), contents.ids.size(), tokens});
     return contents;
+}
+
+/// What protoc prints for a CIFF file, without the description; nothing where protoc is not installed.
+std::optional<std::string> decoded_by_protoc(std::string_view bytes) {
+    const test::TempDir dir;
+    const fs::path schema = dir.write("ciff.proto", R"(syntax = "proto3";
+        message Header {
+            int32 version = 1; int32 lists = 2; int32 documents = 3; int32 all_lists = 4; int32 all_documents = 5;
+            int64 tokens = 6; double mean_length = 7; string description = 8;
+        }
+        message Posting { int32 gap = 1; int32 tf = 2; }
+        message List { string term = 1; int64 df = 2; int64 cf = 3; repeated Posting posting = 4; }
+        message Document { int32 number = 1; string id = 2; int32 length = 3; }
+        message File { Header header = 1; repeated List list = 2; repeated Document document = 3; })");
+
+    // A message after its size lacks only a key to be a field of File.
+    std::string file;
+    std::uint64_t lists = 0;
+    for (std::uint64_t number = 0; !bytes.empty(); ++number) {
+        const char* const start = bytes.data();
+        const Proto message = Proto::take_message(bytes);
+        if (number == 0) lists = message.numbers[2];
+        file += static_cast<char>((number == 0 ? 1 : number <= lists ? 2 : 3) << 3 | 2);
+        file.append(start, bytes.data());
+    }
+    test::Outcome outcome =
+        test::Process({"protoc", "--decode=File", "-I" + dir.path().string(), schema.string()}, {.input = file}).wait();
+    if (outcome.status == 127) {
+        WARN("skipped: protoc is not installed");
+        return std::nullopt;
+    }
+    CAPTURE(outcome.err);
+    REQUIRE(outcome.status == 0);
+    const std::size_t description = outcome.out.find("  description:");
+    return outcome.out.erase(description, outcome.out.find('\n', description) + 1 - description);
+}
+
+/// The lists as protoc prints them, which leaves out a zero.
+std::string protoc_lists(const Contents& contents) {
+    std::string text;
+    for (const auto& [term, postings] : contents.terms) {
+        std::string fields;
+        std::uint64_t previous = 0;
+        std::uint64_t occurrences = 0;
+        for (const auto& [document, count] : postings) {
+            const std::uint64_t gap = document - std::exchange(previous, document);
+            fields += fmt::format("  posting {{\n{}    tf: {}\n  }}\n",
+                                  gap > 0 ? fmt::format("    gap: {}\n", gap) : "", count);
+            occurrences += count;
+        }
+        text += fmt::format("list {{\n  term: \"{}\"\n  df: {}\n  cf: {}\n{}}}\n", term, postings.size(), occurrences,
+                            fields);
+    }
+    return text;
 }
 
 Contents read_pisa(const std::string& stem) {
@@ -197,7 +252,12 @@ TEST_CASE("the toy collection gives the published CIFF file, but for the descrip
         Proto header = Proto::take_message(bytes);
         return std::tuple(header.numbers, std::string(header.texts[7].at(0)), std::string(bytes));
     };
-    CHECK(without_description(work.exported(ExportFormat::ciff)) == without_description(read_file(*published)));
+    const std::string exported = work.exported(ExportFormat::ciff);
+    CHECK(without_description(exported) == without_description(read_file(*published)));
+    if (const auto decoded = decoded_by_protoc(exported)) {
+        CHECK_THAT(*decoded, Catch::Contains("term: \"text\"") && Catch::Contains("id: \"WSJ_1\""));
+        CHECK(*decoded == decoded_by_protoc(read_file(*published)).value_or(""));
+    }
 }
 
 TEST_CASE("CACM reads back from every export as the index has it", "[export]") {
@@ -224,6 +284,10 @@ TEST_CASE("CACM reads back from every export as the index has it", "[export]") {
     const std::string plain = work.exported(ExportFormat::ciff);
     CHECK(work.exported(ExportFormat::ciff, "out.gz").starts_with("\x1F\x8B"));
     CHECK((read_text_file(work.out + ".gz") == plain));
+    if (auto decoded = decoded_by_protoc(plain)) {
+        std::erase(*decoded, '\\');  // it escapes apostrophes
+        CHECK(decoded->find(protoc_lists(expected) + "document {") != std::string::npos);
+    }
 }
 
 TEST_CASE("exported lengths are exact", "[export]") {
