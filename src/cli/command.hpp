@@ -73,11 +73,14 @@ public:
     /// Text for the end of the help, such as examples.
     void footer(const std::string& text);
 
+    [[nodiscard]] std::string help() const;
+
 private:
     Argument add_parsed(const std::string& names, const std::function<void(const std::string&)>& take,
                         const std::string& help);
 
     CLI::App& app_;
+    std::string footer_;
 };
 
 /// A command of the program. It fails by throwing: UsageError exits with 2, anything else with 1.

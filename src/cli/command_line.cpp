@@ -228,7 +228,12 @@ void Arguments::heading(const std::string& title) {
 }
 
 void Arguments::footer(const std::string& text) {
-    app_.footer(text);
+    footer_ = text + '\n';
+}
+
+std::string Arguments::help() const {
+    // Newer versions of CLI11 would break a footer's lines anew, examples included.
+    return CLI::detail::trim_copy(app_.help()) + (footer_.empty() ? "\n" : "\n\n") + footer_;
 }
 
 Request parse_command_line(int count, const char* const* words) {
@@ -245,7 +250,7 @@ Request parse_command_line(int count, const char* const* words) {
     std::unique_ptr<Command> command = entry.make();
     Arguments arguments(app);
     command->declare(arguments);
-    if (wants_help) return {nullptr, app.help()};
+    if (wants_help) return {nullptr, arguments.help()};
 
     const std::span rest(words + 2, words + count);
     refuse_dashed_text(app, rest);
@@ -253,7 +258,7 @@ Request parse_command_line(int count, const char* const* words) {
         const std::string fault = fault_in_parsing(app, rest);
         if (!fault.empty()) throw UsageError(fmt::format("{}; see `{} --help`", fault, app.get_name()));
     } catch (const CLI::CallForHelp&) {
-        return {nullptr, app.help()};
+        return {nullptr, arguments.help()};
     }
     return {std::move(command), {}};
 }
