@@ -24,7 +24,9 @@ configure() {
         first_time=(-DCMAKE_UNITY_BUILD=ON)
         if command -v ninja >/dev/null; then first_time+=(-G Ninja); fi
     fi
-    cmake -S . -B "$build_dir" --log-level=WARNING "${first_time[@]}" "$@"
+    cmake -S . -B "$build_dir" --log-level=WARNING "${first_time[@]}" "$@" || return
+    # Left to "sudo cmake --install", this file would be root's, and the user's later installs and cpack would fail.
+    [[ -e $build_dir/install_manifest.txt ]] || touch "$build_dir/install_manifest.txt"
 }
 
 # compile TARGET...
