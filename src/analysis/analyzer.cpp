@@ -24,6 +24,22 @@ std::string_view without_possessive(std::string_view word) {
     return word;
 }
 
+bool is_ascii(std::string_view text) {
+    // Loads that overlap take a short text without a loop over its bytes.
+    const char* const bytes = text.data();
+    const std::size_t size = text.size();
+    std::uint64_t all = 0;
+    if (size > 8) {
+        all = load<std::uint64_t>(bytes + size - 8);
+        for (std::size_t i = 0; i + 8 < size; i += 8) all |= load<std::uint64_t>(bytes + i);
+    } else if (size >= 4) {
+        all = load<std::uint32_t>(bytes) | load<std::uint32_t>(bytes + size - 4);
+    } else if (size > 0) {
+        all = static_cast<std::uint8_t>(bytes[0] | bytes[size / 2] | bytes[size - 1]);
+    }
+    return (all & 0x8080808080808080) == 0;
+}
+
 void require_same(std::string_view what, const std::string& recorded, const std::string& own) {
     if (recorded == own) return;
     throw Error(
@@ -41,27 +57,27 @@ struct Analyzer::Rules {
     /// The scanner has already folded ASCII, and kept its punctuation only where that joins.
     [[nodiscard]] bool is_ascii_word(std::string_view piece) const {
         if (alphabet.kind() == Alphabet::Kind::whitespace || piece.size() > WordBreaker::max_utf16_units) return false;
-        char all = 0;
-        for (const char byte : piece) all = static_cast<char>(all | byte);
-        return (all & 0x80) == 0 && piece.find_first_not_of('_') != std::string_view::npos;
+        return is_ascii(piece) && piece.find_first_not_of('_') != std::string_view::npos;
+    }
+
+    /// Empty for a stop word.
+    [[nodiscard]] std::string_view term_of(std::string_view folded_word) {
+        return stop_words.has(folded_word) ? std::string_view() : stemmer.stem(folded_word);
+    }
+
+    [[nodiscard]] std::string_view bare(std::string_view word) const {
+        return alphabet.kind() == Alphabet::Kind::english ? without_possessive(word) : word;
     }
 
     /// Calls `visit(term, word)` for each position of a piece, and returns the number of long tokens.
     /// The term is empty for a stop word, and lasts for that call only.
     template <class Visit>
     std::uint32_t for_each_term(std::string_view piece, Visit visit) {
-        if (is_ascii_word(piece)) {
-            const std::string_view term =
-                alphabet.kind() == Alphabet::Kind::english ? without_possessive(piece) : piece;
-            visit(stop_words.has(term) ? std::string_view() : stemmer.stem(term), piece);
-            return 0;
-        }
         std::uint32_t long_tokens = 0;
         bool after_cut = false;
         WordBreaker breaker(alphabet, piece);
         for (Word word; breaker.next(word);) {
-            std::string_view rest =
-                alphabet.kind() == Alphabet::Kind::english ? without_possessive(word.text) : word.text;
+            std::string_view rest = bare(word.text);
             if (word.needs_folding) {
                 folded.clear();
                 alphabet.fold(rest, folded);
@@ -76,7 +92,7 @@ struct Analyzer::Rules {
                     cut |= term.size() < rest.size() && rest[term.size()] != ' ';
                 }
                 rest.remove_prefix(std::max<std::size_t>(term.size(), 1));
-                if (!term.empty()) visit(stop_words.has(term) ? std::string_view() : stemmer.stem(term), word.text);
+                if (!term.empty()) visit(term_of(term), word.text);
             }
             long_tokens += cut && !after_cut;
             after_cut = word.cut;
@@ -90,6 +106,7 @@ struct Analyzer::Rules {
     Stemmer stemmer;
     std::unique_ptr<PieceScanner> scanner;
     std::string folded;
+    std::string_view only_term;
     Bytes texts;
     Buffer<std::string_view> terms;
 };
@@ -124,19 +141,28 @@ std::vector<Token> Analyzer::analyze(std::string_view text) {
     for (std::string_view rest = text; !rest.empty();) {
         const std::size_t offset = text.size() - rest.size();
         const PieceBatch pieces = rules_->scanner->scan(rest);
+        const auto add = [&](std::string_view term, std::string_view word) {
+            const std::size_t begin = offset + static_cast<std::size_t>(word.data() - pieces.text);
+            if (!term.empty()) tokens.push_back({std::string(term), position, begin, begin + word.size()});
+            ++position;
+        };
         for (std::size_t i = 0; i < pieces.count; ++i) {
             const std::string_view piece(pieces.text + pieces.begins[i], pieces.text + pieces.ends[i]);
-            rules_->for_each_term(piece, [&](std::string_view term, std::string_view word) {
-                const std::size_t begin = offset + static_cast<std::size_t>(word.data() - pieces.text);
-                if (!term.empty()) tokens.push_back({std::string(term), position, begin, begin + word.size()});
-                ++position;
-            });
+            if (rules_->is_ascii_word(piece)) {
+                add(rules_->term_of(rules_->bare(piece)), piece);
+            } else {
+                rules_->for_each_term(piece, add);
+            }
         }
     }
     return tokens;
 }
 
 PieceTerms Analyzer::analyze_piece(std::string_view piece) {
+    if (rules_->is_ascii_word(piece)) {
+        rules_->only_term = rules_->term_of(rules_->bare(piece));
+        return {{&rules_->only_term, 1}};
+    }
     Bytes& texts = rules_->texts;
     Buffer<std::string_view>& terms = rules_->terms;
     texts.clear();

@@ -17,50 +17,65 @@ namespace mpindex::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 char* put_patched(const std::uint32_t* values, char* out) {
-    const hn::CappedTag<std::int32_t, 64> words;
-    const hn::Rebind<std::uint8_t, decltype(words)> narrow;
-    const hn::RebindToUnsigned<decltype(words)> unsigned_words;
-    auto any = hn::Zero(unsigned_words);
-    for (std::size_t i = 0; i < block_size; i += hn::Lanes(words))
-        any = hn::Or(any, hn::LoadU(unsigned_words, values + i));
-    const auto full = static_cast<unsigned>(std::bit_width(hn::GetLane(hn::MaxOfLanes(unsigned_words, any))));
+    constexpr std::size_t quarter = block_size / 4;
+    const hn::CappedTag<std::uint32_t, 16> words;
+    auto any = hn::Zero(words);
+    for (std::size_t i = 0; i < block_size; i += hn::Lanes(words)) any = hn::Or(any, hn::LoadU(words, values + i));
+    const auto full = static_cast<unsigned>(std::bit_width(hn::GetLane(hn::MaxOfLanes(words, any))));
 
     // A patch holds eight bits, so only the top eight of the block matter to the choice of width.
+    // Byte j of word i is from value i of quarter j: an order that needs no shuffle, and is the same on every target.
     const unsigned lowest = std::max(full, 8U) - 8;
-    alignas(64) std::array<std::uint8_t, block_size> tops;
-    for (std::size_t i = 0; i < block_size; i += hn::Lanes(words)) {
-        const auto top = hn::ShiftRightSame(hn::LoadU(unsigned_words, values + i), static_cast<int>(lowest));
-        hn::StoreU(hn::DemoteTo(narrow, hn::BitCast(words, top)), narrow, tops.data() + i);
+    alignas(64) std::array<std::uint32_t, quarter> top_words;
+    for (std::size_t i = 0; i < quarter; i += hn::Lanes(words)) {
+        const auto top = [&](std::size_t j) HWY_ATTR {
+            return hn::ShiftRightSame(hn::LoadU(words, values + j * quarter + i), static_cast<int>(lowest));
+        };
+        const auto low = hn::Or(top(0), hn::ShiftLeft<8>(top(1)));
+        const auto high = hn::Or(hn::ShiftLeft<16>(top(2)), hn::ShiftLeft<24>(top(3)));
+        hn::Store(hn::Or(low, high), words, top_words.data() + i);
     }
+    const auto* const tops = reinterpret_cast<const std::uint8_t*>(top_words.data());
 
     const hn::CappedTag<std::uint8_t, 64> bytes;
     const auto fits = [&](std::size_t i, unsigned bits) HWY_ATTR {
-        const auto high =
-            hn::And(hn::Load(bytes, tops.data() + i), hn::Set(bytes, static_cast<std::uint8_t>(0xFF << bits)));
+        const auto high = hn::And(hn::Load(bytes, tops + i), hn::Set(bytes, static_cast<std::uint8_t>(0xFF << bits)));
         return hn::Eq(high, hn::Zero(bytes));
     };
+    // Byte b counts the values that fit in b bits.
+    const hn::CappedTag<std::uint64_t, 8> longs;
+    auto counts = hn::Zero(longs);
+#pragma GCC unroll 8
+    for (unsigned bits = 8; bits-- > 0;) {
+        auto fitting = hn::Zero(bytes);
+        for (std::size_t i = 0; i < block_size; i += hn::Lanes(bytes)) {
+            fitting = hn::Sub(fitting, hn::VecFromMask(bytes, fits(i, bits)));
+        }
+        counts = hn::Or(hn::ShiftLeft<8>(counts), hn::SumsOf8(fitting));
+    }
+    const std::uint64_t fit = hn::GetLane(hn::SumOfLanes(longs, counts));
+
     // Size, then width reversed, in one number: the minimum is the widest of the smallest, found without a branch.
-    std::size_t best = packed_bytes(lowest + 8) << 4;
+    std::size_t best = packed_bytes(8) << 4;
     for (unsigned bits = 0; bits < 8; ++bits) {
-        std::size_t patches = block_size;
-        for (std::size_t i = 0; i < block_size; i += hn::Lanes(bytes)) patches -= hn::CountTrue(bytes, fits(i, bits));
-        best = std::min(best, (packed_bytes(lowest + bits) + 2 * patches) << 4 | (8 - bits));
+        const std::size_t patches = block_size - (fit >> 8 * bits & 0xFF);
+        best = std::min(best, (packed_bytes(bits) + 2 * patches) << 4 | (8 - bits));
     }
     const unsigned bits = 8 - (best & 15);
 
     out[0] = static_cast<char>(lowest + bits);
     char* const patches = pack_block(values, lowest + bits, out + 2);
     char* end = patches;
+    unsigned __int128 wide = 0;
+    for (std::size_t i = 0; i < block_size; i += hn::Lanes(bytes)) {
+        std::array<std::uint8_t, 8> mask{};
+        hn::StoreMaskBits(bytes, hn::Not(fits(i, bits)), mask.data());
+        wide |= static_cast<unsigned __int128>(load<std::uint64_t>(mask.data())) << i;
+    }
     for (std::size_t half = 0; half < block_size; half += 64) {
-        std::uint64_t fitting = 0;
-        for (std::size_t i = 0; i < 64; i += hn::Lanes(bytes)) {
-            std::array<std::uint8_t, 8> mask{};
-            hn::StoreMaskBits(bytes, fits(half + i, bits), mask.data());
-            fitting |= load<std::uint64_t>(mask.data()) << i;
-        }
-        for (std::uint64_t wide = ~fitting; wide != 0; wide &= wide - 1) {
-            const std::size_t index = half + static_cast<std::size_t>(std::countr_zero(wide));
-            end = store(end, static_cast<std::uint16_t>(index | (tops[index] >> bits) << 8));
+        for (auto left = static_cast<std::uint64_t>(wide >> half); left != 0; left &= left - 1) {
+            const std::size_t place = half + static_cast<std::size_t>(std::countr_zero(left));
+            end = store(end, static_cast<std::uint16_t>((place % 4 * quarter + place / 4) | (tops[place] >> bits) << 8));
         }
     }
     out[1] = static_cast<char>((end - patches) / 2);

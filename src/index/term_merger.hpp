@@ -30,7 +30,8 @@ public:
         Key rising = advance(leaf);
         for (std::size_t node = (leaf + cursors_.size()) / 2; node > 0; node /= 2) {
             const Key waiting = losers_[node];
-            const Key swap = (waiting ^ rising) & -Key{is_before(waiting, rising)};
+            const std::uint64_t is_beaten = -std::uint64_t{is_before(waiting, rising)};
+            const Key swap = (waiting ^ rising) & (Key{is_beaten} << 64 | is_beaten);
             losers_[node] = waiting ^ swap;
             rising ^= swap;
         }
@@ -53,7 +54,9 @@ private:
 
     [[nodiscard]] bool is_before(Key left, Key right) const {
         const auto low = static_cast<std::uint64_t>(left);
-        if (((left ^ right) >> 20 | ((low >> 20 & 15) ^ (key_bytes + 1))) == 0) [[unlikely]] {
+        const Key difference = left ^ right;
+        if ((static_cast<std::uint64_t>(difference >> 64) | static_cast<std::uint64_t>(difference) >> 20 |
+             ((low >> 20 & 15) ^ (key_bytes + 1))) == 0) [[unlikely]] {
             const int order = cursors_[low % max_cursors].term().compare(
                 cursors_[static_cast<std::size_t>(right) % max_cursors].term());
             if (order != 0) return order < 0;

@@ -251,10 +251,14 @@ void Batch::write_postings(RunState& state) {
     TermStart* next_term = state.next_term;
     std::uint32_t next_document = state.next_document;
     const std::uint32_t first_posting = state.postings;
+    // A loop of its own, so that the misses in the cache overlap.
     for (std::uint32_t i = 0; i < count; ++i) {
-        const std::uint32_t* const first = occurrences + state.starts[i];
-        const std::uint32_t starts_term = first[-1] >> 31;
-        const std::uint32_t document = pages[(*first & ~term_end) >> page_bits].document;
+        gaps[i] = pages[(occurrences[state.starts[i]] & ~term_end) >> page_bits].document;
+        __builtin_prefetch(&all_totals[gaps[i]], 1);
+    }
+    for (std::uint32_t i = 0; i < count; ++i) {
+        const std::uint32_t starts_term = occurrences[state.starts[i] - 1] >> 31;
+        const std::uint32_t document = gaps[i];
         const std::uint32_t repeats = state.starts[i + 1] - state.starts[i] - 1;
         DocumentTotals& totals = all_totals[document];
         totals.squared_weights +=

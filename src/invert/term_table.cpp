@@ -130,11 +130,18 @@ std::int32_t TermTable::learn(std::uint32_t entry, std::string_view piece) {
     const auto [text, begins, ends, count] = pieces;
     for (std::size_t i = 0; i < count; ++i) tokens[i] = padding_for(ends[i] - begins[i]);
     const Recent* const recents = recent_.data();
+    std::array<Key, stretch> keys;
+#pragma GCC unroll 2
+    for (std::size_t i = 0; i < count; ++i) {
+        const Key key = keys[i] = padded_key(text + begins[i], tokens[i]);
+        tokens[i] = static_cast<std::uint32_t>(recent_place(key));
+        __builtin_prefetch(&recents[tokens[i]]);
+    }
     std::size_t misses = 0;
 #pragma GCC unroll 2
     for (std::size_t i = 0; i < count; ++i) {
-        const Key key = padded_key(text + begins[i], tokens[i]);
-        const Recent& recent = recents[recent_place(key)];
+        const Key& key = keys[i];
+        const Recent& recent = recents[tokens[i]];
         const std::uint64_t difference = (recent.key[0] ^ key[0]) | (recent.key[1] ^ key[1]) | (recent.key[2] ^ key[2]);
         tokens[i] = recent.token;
         missed[misses] = static_cast<std::uint32_t>(i);

@@ -70,7 +70,7 @@ private:
         Key key;
         std::uint32_t token;
     };
-    static constexpr unsigned recent_bits = 13;
+    static constexpr unsigned recent_bits = 15;
 
     struct Probe {
         Key key;
@@ -78,7 +78,7 @@ private:
     };
 
     /// Pieces are looked up this many at a time, so that their cache misses overlap.
-    static constexpr std::size_t stretch = 512;
+    static constexpr std::size_t stretch = 256;
 
     [[nodiscard]] static Key padded_key(const char* text, std::size_t padding);
     [[nodiscard]] static std::size_t recent_place(const Key& key);
