@@ -24,6 +24,7 @@ dependencies:
   - liblzma-devel
   - libparquet
   - libprotobuf
+  - lz4-c
   - nlohmann_json
   - simdjson
   - xxhash

@@ -28,5 +28,6 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS openmpi-bin)
 # Only programs that link to the library need these.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
     libarchive-dev libboost-filesystem-dev libboost-serialization-dev libfmt-dev libhwy-dev libicu-dev libisal-dev
-    libbrotli-dev liblzma-dev libopenmpi-dev libsimdjson-dev libstemmer-dev libxxhash-dev libzstd-dev pkg-config)
+    libbrotli-dev liblz4-dev liblzma-dev libopenmpi-dev libsimdjson-dev libstemmer-dev libxxhash-dev
+    libzstd-dev pkg-config)
 include(CPack)

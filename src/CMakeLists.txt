@@ -25,7 +25,7 @@ endif()
 mpindex_module(eval mpindex_input)
 
 mpindex_module(codec mpindex_base PkgConfig::hwy)
-mpindex_module(index mpindex_codec nlohmann_json::nlohmann_json PkgConfig::zstd)
+mpindex_module(index mpindex_codec nlohmann_json::nlohmann_json PkgConfig::lz4)
 mpindex_module(invert mpindex_index mpindex_analysis)
 mpindex_module(comm mpindex_base MPI::MPI_CXX)
 mpindex_module(build mpindex_comm mpindex_invert mpindex_input Boost::serialization)

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t huge_page = std::size_t{2} << 20;
 
 bool is_mapped(std::size_t bytes) {
-    return bytes >= huge_page / 2;
+    return bytes >= huge_page;
 }
 
 std::size_t whole_pages(std::size_t bytes) {

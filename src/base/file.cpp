@@ -154,11 +154,15 @@ void rename_path(const fs::path& from, const fs::path& to) {
     if (std::rename(from.c_str(), to.c_str()) != 0) throw_io_error("rename", from);
 }
 
-void replace_file(const fs::path& path, std::string_view bytes) {
-    const fs::path temporary = path.string() + ".tmp";
-    File file = File::create(temporary);
+void write_synced(const fs::path& path, std::string_view bytes) {
+    File file = File::create(path);
     file.write(bytes);
     file.sync();
+}
+
+void replace_file(const fs::path& path, std::string_view bytes) {
+    const fs::path temporary = path.string() + ".tmp";
+    write_synced(temporary, bytes);
     rename_path(temporary, path);
     sync_folder(path.parent_path());
 }

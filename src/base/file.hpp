@@ -70,6 +70,9 @@ void sync_folder(const fs::path& folder);
 
 void rename_path(const fs::path& from, const fs::path& to);
 
+/// Creates or empties `path`, writes the bytes and waits for the disk.
+void write_synced(const fs::path& path, std::string_view bytes);
+
 /// Gives `path` these bytes durably, or leaves it as it was.
 void replace_file(const fs::path& path, std::string_view bytes);
 

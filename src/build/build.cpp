@@ -48,7 +48,7 @@ std::uint64_t delete_marked(const fs::path& index, const IndexFolder& folder, Ma
     for (auto& [number, bitmap] : marked) {
         SliceInfo& slice = manifest.slices[number];
         const SliceReader reader(index, slice, manifest.settings.postings);
-        add_bits(bitmap, reader.deletions());
+        unite(bitmap, reader.deletions());
         folder.set_deletions(slice, bitmap);
         deleted += slice.deleted - reader.info().deleted;
     }
@@ -60,8 +60,8 @@ void summarize_new_slices(Job& job, std::size_t first, const SliceBitmaps& loser
     Counts counts;
     for (const SliceInfo& slice : std::span(job.manifest.slices).subspan(first)) counts += slice.counts;
     for (const auto& [slice, bitmap] : losers) {
-        counts.documents -= count_bits(bitmap);
-        counts.skipped[std::string(duplicate_reason)] += count_bits(bitmap);
+        counts.documents -= count_documents(bitmap);
+        counts.skipped[std::string(duplicate_reason)] += count_documents(bitmap);
     }
     job.summary.documents_added = counts.documents;
     job.summary.documents_without_terms = counts.empty_documents;
@@ -164,13 +164,12 @@ JobSummary delete_documents(const std::string& index, const std::vector<std::str
     SliceBitmaps marked;
     std::vector<std::string_view> missing;
     for (const std::string& id : ids) {
-        bool is_found = false;
-        for (std::uint64_t slice = 0; slice < reader.slices().size() && !is_found; ++slice) {
-            const std::optional<std::uint32_t> document = reader.slices()[slice].find_id(id);
-            if (document) mark_document(marked, manifest, slice, *document);
-            is_found = document.has_value();
+        if (const std::optional<DocumentAddress> found = reader.find_id(id)) {
+            const auto slice = std::ranges::find(reader.slices(), found->slice, [](auto& each) { return &each; });
+            mark_document(marked, manifest, slice - reader.slices().begin(), found->document);
+        } else {
+            missing.emplace_back(id);
         }
-        if (!is_found) missing.emplace_back(id);
     }
     if (!missing.empty() && !ignore_missing) {
         throw Error(fmt::format(
@@ -228,7 +227,7 @@ JobSummary merge_indexes(const std::vector<std::string>& sources, const std::str
         }
         const SliceBitmaps losers = find_duplicates(job, 0, options.duplicates, origins);
         for (const auto& [slice, bitmap] : losers)
-            job.summary.skipped[std::string(duplicate_reason)] += count_bits(bitmap);
+            job.summary.skipped[std::string(duplicate_reason)] += count_documents(bitmap);
         compact_slices(job, plan_full_compaction(job.manifest, options.slice_size), losers);
         return job.commit();
     });

@@ -2,10 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <queue>
-
 #include "base/text.hpp"
 #include "comm/task_farm.hpp"
+#include "index/id_cursor.hpp"
 #include "index/index_reader.hpp"
 
 namespace mpindex {
@@ -30,17 +29,6 @@ private:
     std::uint64_t lookups_ = 0;
 };
 
-/// The ids of one segment whose hashes lie in a range.
-struct IdCursor {
-    std::uint64_t slice;
-    SegmentFile segment;
-    std::uint64_t at = 0;
-    std::uint64_t end = 0;
-
-    [[nodiscard]] IdEntry entry(std::uint64_t index) const { return segment.at<IdEntry>(Section::ids, index); }
-    [[nodiscard]] bool is_at(std::uint64_t hash) const { return at < end && entry(at).hash == hash; }
-};
-
 /// Looks for repeated ids in one range of hashes.
 class DuplicateSearch {
 public:
@@ -49,28 +37,16 @@ public:
 
     DuplicatesFound run(std::uint64_t range, std::uint64_t ranges) {
         open(range, ranges);
-        using Head = std::pair<std::uint64_t, std::size_t>;
-        std::priority_queue<Head, std::vector<Head>, std::greater<>> heads;
-        const auto push = [&](std::size_t i) {
-            if (cursors_[i].at < cursors_[i].end)
-                heads.emplace(std::uint64_t{cursors_[i].entry(cursors_[i].at).hash}, i);
-        };
-        for (std::size_t i = first_new_; i < cursors_.size(); ++i) push(i);
-
-        while (!heads.empty()) {
-            const std::uint64_t hash = heads.top().first;
-            for (IdCursor& old : std::span(cursors_).first(first_new_)) {
-                old.at = first_not_before(old.at, old.end, [&](std::uint64_t i) { return old.entry(i).hash < hash; });
-                while (old.is_at(hash)) meet({old.slice, old.entry(old.at++).document});
+        const std::span new_cursors = std::span(cursors_).subspan(first_new_);
+        for (IdMerger ids(new_cursors); !ids.done();) {
+            const std::uint64_t hash = ids.top().hash;
+            for (std::size_t slice = 0; slice < first_new_; ++slice) {
+                IdCursor& old = cursors_[slice];
+                for (old.seek(hash); old.is_at(hash); old.next()) meet({slice, old.entry().document});
             }
-            while (!heads.empty() && heads.top().first == hash) {
-                const std::size_t i = heads.top().second;
-                heads.pop();
-                while (cursors_[i].is_at(hash)) meet({cursors_[i].slice, cursors_[i].entry(cursors_[i].at++).document});
-                push(i);
-            }
-            met_ = 0;
-            holders_.clear();
+            for (; !ids.done() && ids.top().hash == hash; ids.pop())
+                meet({first_new_ + ids.index(), ids.top().document});
+            if (std::exchange(met_, 0) > 1) holders_.clear();
         }
         return std::move(found_);
     }
@@ -82,21 +58,17 @@ private:
     };
 
     void open(std::uint64_t range, std::uint64_t ranges) {
-        const std::uint64_t width = (std::uint64_t{1} << 48) / ranges;
         for (const SliceInfo& slice : job_.manifest.slices) {
             const auto part = static_cast<std::uint32_t>(range * slice.segments.size() / ranges);
-            IdCursor cursor{cursors_.size(),
-                            SegmentFile(job_.index / slice.name() / segment_name(part), slice.segments[part])};
-            cursor.at = first_id_from(cursor.segment, range * width);
-            cursor.end = first_id_from(cursor.segment, (range + 1) * width);
-            cursors_.push_back(std::move(cursor));
+            segments_.emplace_back(job_.index / slice.name() / segment_name(part), slice.segments[part]);
+            cursors_.emplace_back(segments_.back(), range, ranges);
         }
     }
 
     /// Takes the documents with one hash, in their order. Most hashes have one, whose name is never read.
     void meet(Address document) {
         if (++ids_read_ % 65536 == 0 && job_.memory.is_tight()) {
-            for (const IdCursor& cursor : cursors_) cursor.segment.release_pages();
+            for (const SegmentFile& segment : segments_) segment.release_pages();
         }
         if (++met_ == 1) {
             first_ = document;
@@ -128,7 +100,8 @@ private:
     NameLookup& names_;
     std::size_t first_new_;
     Duplicates policy_;
-    std::vector<IdCursor> cursors_;
+    std::deque<SegmentFile> segments_;
+    std::vector<IdCursor> cursors_;  // by slice
     std::uint64_t ids_read_ = 0;
     std::uint64_t met_ = 0;
     Address first_{};
@@ -164,15 +137,8 @@ private:
 
 }  // namespace
 
-void add_bits(std::string& bitmap, std::string_view more) {
-    bitmap.resize(std::max(bitmap.size(), more.size()));
-    for (std::size_t i = 0; i < more.size(); ++i) bitmap[i] = static_cast<char>(bitmap[i] | more[i]);
-}
-
 void mark_document(SliceBitmaps& bitmaps, const Manifest& manifest, std::uint64_t slice, std::uint32_t document) {
-    std::string& bitmap = bitmaps[slice];
-    bitmap.resize((manifest.slices[slice].counts.documents + 7) / 8);
-    bitmap[document / 8] = static_cast<char>(bitmap[document / 8] | 1 << document % 8);
+    add_document(bitmaps[slice], document, manifest.slices[slice].counts.documents);
 }
 
 SliceBitmaps find_duplicates(Job& job, std::size_t first_new, Duplicates policy, const SliceOrigins& origins) {
@@ -196,7 +162,7 @@ SliceBitmaps find_duplicates(Job& job, std::size_t first_new, Duplicates policy,
         for (const auto& [slice, documents] : found.losers) {
             for (const std::uint32_t document : documents) mark_document(losers, job.manifest, slice, document);
         }
-        for (const auto& [slice, bitmap] : found.bitmaps) add_bits(losers[slice], bitmap);
+        for (const auto& [slice, bitmap] : found.bitmaps) unite(losers[slice], bitmap);
         all.count += found.count;
     });
     if (all.count > 0 && policy == Duplicates::fail) refuse_duplicates(job, all, origins);

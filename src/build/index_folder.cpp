@@ -14,6 +14,7 @@
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "build/slice_marker.hpp"
+#include "index/document_bitmap.hpp"
 #include "index/skipped_record.hpp"
 
 namespace mpindex {
@@ -42,12 +43,6 @@ bool is_job_file(const fs::path& entry) {
 /// Holds the files that follow the manifest with this text into place.
 fs::path commit_folder(const fs::path& index, std::string_view manifest) {
     return index / resume_name / fmt::format("commit-{:016x}", hash_bytes(manifest));
-}
-
-void write_synced(const fs::path& path, std::string_view bytes) {
-    File file = File::create(path);
-    file.write(bytes);
-    file.sync();
 }
 
 bool names_same_file(const fs::path& path, const File& file) {
@@ -144,7 +139,7 @@ void IndexFolder::publish_slice(const fs::path& staged, const SliceInfo& slice) 
 }
 
 void IndexFolder::set_deletions(SliceInfo& slice, std::string_view bitmap) const {
-    slice.deleted = count_bits(bitmap);
+    slice.deleted = count_documents(bitmap);
     slice.deletions_checksum = hash_bytes(bitmap);
     replace_file(path_ / slice.name() / slice.deletions_name(), bitmap);
 }
@@ -231,12 +226,6 @@ void IndexFolder::release() noexcept {
         // What is left harms nothing, and the next writer removes it.
         return;
     }
-}
-
-std::uint64_t count_bits(std::string_view bitmap) {
-    std::uint64_t count = 0;
-    for (const char byte : bitmap) count += static_cast<unsigned>(std::popcount(static_cast<unsigned char>(byte)));
-    return count;
 }
 
 std::optional<fs::path> skipped_list_path(const fs::path& index) {

@@ -49,8 +49,6 @@ private:
     std::optional<File> lock_;
 };
 
-[[nodiscard]] std::uint64_t count_bits(std::string_view bitmap);
-
 /// Where the list of skipped records of the current commit is: a commit that was cut short may not have moved it yet.
 /// Nothing if that commit has no list and may not have removed the old one.
 [[nodiscard]] std::optional<fs::path> skipped_list_path(const fs::path& index);

@@ -107,7 +107,7 @@ void Parser::finish_split(const SplitBounds& bounds) {
         const std::uint32_t sent = split.flushes - split.deferred.flushes();
         if (done_.needs_numbering) waiting_[bounds.begin] = {std::move(split.deferred), bounds.slice, sent};
         ++job_.counters.splits;
-        job_.counters.flushes += sent;
+        job_.counters.flushes += std::max(sent - split.crowded_flushes, 1U);
         job_.counters.text_bytes += done_.text_bytes;
     }
     exchange_.send(0, encode(done_));

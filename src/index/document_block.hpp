@@ -1,14 +1,11 @@
 #pragma once
 
-#include <memory>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "codec/front_coding.hpp"
 #include "index/format.hpp"
-
-struct ZSTD_CCtx_s;
+#include "index/stored_text.hpp"
 
 namespace mpindex {
 
@@ -27,7 +24,7 @@ struct DocumentBlock {
     std::string_view names;
     std::string_view stats;
     std::string_view norms;   ///< a byte per document
-    std::string_view stored;  ///< a zstd frame; empty if the index keeps no text
+    std::string_view stored;  ///< for StoredTexts; empty if the index keeps no text
 };
 
 /// The id of a record that has none.
@@ -36,28 +33,29 @@ struct DocumentBlock {
 /// Encodes the names and stored text of one block after another.
 class DocumentBlockEncoder {
 public:
-    explicit DocumentBlockEncoder(bool store);
+    explicit DocumentBlockEncoder(bool store) : store_(store) {}
 
-    /// An empty `id` stands for the numbered one. Fields are stored with a line break between them.
+    /// An empty `id` stands for the numbered one.
     void add(std::string_view id, std::string_view source, std::uint64_t record,
              std::span<const std::string_view> fields);
 
     [[nodiscard]] std::uint32_t size() const { return size_; }
-    [[nodiscard]] bool full() const { return size_ == max_block_documents || text_.size() >= (std::size_t{128} << 10); }
+    [[nodiscard]] bool full() const { return size_ == max_block_documents || text_.full(); }
 
     /// Appends the block's names and stored text, each as a string, and starts the next block.
     void finish(Bytes& out);
 
 private:
-    std::unique_ptr<ZSTD_CCtx_s, std::size_t (*)(ZSTD_CCtx_s*)> compressor_;
+    bool store_;
     std::uint32_t size_ = 0;
     std::uint64_t record_ = 0;
     FrontCoder ids_;
     FrontCoder sources_;
     Bytes names_;
-    Bytes text_;
-    Bytes frame_;
+    StoredTextEncoder text_;
 };
+
+inline constexpr std::size_t max_stats_bytes = 5 + 5 + sizeof(float);
 
 void append_stats(Bytes& out, const DocumentStats& stats);
 [[nodiscard]] DocumentStats get_stats(const char*& in);
@@ -87,8 +85,5 @@ private:
     std::uint64_t record_ = 0;
     bool numbered_ = false;
 };
-
-/// The stored text of each of a block's documents.
-[[nodiscard]] std::vector<std::string> stored_texts(const DocumentBlock& block);
 
 }  // namespace mpindex

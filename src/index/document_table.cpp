@@ -88,7 +88,7 @@ DocumentName DocumentTable::name(std::uint32_t document) const {
 
 std::string DocumentTable::text(std::uint32_t document) const {
     const DocumentBlock block = block_of(document, Text::with);
-    return std::move(stored_texts(block).at(document - block.first_document));
+    return std::string(StoredTexts(block.stored).at(document - block.first_document));
 }
 
 std::span<const std::uint8_t> DocumentTable::norms() const {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/hash.hpp"
+#include "index/id_cursor.hpp"
 #include "mpindex/error.hpp"
 
 namespace mpindex {
@@ -42,19 +43,12 @@ std::optional<TermInfo> SliceReader::find_term(std::string_view term) const {
     return std::nullopt;
 }
 
-std::uint64_t first_id_from(const SegmentFile& segment, std::uint64_t hash) {
-    return first_not_before(0, segment.count<IdEntry>(Section::ids),
-                            [&](std::uint64_t i) { return segment.at<IdEntry>(Section::ids, i).hash < hash; });
-}
-
 std::optional<std::uint32_t> SliceReader::find_id(std::string_view id) const {
     const std::uint64_t full_hash = hash_bytes(id);
     const std::uint64_t hash = IdEntry::of(full_hash, 0).hash;
-    const SegmentFile& segment = segment_for(full_hash);
-    for (std::uint64_t i = first_id_from(segment, hash); i < segment.count<IdEntry>(Section::ids); ++i) {
-        const auto entry = segment.at<IdEntry>(Section::ids, i);
-        if (entry.hash != hash) break;
-        const std::uint32_t document = entry.document;
+    IdCursor ids(segment_for(full_hash));
+    for (ids.seek(hash); ids.is_at(hash); ids.next()) {
+        const std::uint32_t document = ids.entry().document;
         if (!is_deleted(document) && documents_.name(document).id == id) return document;
     }
     return std::nullopt;

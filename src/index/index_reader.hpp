@@ -3,6 +3,7 @@
 #include <deque>
 #include <optional>
 
+#include "index/document_bitmap.hpp"
 #include "index/document_table.hpp"
 #include "index/manifest.hpp"
 #include "index/term_cursor.hpp"
@@ -31,9 +32,7 @@ public:
 
     /// A bit per document, lowest first; empty if none is deleted.
     [[nodiscard]] std::string_view deletions() const { return deletions_; }
-    [[nodiscard]] bool is_deleted(std::uint32_t document) const {
-        return !deletions_.empty() && (deletions_[document / 8] >> document % 8 & 1) != 0;
-    }
+    [[nodiscard]] bool is_deleted(std::uint32_t document) const { return has_document(deletions_, document); }
 
     void release_pages() const;
 
@@ -44,9 +43,6 @@ private:
     DocumentTable documents_;
     std::string deletions_;
 };
-
-/// The place in a segment's ids of the first whose 48-bit hash is not below `hash`.
-[[nodiscard]] std::uint64_t first_id_from(const SegmentFile& segment, std::uint64_t hash);
 
 struct DocumentAddress {
     const SliceReader* slice = nullptr;

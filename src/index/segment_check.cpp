@@ -95,7 +95,7 @@ private:
             const DocumentBlock block = slice_.documents().block_of(entry.first_document, DocumentTable::Text::with);
             require(block.first_document == entry.first_document && block.norms.size() == entry.documents,
                     "its document table has a hole");
-            require(!settings_.store || stored_texts(block).size() == entry.documents, "stored text is missing");
+            require(!settings_.store || StoredTexts(block.stored).size() == entry.documents, "stored text is missing");
             names.open(block);
             const char* stats = block.stats.data();
             for (std::uint32_t row = 0; row < entry.documents; ++row) {

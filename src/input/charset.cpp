@@ -7,6 +7,7 @@
 #include <array>
 #include <numeric>
 
+#include "base/is_ascii.hpp"
 #include "mpindex/error.hpp"
 
 namespace mpindex {
@@ -61,10 +62,7 @@ Transcoder::Transcoder(Converter from, Converter to) : from_(std::move(from)), t
 }
 
 bool Transcoder::leaves_alone(std::string_view text) const {
-    if (!extends_ascii_) return ucnv_getType(from_.get()) == UCNV_UTF8;
-    char all_bits = 0;
-    for (const char c : text) all_bits |= c;
-    return (all_bits & 0x80) == 0;
+    return extends_ascii_ ? is_ascii(text) : ucnv_getType(from_.get()) == UCNV_UTF8;
 }
 
 bool Transcoder::is_wide() const {

@@ -1,5 +1,6 @@
 #include "input/draft.hpp"
 
+#include "base/is_ascii.hpp"
 #include "input/ascii.hpp"
 #include "input/skip.hpp"
 
@@ -76,7 +77,8 @@ std::string_view Draft::convert(std::string_view bytes, std::string_view declare
 }
 
 std::string_view Draft::validate(std::string_view text) {
-    if (is_valid_utf8(text)) return text;
+    constexpr std::size_t short_bytes = 128;  // below which the call costs more than the check
+    if ((text.size() <= short_bytes && is_ascii(text)) || is_valid_utf8(text)) return text;
     const Framing framing = dialect_->framing;
     if (!options.replace_invalid.value_or(framing == Framing::trec || framing == Framing::warc)) {
         const std::string expected = !options.encoding.empty()          ? options.encoding

@@ -15,8 +15,12 @@ namespace {
 void parse_line(std::string_view record, Draft& draft) {
     std::string_view text = ascii::trim(ascii::without_bom(draft.decode(record)));
     if (draft.dialect().columns.id != Columns::none) {
-        draft.id = text.substr(0, text.find_first_of(" \t"));
-        text = ascii::trim_front(text.substr(draft.id->size()));
+        constexpr std::string_view no_break_space = "\u00A0";
+        const std::string_view word = text.substr(0, text.find_first_of(" \t"));
+        draft.id = word.substr(0, word.find(no_break_space));
+        text.remove_prefix(draft.id->size());
+        while (text.starts_with(no_break_space)) text.remove_prefix(no_break_space.size());
+        text = ascii::trim_front(text);
     }
     draft.fields.push_back(text);
 }

@@ -56,7 +56,7 @@ void read_body(ByteSource& source, std::uint64_t hold_bytes, Bytes& out) {
 
 }  // namespace
 
-Message split_message(std::string_view text) {
+HttpMessage split_message(std::string_view text) {
     for (std::string_view rest = text; !rest.empty();) {
         const std::string_view line = ascii::take_until(rest, '\n');
         if (line.empty() || line == "\r")
@@ -75,7 +75,7 @@ std::optional<std::string_view> header_value(std::string_view header, std::strin
     return std::nullopt;
 }
 
-std::string_view decode_body(const Message& response, bool is_cut, Draft& draft) {
+std::string_view decode_body(const HttpMessage& response, bool is_cut, Draft& draft) {
     std::string_view body = response.body;
     if (ascii::contains(header_value(response.header, "Transfer-Encoding").value_or(""), "chunked")) {
         body = join_chunks(body, draft.scratch());

@@ -54,13 +54,13 @@ Payload payload_of(std::string_view content_type) {
 }
 
 /// The header that describes a block's payload, and the payload.
-Message payload_message(std::string_view warc_header, std::string_view block) {
+HttpMessage payload_message(std::string_view warc_header, std::string_view block) {
     const std::string_view start = ascii::trim_front(block);
     const bool is_response = ascii::same(header_value(warc_header, "WARC-Type").value_or(""), "response");
-    return is_response && start.starts_with("HTTP/") ? split_message(start) : Message{warc_header, block};
+    return is_response && start.starts_with("HTTP/") ? split_message(start) : HttpMessage{warc_header, block};
 }
 
-std::string_view content_type_of(const Message& message) {
+std::string_view content_type_of(const HttpMessage& message) {
     const std::string_view type = header_value(message.header, "Content-Type").value_or("");
     return ascii::starts(type, "application/http") ? "" : type;
 }
@@ -142,7 +142,7 @@ void parse_warc(std::string_view record, MarkupStripper& stripper, Draft& draft)
     if (draft.report != nullptr) *draft.report = {std::string(id_name), {"the page"}};
 
     const bool is_cut = header_value(header, "WARC-Truncated").has_value();
-    const Message message = payload_message(header, record.substr(header.size()));
+    const HttpMessage message = payload_message(header, record.substr(header.size()));
     const std::string_view content_type = content_type_of(message);
     const std::string_view body = decode_body(message, is_cut, draft);
     if (is_cut) add_tally(draft.tallies, tallies::cut_pages);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "analysis/piece_kernel.hpp"
 #include "invert/radix_sort.hpp"
 #include "mpindex/error.hpp"
 
@@ -23,11 +24,13 @@ constexpr unsigned page_bits = 10;
 /// Marks the last occurrence of a term. As a signed number, that then lies before every document.
 constexpr std::uint32_t term_end = 1U << 31;
 
-constexpr double weight_scale = 1 << 20;
+/// The squared weight of a term that occurs once.
+constexpr std::uint64_t single_weight = 1 << 20;
 
-std::uint64_t squared_weight(std::uint32_t frequency) {
+/// How much more a term weighs than as many different ones would. Where that is less, it wraps around.
+std::uint64_t excess_weight(std::uint32_t frequency) {
     const double weight = 1 + std::log(frequency);
-    return static_cast<std::uint64_t>(std::llround(weight * weight * weight_scale));
+    return static_cast<std::uint64_t>(std::llround(weight * weight * single_weight)) - frequency * single_weight;
 }
 
 /// How many items of a kind a budget has room for, within reason: this much is set aside at the start.
@@ -67,74 +70,127 @@ void Batch::clear() {
     fields_.clear();
     pages_.clear();
     documents_.clear();
-    lengths_.clear();
 }
 
-double Batch::fullness(std::size_t more_pieces) const {
+/// The budget in which each kind of array would stay within its share.
+double Batch::bytes_needed(std::size_t more_pieces) const {
     const std::size_t token_bytes = (tokens_.size() + more_pieces) * bytes_per_token;
     const std::size_t term_bytes = table_.bytes(more_pieces) + table_.size() * sorting_bytes_per_term;
-    const std::size_t document_bytes = documents_.size() * (sizeof(DocumentTotals) + 4) +
-                                       fields_.size() * sizeof(Field) + pages_.size() * sizeof(Page);
-    return std::max({static_cast<double>(token_bytes) / (token_share * memory_bytes_),
-                     static_cast<double>(term_bytes) / (term_share * memory_bytes_),
-                     static_cast<double>(document_bytes) / (document_share * memory_bytes_)});
+    const std::size_t document_bytes =
+        documents_.size() * sizeof(DocumentTotals) + fields_.size() * sizeof(Field) + pages_.size() * sizeof(Page);
+    return std::max({static_cast<double>(token_bytes) * (1 / token_share),
+                     static_cast<double>(term_bytes) * (1 / term_share),
+                     static_cast<double>(document_bytes) * (1 / document_share)});
+}
+
+bool Batch::has_addresses(std::size_t tokens, std::size_t fields) const {
+    return (pages_.size() << page_bits) + tokens + fields * field_gap < term_end;
 }
 
 bool Batch::add(std::span<const std::string_view> fields) {
+    if (documents() == max_documents) return false;
+    std::size_t bytes = fields.size();
+    for (const std::string_view field : fields) bytes += field.size();
+    if (waiting_text_.size() + bytes > window_bytes) scan_waiting();
+    if (waiting_.empty()) {
+        // Each byte of a window may be a document, with a page of its own.
+        const bool has_room =
+            bytes_needed(window_bytes) <= memory_bytes_ && has_addresses(window_bytes << page_bits, 0);
+        if (bytes > window_bytes / 2 || !has_room) return add_alone(fields, bytes);
+    }
+    for (const std::string_view field : fields) {
+        waiting_text_.append(field);
+        waiting_text_.push_back('\n');
+        field_ends_.push_back(static_cast<std::uint32_t>(waiting_text_.size()));
+    }
+    waiting_.push_back(static_cast<std::uint32_t>(fields.size()));
+    return true;
+}
+
+bool Batch::add_alone(std::span<const std::string_view> fields, std::size_t bytes) {
     const std::size_t first_token = tokens_.size();
-    const std::size_t first_field = fields_.size();
     const auto undo = [&] {
         tokens_.resize(first_token);
-        fields_.resize(first_field);
+        field_ends_.clear();
         (void)table_.take_long_tokens();
         return false;
     };
     std::size_t scanned = 0;
-    const std::size_t first_address = pages_.size() << page_bits;
-    std::size_t address = first_address;
     for (const std::string_view field : fields) {
-        const std::size_t field_start = tokens_.size();
         std::string_view rest = field;
+        std::uint32_t end = 0;
         do {
             const PieceBatch pieces = scanner_.scan(rest);
-            if (const double needed = fullness(pieces.count); needed > 1) [[unlikely]] {
+            if (const double needed = bytes_needed(pieces.count); needed > memory_bytes_) [[unlikely]] {
                 if (!documents_.empty()) return undo();
-                double size = 0;
-                for (const std::string_view each : fields) size += static_cast<double>(each.size());
                 // The rest may be denser than the start, and the table grows by doubling.
-                const double factor = 2 * needed * size / static_cast<double>(scanned + field.size() - rest.size());
-                throw MemoryTooSmall("its terms do not fit in memory",
-                                     static_cast<std::uint64_t>(factor * memory_bytes_));
+                const double share =
+                    static_cast<double>(scanned + field.size() - rest.size()) / static_cast<double>(bytes);
+                throw MemoryTooSmall("its terms do not fit in memory", static_cast<std::uint64_t>(2 * needed / share));
             }
-            table_.append_tokens(pieces, tokens_);
+            end = static_cast<std::uint32_t>(pieces.count);
+            table_.append_tokens(pieces, {&end, 1}, tokens_);
         } while (!rest.empty());
         scanned += field.size();
-        const auto tokens = static_cast<std::uint32_t>(tokens_.size() - field_start);
-        if (tokens == 0) continue;
-        if (address > first_address) address += field_gap;
-        fields_.push_back({static_cast<std::uint32_t>(address), tokens});
-        address += tokens;
-        if (address >= term_end) [[unlikely]] {
-            if (!documents_.empty()) return undo();
-            throw Error(
-                "a document has some 20 million text fields or more; join them, or name others with --text-field");
-        }
+        field_ends_.push_back(end);
     }
-    while (pages_.size() << page_bits < address)
-        pages_.push_back({static_cast<std::int32_t>(first_address), documents()});
-    long_tokens_ += table_.take_long_tokens();
+    if (!has_addresses(tokens_.size() - first_token, fields.size())) [[unlikely]] {
+        if (!documents_.empty()) return undo();
+        throw Error("a document has some 20 million text fields or more; join them, or name others with --text-field");
+    }
+    waiting_.push_back(static_cast<std::uint32_t>(fields.size()));
+    place_waiting(first_token);
+    return true;
+}
 
+void Batch::scan_waiting() {
+    if (waiting_.empty()) return;
+    std::string_view text = waiting_text_.view();
+    const PieceBatch pieces = scanner_.scan(text);
+    std::uint32_t piece = 0;
+    for (std::uint32_t& end : field_ends_) {
+        while (piece < pieces.count && pieces.begins[piece] < end) ++piece;
+        end = piece;
+    }
+    const std::size_t first_token = tokens_.size();
+    table_.append_tokens(pieces, field_ends_, tokens_);
+    waiting_text_.clear();
+    place_waiting(first_token);
+}
+
+/// Counts the tokens of the waiting documents, and gives them their addresses.
+void Batch::place_waiting(std::size_t first_token) {
+    long_tokens_ += table_.take_long_tokens();
     const std::size_t counted_terms = counts_.size();
     counts_.resize(table_.size());
     std::fill(counts_.begin() + counted_terms, counts_.end(), 0);
     std::uint32_t* const counts = counts_.data();
-    const std::uint32_t gaps_before = counts[TermTable::gap];
 #pragma GCC unroll 4
     for (const std::uint32_t token : std::span(tokens_).subspan(first_token)) ++counts[token];
-    lengths_.push_back(static_cast<std::uint32_t>(tokens_.size() - first_token) -
-                       (counts[TermTable::gap] - gaps_before));
-    documents_.push_back({0, 0, encode_length(lengths_.back())});
-    return true;
+
+    const std::uint32_t* field_end = field_ends_.data();
+    const std::uint32_t* token = tokens_.data() + first_token;
+    for (const std::uint32_t fields : waiting_) {
+        const std::uint32_t* const start = token;
+        const auto first_address = static_cast<std::uint32_t>(pages_.size() << page_bits);
+        std::uint32_t address = first_address;
+        for (std::uint32_t field = 0; field < fields; ++field) {
+            const auto tokens = static_cast<std::uint32_t>(tokens_.data() + *field_end++ - token);
+            if (tokens == 0) continue;
+            if (address > first_address) address += field_gap;
+            fields_.push_back({address, tokens});
+            address += tokens;
+            token += tokens;
+        }
+        const auto gaps = counts[TermTable::gap] > 0 ? std::count(start, token, TermTable::gap) : 0;
+        const auto length = static_cast<std::uint32_t>(token - start - gaps);
+        const Page page{static_cast<std::int32_t>(first_address), static_cast<std::uint32_t>(documents_.size()),
+                        encode_length(length)};
+        while (pages_.size() << page_bits < address) pages_.push_back(page);
+        documents_.push_back({length * single_weight, length, length});
+    }
+    waiting_.clear();
+    field_ends_.clear();
 }
 
 /// Sorts by the keys, which hold the eight bytes after those that all these terms share, and ties by the next eight.
@@ -183,6 +239,7 @@ void Batch::scatter() {
 }
 
 void Batch::sort(std::uint32_t ranges) {
+    scan_waiting();
     const auto for_each_term = [&](auto visit) {
         for (std::uint32_t term = TermTable::first_term; term < counts_.size(); ++term) {
             if (counts_[term] > 0) visit(term, range_of(table_.hash(term), ranges));
@@ -234,43 +291,48 @@ void Batch::write_positions(std::uint32_t first, std::uint32_t count, RunState& 
     if (level_ == PostingsLevel::positions) state.run.positions().commit(count);
 }
 
-void Batch::write_postings(RunState& state) {
+void Batch::count_repeats(std::span<const Repeat> repeated) {
     static const auto common_weights = [] {
-        std::array<std::uint32_t, 1024> weights{};
-        for (std::uint32_t i = 0; i < weights.size(); ++i)
-            weights[i] = static_cast<std::uint32_t>(squared_weight(i + 1));
+        std::array<std::uint64_t, 1024> weights{};
+        for (std::uint32_t i = 0; i < weights.size(); ++i) weights[i] = excess_weight(i + 1);
         return weights;
     }();
+    for (const auto [document, repeats] : repeated) {
+        DocumentTotals& totals = documents_[document];
+        totals.squared_weights +=
+            repeats < common_weights.size() ? common_weights[repeats] : excess_weight(repeats + 1);
+        totals.distinct_terms -= repeats;
+    }
+}
+
+void Batch::write_postings(RunState& state) {
     const auto count = static_cast<std::uint32_t>(state.held - 1);
     std::uint32_t* const gaps = state.run.gaps().stage();
     std::uint32_t* const frequencies = state.run.frequencies().stage();
     char* const lengths = state.run.lengths().tail().room(count);
     const Page* const pages = pages_.data();
     const std::uint32_t* const occurrences = occurrences_.data();
-    DocumentTotals* const all_totals = documents_.data();
     TermStart* next_term = state.next_term;
     std::uint32_t next_document = state.next_document;
     const std::uint32_t first_posting = state.postings;
-    // A loop of its own, so that the misses in the cache overlap.
+    std::array<Repeat, PackedStreamWriter::max_batch + 2> repeated;
+    std::size_t repeated_count = 0;
     for (std::uint32_t i = 0; i < count; ++i) {
-        gaps[i] = pages[(occurrences[state.starts[i]] & ~term_end) >> page_bits].document;
-        __builtin_prefetch(&all_totals[gaps[i]], 1);
-    }
-    for (std::uint32_t i = 0; i < count; ++i) {
-        const std::uint32_t starts_term = occurrences[state.starts[i] - 1] >> 31;
-        const std::uint32_t document = gaps[i];
+        const std::uint32_t* const first = occurrences + state.starts[i];
+        const std::uint32_t starts_term = first[-1] >> 31;
+        const Page page = pages[(*first & ~term_end) >> page_bits];
+        const std::uint32_t document = page.document;
         const std::uint32_t repeats = state.starts[i + 1] - state.starts[i] - 1;
-        DocumentTotals& totals = all_totals[document];
-        totals.squared_weights +=
-            repeats < common_weights.size() ? common_weights[repeats] : squared_weight(repeats + 1);
-        ++totals.distinct_terms;
+        repeated[repeated_count] = {document, repeats};
+        repeated_count += repeats != 0;
         gaps[i] = document - (next_document & (starts_term - 1));
         frequencies[i] = repeats;
-        lengths[i] = static_cast<char>(totals.norm);
+        lengths[i] = static_cast<char>(page.norm);
         *next_term = {first_posting + i, next_document};
         next_term += starts_term;
         next_document = document + 1;
     }
+    count_repeats({repeated.data(), repeated_count});
     state.next_term = next_term;
     state.next_document = next_document;
     state.postings += count;
@@ -312,8 +374,8 @@ void Batch::write_run(std::uint32_t range, RunWriter& run) {
 
 DocumentStats Batch::stats(std::uint32_t document) const {
     const DocumentTotals& totals = documents_[document];
-    return {lengths_[document], totals.distinct_terms,
-            static_cast<float>(std::sqrt(static_cast<double>(totals.squared_weights) / weight_scale))};
+    return {totals.length, totals.distinct_terms,
+            static_cast<float>(std::sqrt(static_cast<double>(totals.squared_weights) / single_weight))};
 }
 
 }  // namespace mpindex

@@ -11,13 +11,18 @@ namespace mpindex {
 /// The documents between two flushes, as one flat array of term numbers. A counting sort turns it into runs.
 class Batch {
 public:
+    /// Beyond this many, what is looked up by document would no longer stay in the processor's cache.
+    static constexpr std::uint32_t max_documents = 1 << 17;
+
     Batch(const IndexSettings& settings, std::uint64_t memory_bytes);
 
     /// Returns false, adding nothing, if the document does not fit beside those already held.
     /// Throws MemoryTooSmall if it does not fit alone.
     [[nodiscard]] bool add(std::span<const std::string_view> fields);
 
-    [[nodiscard]] std::uint32_t documents() const { return static_cast<std::uint32_t>(documents_.size()); }
+    [[nodiscard]] std::uint32_t documents() const {
+        return static_cast<std::uint32_t>(documents_.size() + waiting_.size());
+    }
 
     /// The tokens that were over the length limit, since the last call.
     [[nodiscard]] std::uint64_t take_long_tokens() { return std::exchange(long_tokens_, 0); }
@@ -41,12 +46,14 @@ private:
     };
     struct Page {
         std::int32_t document_address;
-        std::uint32_t document;
+        std::uint32_t document : 24;
+        std::uint32_t norm : 8;
     };
+    /// Both start as if no term were repeated, so most postings of a short document never touch them.
     struct DocumentTotals {
         std::uint64_t squared_weights;  // in fixed point, so that the order of adding does not matter
         std::uint32_t distinct_terms;
-        std::uint32_t norm;
+        std::uint32_t length;
     };
     struct SortedTerm {
         std::uint64_t key;
@@ -57,12 +64,21 @@ private:
         std::uint32_t posting;
         std::uint32_t document_before;  // one more than the last document of the term before
     };
+    struct Repeat {
+        std::uint32_t document;
+        std::uint32_t repeats;  // of one term, after its first occurrence
+    };
     struct RunState;
 
-    [[nodiscard]] double fullness(std::size_t more_pieces) const;
+    [[nodiscard]] double bytes_needed(std::size_t more_pieces) const;
+    [[nodiscard]] bool has_addresses(std::size_t tokens, std::size_t fields) const;
+    [[nodiscard]] bool add_alone(std::span<const std::string_view> fields, std::size_t bytes);
+    void scan_waiting();
+    void place_waiting(std::size_t first_token);
     void sort_terms(std::span<SortedTerm> terms, std::size_t shared_bytes);
     void scatter();
     void write_positions(std::uint32_t first, std::uint32_t count, RunState& state) const;
+    void count_repeats(std::span<const Repeat> repeated);
     void write_postings(RunState& state);
 
     PostingsLevel level_;
@@ -70,12 +86,17 @@ private:
     PieceScanner scanner_;
     TermTable table_;
     std::uint64_t long_tokens_ = 0;
+
+    // Short documents wait to be scanned together, since the loops over a few words mostly cost their own ends.
+    Bytes waiting_text_;
+    Buffer<std::uint32_t> field_ends_;  // in that text, then in the pieces, then in the tokens
+    Buffer<std::uint32_t> waiting_;     // for each document, its number of fields
+
     Buffer<std::uint32_t> tokens_;
     Buffer<std::uint32_t> counts_;  // by term; during the scatter, where its next occurrence goes
     Buffer<Field> fields_;
     Buffer<Page> pages_;
     Buffer<DocumentTotals> documents_;
-    Buffer<std::uint32_t> lengths_;
 
     Buffer<SortedTerm> sorted_;
     Buffer<SortedTerm> sort_space_;

@@ -110,7 +110,8 @@ private:
     /// Each pass over the parcels picks the next ids that fit in memory. One nearly always takes them all.
     void write_ids() {
         const std::size_t room = std::max<std::size_t>(resources_.memory_bytes / 4 / sizeof(IdEntry), 16);
-        const auto by_hash = [](const IdEntry& entry) -> std::uint64_t { return entry.hash; };
+        // So few ids share the top 32 bits of their hashes that those are left to the sort of ties.
+        const auto by_hash = [](const IdEntry& entry) -> std::uint64_t { return entry.hash >> 16; };
         std::uint64_t left = 0;
         for (const PlacedParcel& parcel : parcels_) left += parcel.part(ParcelPart::ids).size / sizeof(IdEntry);
         Buffer<IdEntry> picked;
@@ -130,10 +131,10 @@ private:
                 limit = cut->order();
                 picked.set_end(cut);
             });
-            radix_sort<6>(std::span(picked), space, by_hash);
+            radix_sort<4>(std::span(picked), space, by_hash);
             for (IdEntry* tie = picked.begin(); tie != picked.end();) {
-                IdEntry* const end =
-                    std::find_if(tie + 1, picked.end(), [&](const IdEntry& each) { return each.hash != tie->hash; });
+                IdEntry* const end = std::find_if(tie + 1, picked.end(),
+                                                  [&](const IdEntry& each) { return by_hash(each) != by_hash(*tie); });
                 if (end - tie > 1) std::ranges::sort(tie, end, {}, &IdEntry::order);
                 tie = end;
             }

@@ -2,10 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <queue>
-
 #include "base/hash.hpp"
 #include "index/document_writer.hpp"
+#include "index/id_cursor.hpp"
 #include "index/postings_cursor.hpp"
 #include "index/skipped_record.hpp"
 #include "index/term_merger.hpp"
@@ -176,11 +175,11 @@ private:
         if (norms.size() == size) return writer.add(block);
         if (norms.empty()) return;
 
-        const std::vector<std::string> texts = settings_.store ? stored_texts(block) : std::vector<std::string>(size);
+        const StoredTexts texts(block.stored);
         names_.open(block);
         for (std::uint32_t row = 0; row < size; ++row) {
             names_.next();
-            const std::array<std::string_view, 1> fields{texts[row]};
+            const std::array<std::string_view, 1> fields{settings_.store ? texts.at(row) : ""};
             if (slice.survives(first + row))
                 encoder_.add(names_.is_numbered() ? "" : names_.id(), names_.source(), names_.record(), fields);
         }
@@ -192,28 +191,14 @@ private:
     }
 
     void write_ids() {
-        // By hash and then by slice, which keeps equal hashes in document order.
-        using Head = std::tuple<std::uint64_t, std::size_t, std::uint64_t>;
-        std::priority_queue<Head, std::vector<Head>, std::greater<>> heads;
-        const std::uint64_t width = (std::uint64_t{1} << 48) / range_.count;
-        const auto push = [&](std::size_t source, std::uint64_t index) {
-            const SegmentFile& file = *overlapping_[source].file;
-            if (index == file.count<IdEntry>(Section::ids)) return;
-            const std::uint64_t hash = file.at<IdEntry>(Section::ids, index).hash;
-            if (hash < (range_.number + 1) * width) heads.emplace(hash, source, index);
-        };
-        for (std::size_t i = 0; i < overlapping_.size(); ++i)
-            push(i, first_id_from(*overlapping_[i].file, range_.number * width));
-
+        std::vector<IdCursor> cursors;
+        for (const SourceSegment& each : overlapping_) cursors.emplace_back(*each.file, range_.number, range_.count);
         segment_.begin(Section::ids);
-        for (; !heads.empty(); step()) {
-            const auto [hash, source, index] = heads.top();
-            heads.pop();
-            push(source, index + 1);
-            const SourceSegment& from = overlapping_[source];
-            const std::uint32_t document = from.file->at<IdEntry>(Section::ids, index).document;
-            if (from.slice->survives(document))
-                segment_.append(bytes_of(IdEntry{hash, from.slice->number_of(document)}));
+        for (IdMerger ids(cursors); !ids.done(); ids.pop(), step()) {
+            const SourceSlice& slice = *overlapping_[ids.index()].slice;
+            const IdEntry entry = ids.top();
+            if (slice.survives(entry.document))
+                segment_.append(bytes_of(IdEntry{entry.hash, slice.number_of(entry.document)}));
         }
     }
 
@@ -230,7 +215,7 @@ private:
         std::uint32_t next = 0;
         const auto list_losers_before = [&](std::uint32_t end) {
             for (; next < end && !slice.losers().empty(); ++next) {
-                if ((slice.losers()[next / 8] >> next % 8 & 1) == 0) continue;
+                if (!has_document(slice.losers(), next)) continue;
                 const DocumentName name = reader.documents().name(next);
                 list({next, name.record, 0, name.source, duplicate_reason,
                       fmt::format("another record has the id \"{}\"", name.id)});
@@ -271,7 +256,7 @@ SourceSlice::SourceSlice(const SliceReader& reader, std::string losers, std::uin
     std::uint32_t before = 0;
     for (const std::uint64_t word : dropped_) {
         dropped_before_.push_back(before);
-        before += bits_in(word);
+        before += count_bits(word);
     }
 }
 

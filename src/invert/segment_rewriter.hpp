@@ -24,17 +24,10 @@ public:
     [[nodiscard]] std::uint32_t number_of(std::uint32_t document) const {
         if (dropped_.empty()) return base_ + document;
         const std::uint64_t earlier = dropped_[document / 64] & ((std::uint64_t{1} << document % 64) - 1);
-        return base_ + document - dropped_before_[document / 64] - bits_in(earlier);
+        return base_ + document - dropped_before_[document / 64] - count_bits(earlier);
     }
 
 private:
-    /// Without an instruction that every x86-64 has, std::popcount is a library call.
-    static std::uint32_t bits_in(std::uint64_t word) {
-        word -= word >> 1 & 0x5555555555555555;
-        word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
-        return static_cast<std::uint32_t>(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
-    }
-
     const SliceReader* reader_;
     std::string losers_;
     std::uint32_t base_;

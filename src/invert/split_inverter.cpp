@@ -11,6 +11,13 @@ void add_id(std::vector<Bytes>& ids_by_range, std::string_view id, std::uint32_t
         bytes_of(IdEntry::of(hash, document)));
 }
 
+/// Counts all that the parcel's header does not count yet as `part`.
+void end_part(Bytes& parcel, ParcelPart part) {
+    auto header = load<ParcelHeader>(parcel.data());
+    header[part] = parcel.size() - std::accumulate(header.sizes.begin(), header.sizes.end(), sizeof header);
+    store(parcel.data(), header);
+}
+
 /// The part of a parser's memory for what waits beside the batch: ids, names, stored text and skips.
 constexpr std::uint64_t side_fraction = 16;
 constexpr std::uint64_t side_bytes_per_document = sizeof(IdEntry) + sizeof(DocumentStats) + 8;
@@ -58,7 +65,6 @@ void SplitInverter::begin_split(std::uint32_t ranges, ParcelSink sink) {
     sink_ = std::move(sink);
     documents_ = 0;
     ids_.resize(ranges);
-    rows_.resize(ranges);
 }
 
 void SplitInverter::begin_grain(std::uint64_t number, const GrainOrigin& origin) {
@@ -105,7 +111,7 @@ void SplitInverter::close_block() {
                        grain_range_});
 }
 
-void SplitInverter::pack_blocks() {
+void SplitInverter::pack_blocks(std::span<Bytes> parcels) {
     for (std::uint32_t document = 0; document < batch_.documents(); ++document) {
         const DocumentStats& stats = stats_.emplace_back(batch_.stats(document));
         split_.counts.add_document(stats.length, stats.distinct_terms);
@@ -113,7 +119,7 @@ void SplitInverter::pack_blocks() {
     const char* encoded = block_bytes_.data();
     auto next = stats_.begin();
     for (auto [header, range] : blocks_) {
-        Bytes& out = rows_[range];
+        Bytes& out = parcels[range];
         const std::size_t start = out.size();
         out.resize(start + sizeof header);
         out.append({encoded, header.bytes});
@@ -133,35 +139,35 @@ void SplitInverter::pack_blocks() {
 void SplitInverter::flush() {
     const auto ranges = static_cast<std::uint32_t>(ids_.size());
     const std::uint32_t first_document = documents_ - batch_.documents();
+    if (batch_.documents() == Batch::max_documents) ++split_.crowded_flushes;
     batch_.sort(ranges);
 
-    // Rows need every run's counts, so the parcels that carry rows wait for the last run.
+    std::vector<std::size_t> most_row_bytes(ranges);
+    for (const auto& [header, range] : blocks_) {
+        most_row_bytes[range] += sizeof header + header.bytes + header.documents * (max_stats_bytes + 1);
+    }
     std::vector<Bytes> parcels(ranges);
-    std::vector<bool> has_rows(ranges);
-    for (const WaitingBlock& block : blocks_) has_rows[block.range] = true;
     const auto send = [&](std::uint32_t range) {
         Bytes& parcel = parcels[range];
-        auto header = load<ParcelHeader>(parcel.data());
-        header[ParcelPart::ids] = ids_[range].size();
-        header[ParcelPart::documents] = rows_[range].size();
-        header[ParcelPart::skipped] = range == 0 ? skipped_.size() : 0;
-        store(parcel.data(), header);
-        parcel.reserve(parcel.size() + ids_[range].size() + rows_[range].size() + header[ParcelPart::skipped] +
-                       label_room);
-        parcel.append(std::exchange(ids_[range], {}));
-        parcel.append(std::exchange(rows_[range], {}));
+        end_part(parcel, ParcelPart::documents);
         if (range == 0) parcel.append(std::exchange(skipped_, {}));
+        end_part(parcel, ParcelPart::skipped);
         sink_(range, first_document, std::move(parcel));
     };
     for (std::uint32_t range = 0; range < ranges; ++range) {
+        Bytes& parcel = parcels[range];
         batch_.write_run(range, run_);
-        parcels[range].reserve(run_.finish() + ids_[range].size() + label_room);
-        run_.drain([&](std::string_view bytes) { parcels[range].append(bytes); });
-        if (!has_rows[range]) send(range);
+        parcel.reserve(run_.finish() + ids_[range].size() + most_row_bytes[range] + (range == 0 ? skipped_.size() : 0) +
+                       label_room);
+        run_.drain([&](std::string_view bytes) { parcel.append(bytes); });
+        parcel.append(std::exchange(ids_[range], {}));
+        end_part(parcel, ParcelPart::ids);
+        // Rows need every run's counts, so the parcels that carry rows wait for the last run.
+        if (most_row_bytes[range] == 0) send(range);
     }
-    pack_blocks();
+    pack_blocks(parcels);
     for (std::uint32_t range = 0; range < ranges; ++range) {
-        if (has_rows[range]) send(range);
+        if (most_row_bytes[range] > 0) send(range);
     }
     if (const std::uint64_t cut = batch_.take_long_tokens(); cut > 0)
         split_.counts.tallies["tokens cut for length"] += cut;

@@ -44,7 +44,8 @@ struct GrainOrigin {
 
 struct InvertedSplit {
     Counts counts;
-    std::uint32_t flushes = 0;  ///< parcels for each range, those of `deferred` included
+    std::uint32_t flushes = 0;          ///< parcels for each range, those of `deferred` included
+    std::uint32_t crowded_flushes = 0;  ///< of those, the ones that no more memory would have spared
     DeferredIds deferred;
 };
 
@@ -78,7 +79,7 @@ private:
 
     void close_block();
     void flush();
-    void pack_blocks();
+    void pack_blocks(std::span<Bytes> parcels);
 
     std::uint64_t side_bytes_limit_;
     Batch batch_;
@@ -91,8 +92,7 @@ private:
     std::uint32_t grain_range_ = 0;
     std::uint32_t documents_ = 0;  // in the split so far
 
-    std::vector<Bytes> ids_;   // by range
-    std::vector<Bytes> rows_;  // by range
+    std::vector<Bytes> ids_;  // by range
     Bytes skipped_;
     std::vector<WaitingBlock> blocks_;
     Bytes block_bytes_;

@@ -194,18 +194,25 @@ void TermTable::append_expanded(std::span<const std::uint32_t> codes, Buffer<std
     }
 }
 
-void TermTable::append_tokens(const PieceBatch& pieces, Buffer<std::uint32_t>& tokens) {
-    std::array<std::uint32_t, stretch> spare;
+void TermTable::append_tokens(const PieceBatch& pieces, std::span<std::uint32_t> ends, Buffer<std::uint32_t>& tokens) {
+    std::uint32_t* const out = tokens.room(pieces.count);
+    std::array<std::uint32_t, stretch> missed;
+    bool expands = false;
     for (std::size_t first = 0; first < pieces.count; first += stretch) {
         const PieceBatch some{pieces.text, pieces.begins + first, pieces.ends + first,
                               std::min(stretch, pieces.count - first)};
-        std::uint32_t* const out = tokens.room(some.count);
-        if (find_missed(some, {spare.data(), find_recent(some, out, spare.data())}, out)) {
-            std::copy_n(out, some.count, spare.begin());
-            append_expanded({spare.data(), some.count}, tokens);
-        } else {
-            tokens.set_end(out + some.count);
-        }
+        expands |= find_missed(some, {missed.data(), find_recent(some, out + first, missed.data())}, out + first);
+    }
+    if (!expands) {
+        for (std::uint32_t& end : ends) end += static_cast<std::uint32_t>(tokens.size());
+        return tokens.set_end(out + pieces.count);
+    }
+    codes_.clear();
+    codes_.append({out, pieces.count});
+    std::uint32_t first = 0;
+    for (std::uint32_t& end : ends) {
+        append_expanded({codes_.data() + first, end - first}, tokens);
+        first = std::exchange(end, static_cast<std::uint32_t>(tokens.size()));
     }
 }
 

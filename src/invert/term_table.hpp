@@ -21,8 +21,9 @@ public:
     /// Room for `entries` is set aside, and costs nothing until it is used.
     TermTable(const AnalyzerSettings& settings, std::size_t entries);
 
-    /// Appends a term's number, or `gap`, for each position in the pieces.
-    void append_tokens(const PieceBatch& pieces, Buffer<std::uint32_t>& tokens);
+    /// Appends a term's number, or `gap`, for each position in the pieces. `ends` cut the pieces into groups, up to the
+    /// last piece; each becomes the end of its group in `tokens`.
+    void append_tokens(const PieceBatch& pieces, std::span<std::uint32_t> ends, Buffer<std::uint32_t>& tokens);
 
     /// One more than the highest number given. Not every number below it is a term's.
     [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(entries_.size()); }
@@ -100,6 +101,7 @@ private:
     std::vector<Recent> recent_;
     Bytes long_texts_;
     Buffer<std::uint32_t> expansions_;  // for each: its long tokens, the number of its tokens, the tokens
+    Buffer<std::uint32_t> codes_;
     Bytes padded_;
     std::uint64_t long_tokens_ = 0;
 };
