@@ -1,6 +1,6 @@
 # One static library per folder. What each links to is the layering: nothing points back up.
 
-mpindex_module(base Boost::filesystem fmt::fmt PkgConfig::hwy PkgConfig::xxhash Threads::Threads)
+mpindex_module(base Boost::filesystem fmt::fmt ICU::uc PkgConfig::hwy PkgConfig::xxhash Threads::Threads)
 
 mpindex_module(input mpindex_base simdjson::simdjson ICU::uc LibArchive::LibArchive PkgConfig::brotlidec PkgConfig::isal
     PkgConfig::lzma PkgConfig::zstd)
@@ -32,7 +32,7 @@ mpindex_module(build mpindex_comm mpindex_invert mpindex_input Boost::serializat
 
 mpindex_module(search mpindex_index mpindex_analysis)
 
-mpindex_module(export mpindex_index ICU::uc PkgConfig::isal)
+mpindex_module(export mpindex_index PkgConfig::isal)
 
 mpindex_module(report mpindex_index ICU::uc)
 

@@ -117,7 +117,11 @@ private:
         DocumentFeed feed(plan, [&](const Document& document) {
             tokens.clear();
             for (std::string_view text : document.fields) {
-                while (!text.empty()) terms.append_tokens(scanner.scan(text), tokens);
+                while (!text.empty()) {
+                    const PieceBatch pieces = scanner.scan(text);
+                    auto end = static_cast<std::uint32_t>(pieces.count);
+                    terms.append_tokens(pieces, {&end, 1}, tokens);
+                }
             }
             tokens.set_end(std::remove(tokens.begin(), tokens.end(), TermTable::gap));
             mapper.map(documents++, tokens);

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/utf8.hpp"
+
 namespace mpindex {
 
 /// What a character can be in a word. Most are Word_Break values of UAX #29.
@@ -61,17 +63,6 @@ struct Character {
     Role role = Role::separator;
     std::uint8_t size = 0;  ///< in UTF-8
 };
-
-[[nodiscard]] inline bool is_continuation_byte(char byte) {
-    return U8_IS_TRAIL(byte);
-}
-
-/// The longest start of `text` that has whole characters only and at most `bytes` bytes.
-[[nodiscard]] inline std::string_view whole_characters(std::string_view text, std::size_t bytes) {
-    if (bytes >= text.size()) return text;
-    for (int step = 1; step < U8_MAX_LENGTH && bytes > 0 && is_continuation_byte(text[bytes]); ++step) --bytes;
-    return text.substr(0, bytes);
-}
 
 /// How one analyzer sees each character. It asks ICU when it first meets one, so it costs nothing to make.
 /// Safe to share among threads.

@@ -7,7 +7,7 @@
 #include "analysis/stop_list.hpp"
 #include "analysis/word_breaker.hpp"
 #include "base/buffer.hpp"
-#include "base/is_ascii.hpp"
+#include "base/utf8.hpp"
 #include "mpindex/error.hpp"
 
 namespace mpindex {
@@ -120,15 +120,22 @@ Analyzer& Analyzer::operator=(Analyzer&&) noexcept = default;
 Analyzer::~Analyzer() = default;
 
 std::vector<Token> Analyzer::analyze(std::string_view text) {
-    if (!rules_->scanner) rules_->scanner = std::make_unique<PieceScanner>(rules_->settings);
     std::vector<Token> tokens;
+    for_each_token(text, [&](std::string_view term, std::uint32_t position, std::string_view word) {
+        const auto begin = static_cast<std::size_t>(word.data() - text.data());
+        tokens.push_back({std::string(term), position, begin, begin + word.size()});
+    });
+    return tokens;
+}
+
+void Analyzer::for_each_token(std::string_view text, const TokenVisitor& visit) {
+    if (!rules_->scanner) rules_->scanner = std::make_unique<PieceScanner>(rules_->settings);
     std::uint32_t position = 0;
     for (std::string_view rest = text; !rest.empty();) {
-        const std::size_t offset = text.size() - rest.size();
+        const char* const window = rest.data();
         const PieceBatch pieces = rules_->scanner->scan(rest);
         const auto add = [&](std::string_view term, std::string_view word) {
-            const std::size_t begin = offset + static_cast<std::size_t>(word.data() - pieces.text);
-            if (!term.empty()) tokens.push_back({std::string(term), position, begin, begin + word.size()});
+            if (!term.empty()) visit(term, position, {window + (word.data() - pieces.text), word.size()});
             ++position;
         };
         for (std::size_t i = 0; i < pieces.count; ++i) {
@@ -140,7 +147,6 @@ std::vector<Token> Analyzer::analyze(std::string_view text) {
             }
         }
     }
-    return tokens;
 }
 
 PieceTerms Analyzer::analyze_piece(std::string_view piece) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -45,6 +46,11 @@ public:
 
     /// The terms of a whole text: those of its pieces, one after another.
     [[nodiscard]] std::vector<Token> analyze(std::string_view text);
+
+    /// The same one at a time, for a long text. `word` is the part of `text` that gave the term, which lasts for the
+    /// call.
+    using TokenVisitor = std::function<void(std::string_view term, std::uint32_t position, std::string_view word)>;
+    void for_each_token(std::string_view text, const TokenVisitor& visit);
 
     /// The terms of one piece from a PieceScanner: a pure function, so callers may remember its results.
     /// The views last until the next call; one may be `piece` itself.

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <bit>
+#include <span>
 
 #include "base/buffer.hpp"
 
@@ -66,6 +67,10 @@ HWY_INLINE ByteVector load_bytes(const char* at) {
     return hn::LoadU(ByteTag(), reinterpret_cast<const std::int8_t*>(at));
 }
 
+HWY_INLINE void store_bytes(ByteVector bytes, char* at) {
+    hn::StoreU(bytes, ByteTag(), reinterpret_cast<std::int8_t*>(at));
+}
+
 /// The bytes of a block that follow a set one, and those that come before one.
 HWY_INLINE Bits after(const Row& row, std::size_t block) {
     return row[block] << 1 | row[block - 1] >> 63;
@@ -74,11 +79,13 @@ HWY_INLINE Bits before(const Row& row, std::size_t block) {
     return row[block] >> 1 | row[block + 1] << 63;
 }
 
-/// Returns whether there is any byte beyond ASCII. It keeps none of them yet.
+/// Copies `source` to `text`, whose last block must be there already. Returns whether there is any byte beyond ASCII,
+/// and keeps none of them yet.
 template <Alphabet::Kind kind>
-HWY_NOINLINE bool classify_ascii(char* HWY_RESTRICT text, std::size_t blocks, Masks& HWY_RESTRICT masks) {
+HWY_NOINLINE bool classify_ascii(const char* source, char* text, std::size_t blocks, Masks& HWY_RESTRICT masks) {
     Bits any_foreign = 0;
-    for (std::size_t block = 1; block <= blocks; ++block, text += block_bytes) {
+    for (std::size_t block = 1; block <= blocks; ++block, source += block_bytes, text += block_bytes) {
+        const char* const from = block < blocks ? source : text;
         Bits kept = 0;
         Bits foreign = 0;
         Bits ascii_letters = 0;
@@ -86,15 +93,15 @@ HWY_NOINLINE bool classify_ascii(char* HWY_RESTRICT text, std::size_t blocks, Ma
         Bits mid_letter = 0;
         Bits mid_digit = 0;
         for (std::size_t i = 0; i < block_bytes; i += hn::Lanes(ByteTag())) {
-            const ByteVector bytes = load_bytes(text + i);
+            const ByteVector bytes = load_bytes(from + i);
             foreign |= bits_of(hn::Lt(bytes, splat(0)), i);
             if constexpr (kind == Alphabet::Kind::whitespace) {
                 kept |= bits_of(hn::Not(hn::Or(within(bytes, '\t', '\r'), any_of(bytes, ' '))), i) & ~foreign;
+                store_bytes(bytes, text + i);
                 continue;
             }
             const auto is_letter = within(hn::Or(bytes, splat(0x20)), 'a', 'z');
-            hn::StoreU(hn::Or(bytes, hn::IfThenElseZero(is_letter, splat(0x20))), ByteTag(),
-                       reinterpret_cast<std::int8_t*>(text + i));
+            store_bytes(hn::Or(bytes, hn::IfThenElseZero(is_letter, splat(0x20))), text + i);
             ascii_letters |= bits_of(is_letter, i);
             digits |= bits_of(within(bytes, '0', '9'), i);
             if constexpr (kind == Alphabet::Kind::standard) {
@@ -280,22 +287,24 @@ HWY_INLINE std::size_t list_edges(const Row& edges, std::size_t blocks, std::uin
     return count;
 }
 
-std::size_t find_pieces_on_target(const Alphabet& alphabet, std::span<char> text, std::uint32_t* begins,
+std::size_t find_pieces_on_target(const Alphabet& alphabet, std::string_view source, char* copy, std::uint32_t* begins,
                                   std::uint32_t* ends) {
     using enum Alphabet::Kind;
     const Alphabet::Kind kind = alphabet.kind();
     const bool words = kind == standard || kind == english;
 
     // The last block holds at least one space, which ends the last piece.
-    const std::size_t blocks = text.size() / block_bytes + 1;
+    const std::size_t blocks = source.size() / block_bytes + 1;
+    const std::size_t last_block = (blocks - 1) * block_bytes;
+    std::fill_n(std::copy(source.begin() + last_block, source.end(), copy + last_block), window_padding, ' ');
     Masks masks;
     for (Row* row : {&masks.kept, &masks.letters, &masks.digits, &masks.foreign, &masks.extenders}) {
         (*row)[0] = (*row)[blocks + 1] = 0;
     }
-    const bool foreign = words            ? classify_ascii<standard>(text.data(), blocks, masks)
-                         : kind == simple ? classify_ascii<simple>(text.data(), blocks, masks)
-                                          : classify_ascii<whitespace>(text.data(), blocks, masks);
-    const bool cut = foreign && classify_foreign(alphabet, text, blocks, words, masks);
+    const bool foreign = words            ? classify_ascii<standard>(source.data(), copy, blocks, masks)
+                         : kind == simple ? classify_ascii<simple>(source.data(), copy, blocks, masks)
+                                          : classify_ascii<whitespace>(source.data(), copy, blocks, masks);
+    const bool cut = foreign && classify_foreign(alphabet, {copy, source.size()}, blocks, words, masks);
 
     Row edges;
     for (std::size_t block = 1; block <= blocks; ++block) {
@@ -323,8 +332,9 @@ namespace mpindex {
 
 HWY_EXPORT(find_pieces_on_target);
 
-std::size_t find_pieces(const Alphabet& alphabet, std::span<char> text, std::uint32_t* begins, std::uint32_t* ends) {
-    return HWY_DYNAMIC_DISPATCH(find_pieces_on_target)(alphabet, text, begins, ends);
+std::size_t find_pieces(const Alphabet& alphabet, std::string_view source, char* copy, std::uint32_t* begins,
+                        std::uint32_t* ends) {
+    return HWY_DYNAMIC_DISPATCH(find_pieces_on_target)(alphabet, source, copy, begins, ends);
 }
 
 }  // namespace mpindex

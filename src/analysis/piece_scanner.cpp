@@ -9,6 +9,8 @@ namespace {
 /// Whether a piece ends at some place depends on no byte further from it than this.
 constexpr std::size_t context_bytes = 16;
 
+static_assert(PieceScanner::whole_bytes == window_bytes);
+
 }  // namespace
 
 PieceScanner::PieceScanner(const AnalyzerSettings& settings)
@@ -20,9 +22,7 @@ PieceScanner::PieceScanner(const AnalyzerSettings& settings)
 }
 
 std::size_t PieceScanner::scan_window(std::string_view window) {
-    std::copy(window.begin(), window.end(), copy_.data());
-    std::memset(copy_.data() + window.size(), ' ', window_padding);
-    return find_pieces(alphabet_, {copy_.data(), window.size()}, begins_.data(), ends_.data());
+    return find_pieces(alphabet_, window, copy_.data(), begins_.data(), ends_.data());
 }
 
 PieceBatch PieceScanner::scan(std::string_view& text) {

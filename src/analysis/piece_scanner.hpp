@@ -21,6 +21,9 @@ struct PieceBatch {
 /// Cuts text, 64 bytes at a time, where no word of the analyzer can run across. Pieces are never empty.
 class PieceScanner {
 public:
+    /// A text of at most this size is taken in one call.
+    static constexpr std::size_t whole_bytes = 4096;
+
     explicit PieceScanner(const AnalyzerSettings& settings);
 
     /// Takes a few kilobytes of whole pieces off the front of `text`, or more if one piece is longer.

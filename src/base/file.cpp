@@ -33,11 +33,19 @@ std::size_t transfer(std::size_t size, std::string_view action, const fs::path& 
     return done;
 }
 
+std::string_view remedy_for(int error) {
+    if (error == ENOENT) return "; check the path";
+    if (error == EACCES) return "; check its permissions and its folder's";
+    if (error == ENOSPC || error == EDQUOT) return "; make room there, and run the command again";
+    return error == EMFILE ? "; raise `ulimit -n`" : "";
+}
+
 }  // namespace
 
 void throw_io_error(std::string_view action, const fs::path& path) {
-    const std::string cause = std::generic_category().message(errno);
-    throw IoError(fmt::format("cannot {} {}: {}", action, path.string(), cause));
+    const int error = errno;
+    throw IoError(fmt::format("cannot {} {}: {}{}", action, path.string(), std::generic_category().message(error),
+                              remedy_for(error)));
 }
 
 File::File(int descriptor, fs::path path, std::string_view action) : descriptor_(descriptor), path_(std::move(path)) {
@@ -114,12 +122,6 @@ void File::read_exactly(std::uint64_t offset, std::span<char> into) const {
 void File::write(std::string_view bytes) {
     transfer(bytes.size(), "write", path_,
              [&](std::size_t done) { return ::write(descriptor_, bytes.data() + done, bytes.size() - done); });
-}
-
-void File::write_at(std::uint64_t offset, std::string_view bytes) {
-    transfer(bytes.size(), "write", path_, [&](std::size_t done) {
-        return pwrite(descriptor_, bytes.data() + done, bytes.size() - done, static_cast<off_t>(offset + done));
-    });
 }
 
 void File::start_sync() const {

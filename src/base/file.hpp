@@ -47,7 +47,6 @@ public:
     void read_exactly(std::uint64_t offset, std::span<char> into) const;
 
     void write(std::string_view bytes);
-    void write_at(std::uint64_t offset, std::string_view bytes);
 
     /// Asks the system to start writing to the disk without waiting, so that `sync` finds little left to do.
     void start_sync() const;

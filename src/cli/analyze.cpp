@@ -30,10 +30,10 @@ public:
         if (words_ == std::vector<std::string>{"-"}) text = read_text_file("-");
         if (!is_valid_utf8(text)) throw Error("the text is not valid UTF-8; convert it first, for example with iconv");
         OutputFile out;
-        for (const Token& token : analyzer.analyze(text)) {
-            out.write(printable(token.term));
-            out.write(positions_ ? fmt::format("\t{}\n", token.position) : "\n");
-        }
+        analyzer.for_each_token(text, [&](std::string_view term, std::uint32_t position, std::string_view /*word*/) {
+            out.write(printable(term));
+            out.write(positions_ ? fmt::format("\t{}\n", position) : "\n");
+        });
         out.finish();
     }
 

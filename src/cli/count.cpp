@@ -6,6 +6,7 @@
 #include "cli/query_arguments.hpp"
 #include "comm/task_farm.hpp"
 #include "export/export_file.hpp"
+#include "index/manifest.hpp"
 
 namespace mpindex {
 namespace {
@@ -29,6 +30,7 @@ public:
         queries_.check();
         const Index index(queries_.index);
         refuse_to_replace_input(output_, queries_.file);
+        refuse_to_replace_index_file(output_, queries_.index);
         std::optional<ExportFile> out;
         if (ranks.is_master()) out.emplace(output_);
         if (queries_.file.empty()) {

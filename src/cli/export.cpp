@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "index/manifest.hpp"
 
 namespace mpindex {
 namespace {
@@ -29,6 +30,7 @@ public:
     }
 
     void run(const Communicator& /*ranks*/) override {
+        refuse_to_replace_index_file(output_, index_);
         const ExportSummary summary = export_index(index_, format_, output_);
         if (output_ == "-") return;
         fmt::print(stderr, "exported {}, {} and {} to {}{}\n", counted(summary.documents, "document"),

@@ -6,9 +6,9 @@
 #include <boost/filesystem/operations.hpp>
 
 #include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "input/read_text.hpp"
 #include "mpindex/query.hpp"
-#include "search/utf8.hpp"
 
 namespace mpindex {
 namespace {

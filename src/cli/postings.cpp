@@ -4,9 +4,9 @@
 #include "analysis/analyzer.hpp"
 #include "base/output_file.hpp"
 #include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "cli/commands.hpp"
 #include "mpindex/index.hpp"
-#include "search/utf8.hpp"
 
 namespace mpindex {
 namespace {

@@ -1,4 +1,5 @@
 #include "report/report.hpp"
+#include "index/manifest.hpp"
 
 #include <fmt/core.h>
 
@@ -20,6 +21,7 @@ public:
     }
 
     void run(const Communicator& /*ranks*/) override {
+        refuse_to_replace_index_file(output_, index_);
         ExportFile out(output_);
         out.write(report_page(index_));
         out.finish();

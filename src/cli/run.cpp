@@ -6,6 +6,7 @@
 #include "codec/varint.hpp"
 #include "comm/task_farm.hpp"
 #include "export/export_file.hpp"
+#include "index/manifest.hpp"
 #include "mpindex/eval.hpp"
 
 namespace mpindex {
@@ -56,6 +57,7 @@ public:
         check_tag();
         refuse_to_replace_input(output_, topics_);
         refuse_to_replace_input(output_, qrels_);
+        refuse_to_replace_index_file(output_, index_);
         const Index index(index_);
         std::optional<ExportFile> out;
         const std::vector<Topic> topics = unpack_topics(on_master(ranks, [&] {

@@ -75,7 +75,8 @@ char* put_patched(const std::uint32_t* values, char* out) {
     for (std::size_t half = 0; half < block_size; half += 64) {
         for (auto left = static_cast<std::uint64_t>(wide >> half); left != 0; left &= left - 1) {
             const std::size_t place = half + static_cast<std::size_t>(std::countr_zero(left));
-            end = store(end, static_cast<std::uint16_t>((place % 4 * quarter + place / 4) | (tops[place] >> bits) << 8));
+            end =
+                store(end, static_cast<std::uint16_t>((place % 4 * quarter + place / 4) | (tops[place] >> bits) << 8));
         }
     }
     out[1] = static_cast<char>((end - patches) / 2);

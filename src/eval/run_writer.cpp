@@ -1,8 +1,10 @@
-#include <fmt/format.h>
+#include <fmt/compile.h>
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
 
 #include "base/text.hpp"
@@ -58,10 +60,16 @@ void append_run_lines(std::string& out, std::string_view topic, std::span<const 
     for (const Hit& hit : hits) check_run_field("document id", hit.id);
     TieParter ties;
     std::size_t rank = 0;
+    fmt::memory_buffer lines;
     for (const Hit& hit : hits) {
-        fmt::format_to(std::back_inserter(out), "{} Q0 {} {} {:.6f} {}\n", topic, hit.id, ++rank,
-                       double{ties.part(hit.score)}, tag);
+        // Several times as fast as fmt's fixed notation.
+        std::array<char, 64> score;
+        char* const end =
+            std::to_chars(score.begin(), score.end(), ties.part(hit.score), std::chars_format::fixed, 6).ptr;
+        fmt::format_to(fmt::appender(lines), FMT_COMPILE("{} Q0 {} {} {} {}\n"), topic, hit.id, ++rank,
+                       std::string_view(score.data(), end), tag);
     }
+    out.append(lines.data(), lines.size());
 }
 
 }  // namespace mpindex

@@ -1,9 +1,9 @@
 // CIFF is a Header, a PostingsList per term and a DocRecord per document: proto3 messages, each after its size.
 
 #include <fmt/core.h>
-#include <unicode/utf8.h>
 
 #include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "codec/varint.hpp"
 #include "export/export_file.hpp"
 #include "export/formats.hpp"
@@ -101,14 +101,10 @@ void write_postings_list(const LiveIndex& index, const LiveIndex::Term& term, Pr
 
 /// An id may come from the name of a file, which can be any bytes.
 void require_utf8_id(std::string_view id) {
-    for (std::size_t at = 0; at < id.size();) {
-        UChar32 code = 0;
-        U8_NEXT(id.data(), at, id.size(), code);
-        if (code < 0)
-            throw Error(fmt::format(
-                "CIFF holds only UTF-8, and the id '{}' is not; change the id in the input, or export --to hadoop",
-                printable(id)));
-    }
+    if (valid_utf8_bytes(id) == id.size()) return;
+    throw Error(
+        fmt::format("CIFF holds only UTF-8, and the id '{}' is not; change the id in the input, or export --to hadoop",
+                    printable(id)));
 }
 
 }  // namespace

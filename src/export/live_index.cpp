@@ -1,23 +1,12 @@
 #include "export/live_index.hpp"
 
 namespace mpindex {
-namespace {
-
-/// Mapped pages count as this process's memory, so they are given back after about this many bytes.
-constexpr std::uint64_t release_bytes = std::uint64_t{32} << 20;
-
-}  // namespace
 
 LiveIndex::LiveIndex(const IndexReader& index) : index_(index) {
     for (const SliceReader& slice : index.slices()) {
-        Numbering& numbering = numberings_.emplace_back(Numbering{&slice, documents_, {}});
-        std::uint32_t deleted = 0;
-        for (std::size_t word = 0; word * 8 < slice.deletions().size(); ++word) {
-            numbering.deleted_before.push_back(deleted);
-            deleted += static_cast<std::uint32_t>(std::popcount(numbering.deletion_bits(word)));
-        }
-        documents_ += slice.size() - deleted;
-        has_deletions_ |= deleted > 0;
+        numberings_.push_back({&slice, documents_, SurvivorNumbers(slice.size(), {slice.deletions()})});
+        documents_ += numberings_.back().numbers.before(slice.size());
+        has_deletions_ |= !slice.deletions().empty();
     }
     std::ranges::sort(numberings_, {}, &Numbering::slice);
 }
@@ -26,28 +15,15 @@ const LiveIndex::Numbering& LiveIndex::numbering_of(const SliceReader& slice) co
     return *std::ranges::lower_bound(numberings_, &slice, {}, &Numbering::slice);
 }
 
-std::uint64_t LiveIndex::Numbering::deletion_bits(std::size_t word) const {
-    const std::string_view bytes = slice->deletions().substr(word * 8);
-    if (bytes.size() >= 8) return load<std::uint64_t>(bytes.data());
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, bytes.data(), bytes.size());
-    return bits;
-}
-
 LiveIndex::Block LiveIndex::Numbering::survivors_of(PostingsCursor& cursor, Survivors& space) const {
     const std::uint32_t* frequency = cursor.frequencies();
     std::size_t count = 0;
     for (const std::uint32_t document : cursor.documents()) {
-        const std::uint64_t bits_so_far = deletion_bits(document / 64) << (63 - document % 64);
-        space.documents[count] = document - deleted_before[document / 64] - std::popcount(bits_so_far);
+        space.documents[count] = numbers.before(document);
         space.frequencies[count] = *frequency++;
-        count += 1 - (bits_so_far >> 63);
+        count += numbers.survives(document) ? 1 : 0;
     }
     return {base, {space.documents.data(), count}, space.frequencies.data()};
-}
-
-void LiveIndex::release_pages() const {
-    for (const SliceReader& slice : index_.slices()) slice.release_pages();
 }
 
 std::uint64_t LiveIndex::count_terms() const {
@@ -59,8 +35,8 @@ std::uint64_t LiveIndex::count_terms() const {
 
 void LiveIndex::for_each_document(const std::function<void(std::string_view, std::uint32_t)>& visit) const {
     NameCursor names;
+    PageReleaser pages(index_);
     for (const SliceReader& slice : index_.slices()) {
-        std::uint64_t touched = 0;
         slice.documents().for_each_block([&](const DocumentBlock& block) {
             names.open(block);
             const char* stats = block.stats.data();
@@ -69,20 +45,17 @@ void LiveIndex::for_each_document(const std::function<void(std::string_view, std
                 const std::uint32_t length = get_stats(stats).length;
                 if (!slice.is_deleted(block.first_document + row)) visit(names.id(), length);
             }
-            touched += block.names.size() + block.stats.size();
-            if (touched < release_bytes) return;
-            slice.release_pages();
-            touched = 0;
+            pages.note_read(block.names.size() + block.stats.size());
         });
         slice.release_pages();
     }
 }
 
 void LiveIndex::for_each_term(const std::function<void(const Term&)>& visit) const {
-    std::uint64_t touched = 0;
+    PageReleaser pages(index_);
     for (Vocabulary vocabulary(index_); vocabulary.next();) {
         Term term{vocabulary.term(), vocabulary.documents(), vocabulary.occurrences(), vocabulary.entries()};
-        touched += term.text.size() + 8 * term.entries.size() + 2 * term.documents;
+        pages.note_read(term.text.size() + 8 * term.entries.size() + 2 * term.documents);
         if (has_deletions_) {
             term.documents = term.occurrences = 0;
             for_each_block(term, [&](const Block& block) {
@@ -91,9 +64,6 @@ void LiveIndex::for_each_term(const std::function<void(const Term&)>& visit) con
             });
         }
         if (term.documents > 0) visit(term);
-        if (touched < release_bytes) continue;
-        release_pages();
-        touched = 0;
     }
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "index/postings_cursor.hpp"
+#include "index/survivor_numbers.hpp"
 #include "index/vocabulary.hpp"
 
 namespace mpindex {
@@ -62,14 +63,12 @@ private:
     struct Numbering {
         const SliceReader* slice;
         std::uint64_t base;
-        std::vector<std::uint32_t> deleted_before;  // each 64th document
+        SurvivorNumbers numbers;
 
-        [[nodiscard]] std::uint64_t deletion_bits(std::size_t word) const;
         [[nodiscard]] Block survivors_of(PostingsCursor& cursor, Survivors& space) const;
     };
 
     [[nodiscard]] const Numbering& numbering_of(const SliceReader& slice) const;
-    void release_pages() const;
 
     const IndexReader& index_;
     std::vector<Numbering> numberings_;  // in the order of their slices' addresses

@@ -77,4 +77,21 @@ private:
     std::deque<SliceReader> slices_;
 };
 
+/// Keeps the mapped pages of a long walk over an index from piling up as this process's memory.
+class PageReleaser {
+public:
+    explicit PageReleaser(const IndexReader& index) : index_(index) {}
+
+    void note_read(std::uint64_t bytes) {
+        unreleased_bytes_ += bytes;
+        if (unreleased_bytes_ < (std::uint64_t{32} << 20)) return;
+        unreleased_bytes_ = 0;
+        for (const SliceReader& slice : index_.slices()) slice.release_pages();
+    }
+
+private:
+    const IndexReader& index_;
+    std::uint64_t unreleased_bytes_ = 0;
+};
+
 }  // namespace mpindex

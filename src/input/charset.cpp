@@ -7,7 +7,7 @@
 #include <array>
 #include <numeric>
 
-#include "base/is_ascii.hpp"
+#include "base/utf8.hpp"
 #include "mpindex/error.hpp"
 
 namespace mpindex {

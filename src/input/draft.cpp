@@ -1,6 +1,6 @@
 #include "input/draft.hpp"
 
-#include "base/is_ascii.hpp"
+#include "base/utf8.hpp"
 #include "input/ascii.hpp"
 #include "input/skip.hpp"
 

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "analysis/piece_kernel.hpp"
 #include "invert/radix_sort.hpp"
 #include "mpindex/error.hpp"
 
@@ -88,15 +87,15 @@ bool Batch::has_addresses(std::size_t tokens, std::size_t fields) const {
 }
 
 bool Batch::add(std::span<const std::string_view> fields) {
+    constexpr std::size_t window = PieceScanner::whole_bytes;
     if (documents() == max_documents) return false;
     std::size_t bytes = fields.size();
     for (const std::string_view field : fields) bytes += field.size();
-    if (waiting_text_.size() + bytes > window_bytes) scan_waiting();
+    if (waiting_text_.size() + bytes > window) scan_waiting();
     if (waiting_.empty()) {
         // Each byte of a window may be a document, with a page of its own.
-        const bool has_room =
-            bytes_needed(window_bytes) <= memory_bytes_ && has_addresses(window_bytes << page_bits, 0);
-        if (bytes > window_bytes / 2 || !has_room) return add_alone(fields, bytes);
+        const bool has_room = bytes_needed(window) <= memory_bytes_ && has_addresses(window << page_bits, 0);
+        if (bytes > window / 2 || !has_room) return add_alone(fields, bytes);
     }
     for (const std::string_view field : fields) {
         waiting_text_.append(field);

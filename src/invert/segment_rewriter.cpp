@@ -245,21 +245,6 @@ private:
 
 }  // namespace
 
-SourceSlice::SourceSlice(const SliceReader& reader, std::string losers, std::uint32_t base)
-    : reader_(&reader), losers_(std::move(losers)), base_(base) {
-    if (losers_.empty() && reader.deletions().empty()) return;
-    dropped_.resize(reader.size() / 64 + 1);
-    for (const std::string_view bitmap : {std::string_view(losers_), reader.deletions()}) {
-        for (std::size_t i = 0; i < bitmap.size(); ++i)
-            dropped_[i / 8] |= std::uint64_t{static_cast<unsigned char>(bitmap[i])} << i % 8 * 8;
-    }
-    std::uint32_t before = 0;
-    for (const std::uint64_t word : dropped_) {
-        dropped_before_.push_back(before);
-        before += count_bits(word);
-    }
-}
-
 SegmentInfo rewrite_segment(File& file, std::span<const SourceSlice> sources, TermRange range,
                             const IndexSettings& settings, const MergeResources& resources, Counts& counts) {
     return SegmentRewriter(file, sources, range, settings, resources, counts).write();

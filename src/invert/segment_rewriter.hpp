@@ -1,6 +1,7 @@
 #pragma once
 
 #include "index/index_reader.hpp"
+#include "index/survivor_numbers.hpp"
 #include "invert/segment_builder.hpp"
 
 namespace mpindex {
@@ -10,29 +11,25 @@ class SourceSlice {
 public:
     /// `losers` has a bit for each document that is to be listed as a duplicate, or is empty.
     /// The survivors are numbered from `base`.
-    SourceSlice(const SliceReader& reader, std::string losers, std::uint32_t base);
+    SourceSlice(const SliceReader& reader, std::string losers, std::uint32_t base)
+        : reader_(&reader),
+          losers_(std::move(losers)),
+          base_(base),
+          numbers_(reader.size(), {losers_, reader.deletions()}) {}
 
     [[nodiscard]] const SliceReader& reader() const { return *reader_; }
     [[nodiscard]] std::string_view losers() const { return losers_; }
-    [[nodiscard]] std::uint32_t survivors() const { return number_of(reader_->size()) - base_; }
-
-    [[nodiscard]] bool survives(std::uint32_t document) const {
-        return dropped_.empty() || (dropped_[document / 64] >> document % 64 & 1) == 0;
-    }
+    [[nodiscard]] std::uint32_t survivors() const { return numbers_.before(reader_->size()); }
+    [[nodiscard]] bool survives(std::uint32_t document) const { return numbers_.survives(document); }
 
     /// The new number of the first survivor from `document` on.
-    [[nodiscard]] std::uint32_t number_of(std::uint32_t document) const {
-        if (dropped_.empty()) return base_ + document;
-        const std::uint64_t earlier = dropped_[document / 64] & ((std::uint64_t{1} << document % 64) - 1);
-        return base_ + document - dropped_before_[document / 64] - count_bits(earlier);
-    }
+    [[nodiscard]] std::uint32_t number_of(std::uint32_t document) const { return base_ + numbers_.before(document); }
 
 private:
     const SliceReader* reader_;
     std::string losers_;
     std::uint32_t base_;
-    std::vector<std::uint64_t> dropped_;  // empty if all survive
-    std::vector<std::uint32_t> dropped_before_;
+    SurvivorNumbers numbers_;
 };
 
 struct TermRange {

@@ -81,7 +81,7 @@ private:
                         return LongDocument{slice.documents().name(document), length};
                     });
                 }
-                note_read(block.names.size() + block.stats.size() + block.norms.size());
+                pages_.note_read(block.names.size() + block.stats.size() + block.norms.size());
             });
         }
         survey_.lengths = lengths.finish();
@@ -123,7 +123,7 @@ private:
                 std::ranges::lower_bound(sampled_documents_, slice->info().base + postings.documents()[0]);
             ++new_terms[static_cast<std::size_t>(sample - sampled_documents_.begin())];
             constexpr std::uint64_t usual_entry_bytes = 24;
-            note_read(vocabulary.entries().size() * usual_entry_bytes + info.postings_bytes);
+            pages_.note_read(vocabulary.entries().size() * usual_entry_bytes + info.postings_bytes);
         }
         survey_.commonest.insert(survey_.commonest.end(), commonest.begin(), commonest.end());
     }
@@ -155,18 +155,10 @@ private:
         });
     }
 
-    /// Keeps the mapped pages that have been read from piling up as this process's memory.
-    void note_read(std::uint64_t bytes) {
-        unreleased_bytes_ += bytes;
-        if (unreleased_bytes_ < (std::uint64_t{32} << 20)) return;
-        unreleased_bytes_ = 0;
-        for (const SliceReader& slice : index_.slices()) slice.release_pages();
-    }
-
     const IndexReader& index_;
     Survey survey_;
     std::vector<std::uint64_t> sampled_documents_;  // the last document of each point in `terms_by_tokens`
-    std::uint64_t unreleased_bytes_ = 0;
+    PageReleaser pages_{index_};
 };
 
 }  // namespace

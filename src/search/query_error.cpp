@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "mpindex/query.hpp"
-#include "search/utf8.hpp"
 
 namespace mpindex {
 namespace {
@@ -15,8 +15,8 @@ std::size_t count_characters(std::string_view text) {
 
 std::string point_at(std::string_view query, std::size_t offset, std::string_view cause) {
     constexpr std::size_t context = 50;
-    const std::size_t begin = character_start(query, offset - std::min(offset, context));
-    const std::size_t end = std::min(character_start(query, offset + context), valid_utf8_bytes(query));
+    const std::size_t begin = whole_characters(query, offset - std::min(offset, context)).size();
+    const std::size_t end = std::min(whole_characters(query, offset + context).size(), valid_utf8_bytes(query));
     const std::string before = (begin > 0 ? "..." : "") + printable(query.substr(begin, offset - begin));
     const std::string after = printable(query.substr(offset, end - offset)) + (end < query.size() ? "..." : "");
     return fmt::format("bad query at character {}: {}\n  {}{}\n  {:>{}}", count_characters(query.substr(0, offset)) + 1,

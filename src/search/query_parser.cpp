@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "index/format.hpp"
 #include "search/query_lexer.hpp"
-#include "search/utf8.hpp"
 
 namespace mpindex {
 namespace {

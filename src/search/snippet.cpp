@@ -1,16 +1,36 @@
 #include "search/snippet.hpp"
 
 #include <algorithm>
+#include <array>
 #include <unordered_map>
 
 #include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "search/proximity.hpp"
-#include "search/utf8.hpp"
 
 namespace mpindex {
 namespace {
 
 constexpr std::size_t snippet_bytes = 200;
+
+/// Rules out most terms of a text at a glance, by their first byte and size.
+class TermSieve {
+public:
+    void admit(const QueryNode& node) {
+        for (const QueryNode& clause : node.clauses) admit(clause);
+        for (const QueryTerm& term : node.terms) {
+            sizes_[static_cast<unsigned char>(term.text[0])] |=
+                node.kind == QueryNode::Kind::prefix ? UINT64_MAX : std::uint64_t{1} << term.text.size() % 64;
+        }
+    }
+
+    [[nodiscard]] bool may_match(std::string_view term) const {
+        return (sizes_[static_cast<unsigned char>(term[0])] >> term.size() % 64 & 1) != 0;
+    }
+
+private:
+    std::array<std::uint64_t, 256> sizes_{};
+};
 
 /// Finds the tokens of a text that a query's words, phrases and prefixes match, leaving out excluded clauses.
 class TokenMarker {
@@ -81,13 +101,14 @@ Stretch best_marks(std::span<const Token* const> marks) {
 }
 
 /// Adds text on both sides, up to the size of a snippet, without cutting a word.
-Stretch widen(Stretch core, std::string_view text, std::span<const Token> tokens) {
+Stretch widen(Stretch core, std::string_view text, std::span<const Stretch> words) {
     const std::size_t spare = snippet_bytes - std::min(snippet_bytes, core.end - core.begin);
     const std::size_t before = std::min(core.begin, spare - std::min(spare / 2, text.size() - core.end));
-    Stretch wide{character_start(text, core.begin - before), character_start(text, core.end + spare - before)};
-    if (wide.begin > 0) wide.begin = std::ranges::lower_bound(tokens, wide.begin, {}, &Token::begin)->begin;
-    const auto beyond = std::ranges::upper_bound(tokens, wide.end, {}, &Token::end);
-    if (wide.end < text.size() && beyond != tokens.begin()) wide.end = beyond[-1].end;
+    Stretch wide{whole_characters(text, core.begin - before).size(),
+                 whole_characters(text, core.end + spare - before).size()};
+    if (wide.begin > 0) wide.begin = std::ranges::lower_bound(words, wide.begin, {}, &Stretch::begin)->begin;
+    const auto beyond = std::ranges::upper_bound(words, wide.end, {}, &Stretch::end);
+    if (wide.end < text.size() && beyond != words.begin()) wide.end = beyond[-1].end;
     return wide;
 }
 
@@ -104,11 +125,19 @@ void append_on_one_line(std::string& out, std::string_view text) {
 
 std::string make_snippet(std::string_view text, const std::optional<QueryNode>& query, Analyzer& analyzer,
                          std::string_view open, std::string_view close) {
-    const std::vector<Token> tokens = analyzer.analyze(text);
+    TermSieve sieve;
+    if (query) sieve.admit(*query);
+    std::vector<Stretch> words;
+    std::vector<Token> tokens;
+    analyzer.for_each_token(text, [&](std::string_view term, std::uint32_t position, std::string_view word) {
+        const auto begin = static_cast<std::size_t>(word.data() - text.data());
+        words.push_back({begin, begin + word.size()});
+        if (sieve.may_match(term)) tokens.push_back({std::string(term), position, begin, begin + word.size()});
+    });
     TokenMarker marker(tokens);
     if (query) marker.mark(*query);
     const std::vector<const Token*> marks = marker.take();
-    const Stretch shown = widen(best_marks(marks), text, tokens);
+    const Stretch shown = widen(best_marks(marks), text, words);
 
     std::string snippet = shown.begin > 0 ? "... " : "";
     std::size_t done = shown.begin;

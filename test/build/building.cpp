@@ -42,6 +42,19 @@ TEST_CASE("every posting and position equals a naive index's", "[build]") {
     test::check_against_naive_index(test::build_corpus(dir, corpus, options), corpus);
 }
 
+TEST_CASE("more short documents than one flush takes are indexed whole, and not blamed on the memory", "[build]") {
+    const test::TempDir dir;
+    test::Random random(1);
+    const std::array texts{"", "the", "heron", "otter otter", "\u0301a the\u00A0\uFDFA", "a\u2014b"};
+    test::Corpus corpus;
+    for (int i = 0; i < 140000; ++i) corpus.push_back({std::to_string(i), random.pick(texts), random.pick(texts)});
+    BuildOptions options;
+    options.stopwords = "english";
+    const std::string index = test::build_corpus(dir, corpus, options);
+    test::check_against_naive_index(index, corpus);
+    CHECK(read_build_log(index).value().ranks.at(0).flushes == 1);
+}
+
 TEST_CASE("a huge document, and one term in every one of many, are indexed whole", "[build]") {
     const test::TempDir dir;
     test::Corpus corpus;

@@ -4,6 +4,7 @@
 #include <boost/filesystem/operations.hpp>
 #include <catch2/catch.hpp>
 
+#include "index/manifest.hpp"
 #include "searchable.hpp"
 
 using namespace mpindex;
@@ -78,4 +79,18 @@ TEST_CASE("an output never replaces the topics, judgments or queries", "[output]
         CHECK_THAT(error_of(words, {}, 2), Contains("would replace the input"));
     }
     CHECK(read_file(topics) + read_file(qrels) == "1\tfox\n1 0 a 1\n");
+}
+
+TEST_CASE("an output never replaces a part of the index", "[output]") {
+    const Searchable small;
+    const std::string topics = small.file("topics", "1\tfox\n");
+    const fs::path index = small.index;
+    for (const fs::path& part :
+         {index / manifest_name, index / read_manifest(index).slices[0].name() / segment_name(0)}) {
+        for (Words words : {Words{"run", small.index, topics}, Words{"count", small.index, "--queries", topics},
+                            Words{"report", small.index}, Words{"export", small.index, "--to", "hadoop"}}) {
+            words.insert(words.end(), {"-o", part.string()});
+            CHECK_THAT(error_of(words, {}, 2), Contains("would replace a part of the index"));
+        }
+    }
 }

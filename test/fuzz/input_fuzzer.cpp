@@ -35,7 +35,8 @@ extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** arguments) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const std::string_view bytes(reinterpret_cast<const char*>(data), size);
-    input->file.write_at(0, bytes);
+    lseek(input->file.descriptor(), 0, SEEK_SET);
+    input->file.write(bytes);
     fs::resize_file(input->path, size);
 
     test::ReadSettings settings{.grain_bytes = 16 << 10, .memory_limit = 16 << 20};

@@ -154,6 +154,7 @@ TEST_CASE("text files and lines are documents", "[input]") {
         {"f.jsonl", "{}", "f.jsonl={}", {}, {.format = "text"}},
         {"f.txt", "red\n\nfox\n", "f.txt:1=red; f.txt:2=fox", {}, {.format = "lines"}},
         {"f.txt", "a red fox\nb\n", "a=red fox; b=", {}, {.format = "lines", .id_field = "1"}},
+        {"f.txt", "a\u00A0red\u00A0fox\n", "a=red\u00A0fox", {}, {.format = "lines", .id_field = "1"}},
         {"f.png", "\x89PNG\r\n\x1A\n\0\0"s, "", {"error f.png 0 0: binary file"}},
     });
 }

@@ -23,4 +23,19 @@ namespace mpindex {
     return (all & 0x8080808080808080) == 0;
 }
 
+[[nodiscard]] constexpr bool is_continuation_byte(char byte) {
+    return (static_cast<unsigned char>(byte) & 0xC0) == 0x80;
+}
+
+/// The longest start of `text` that has whole characters only and at most `bytes` bytes.
+[[nodiscard]] inline std::string_view whole_characters(std::string_view text, std::size_t bytes) {
+    constexpr int longest_character = 4;
+    if (bytes >= text.size()) return text;
+    for (int step = 1; step < longest_character && bytes > 0 && is_continuation_byte(text[bytes]); ++step) --bytes;
+    return text.substr(0, bytes);
+}
+
+/// How many bytes come before the first that is not well-formed.
+[[nodiscard]] std::size_t valid_utf8_bytes(std::string_view text);
+
 }  // namespace mpindex

@@ -1,14 +1,8 @@
-#include "search/utf8.hpp"
+#include "base/utf8.hpp"
 
 #include <unicode/utf8.h>
 
 namespace mpindex {
-
-std::size_t character_start(std::string_view text, std::size_t offset) {
-    if (offset >= text.size()) return text.size();
-    while (offset > 0 && is_continuation_byte(text[offset])) --offset;
-    return offset;
-}
 
 std::size_t valid_utf8_bytes(std::string_view text) {
     const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
