@@ -50,6 +50,16 @@ def copies_of_docs(bench: Bench, count: int) -> list[Path]:
     return [docs] + [made_once(bench.work / f"docs-{number}", copy) for number in range(2, count + 1)]
 
 
+def fourfold_docs(bench: Bench) -> Path:
+    """Four copies of docs in one folder, as the peers take them."""
+    def link(folder: Path) -> None:
+        for number, copy in enumerate(copies_of_docs(bench, 4)):
+            for file in files_in(copy):
+                (folder / f"{number}-{file.name}").symlink_to(file.resolve())
+
+    return made_once(bench.work / "docs-fourfold", link)
+
+
 def gzipped_passages(bench: Bench) -> Path:
     def compress(folder: Path) -> None:
         with (folder / "collection.tsv.gz").open("wb") as output:

@@ -8,7 +8,7 @@ from harness.measure import size_of
 
 
 def against_peers(name: str, speedup: float, bench: Bench) -> None:
-    corpus = corpora.corpus(bench, name)
+    corpus = corpora.fourfold_docs(bench) if name == "fourfold" else corpora.corpus(bench, name)
     ours = product.build(bench, "mpindex", [corpus])
     lucene = peers.lucene(bench, corpus)
     fts5 = peers.fts5(bench, corpus)
@@ -34,5 +34,6 @@ CASES: dict[str, Case] = {
     "passages": partial(against_peers, "passages", 10),
     "russian": partial(against_peers, "russian", 7),
     "chinese": partial(against_peers, "chinese", 7),
+    "fourfold": partial(against_peers, "fourfold", 15),
     "scaling": scaling,
 }
