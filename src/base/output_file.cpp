@@ -94,8 +94,9 @@ void OutputFile::finish() {
 
 void refuse_to_replace_input(const fs::path& output, const fs::path& input) {
     boost::system::error_code absent;
-    if (output != "-" && input != "-" && fs::is_regular_file(output, absent) && fs::equivalent(output, input, absent)) {
-        throw UsageError(fmt::format("the output would replace the input {}; give -o another name", input.string()));
+    if (output != "-" && fs::is_regular_file(output, absent) &&
+        fs::equivalent(output, input == "-" ? "/dev/stdin" : input, absent)) {
+        throw UsageError(fmt::format("the output would replace the input {}; give -o another name", output.string()));
     }
 }
 

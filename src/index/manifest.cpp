@@ -41,6 +41,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, settings, inputs, slices, skipped_c
 
 namespace {
 
+/// These are written as text, since many readers of JSON round a number of 64 bits.
+void for_each_checksum(Json& manifest, void (*convert)(Json&)) {
+    convert(manifest.at("skipped_checksum"));
+    for (Json& slice : manifest.at("slices")) convert(slice.at("deletions_checksum"));
+}
+
 /// The manifest's first line, which holds the checksum of all the others.
 std::string checksum_line(std::string_view rest) {
     return fmt::format("{{\"checksum\": \"{:016x}\",\n", hash_bytes(rest));
@@ -111,6 +117,7 @@ std::string to_text(const Manifest& manifest) {
     Json json = manifest;
     json["format_version"] = format_version;
     for (std::size_t i = 0; i < manifest.slices.size(); ++i) json["slices"][i]["folder"] = manifest.slices[i].name();
+    for_each_checksum(json, [](Json& each) { each = fmt::format("{:016x}", each.get<std::uint64_t>()); });
     const std::string rest = json.dump(1, ' ', false, Json::error_handler_t::replace).substr(2) + '\n';
     return checksum_line(rest) + rest;
 }
@@ -121,10 +128,11 @@ Manifest parse_manifest(std::string_view text, const fs::path& file) {
             "{} is damaged: its checksum does not match; restore it or build again with --overwrite", file.string()));
     }
     try {
-        const Json json = Json::parse(text);
+        Json json = Json::parse(text);
         if (const std::uint32_t version = json.at("format_version"); version != format_version) {
             throw Error(fmt::format("{} has format version {}, which needs a later mpindex", file.string(), version));
         }
+        for_each_checksum(json, [](Json& each) { each = std::strtoull(each.get<std::string>().c_str(), nullptr, 16); });
         return json.get<Manifest>();
     } catch (const Json::exception& error) {
         throw CorruptFile(fmt::format("{} is not a manifest: {}; restore it or build again with --overwrite",
@@ -144,7 +152,7 @@ Manifest read_manifest(const fs::path& index) {
 
 void refuse_to_replace_index_file(const fs::path& output, const fs::path& index) {
     boost::system::error_code absent;
-    const fs::path file = fs::canonical(output, absent);
+    const fs::path file = fs::weakly_canonical(fs::absolute(output), absent);
     if (absent) return;
     const fs::path folder = file.parent_path();
     const bool is_record =

@@ -96,7 +96,7 @@ struct Manifest {
 /// Throws Error if `index` is no index, or an unfinished one.
 [[nodiscard]] Manifest read_manifest(const fs::path& index);
 
-/// Throws UsageError if writing `output` would replace one of the files of `index`.
+/// Throws UsageError if writing `output` would replace, or pass for, one of the files of `index`.
 void refuse_to_replace_index_file(const fs::path& output, const fs::path& index);
 
 [[nodiscard]] std::string_view name_of(PostingsLevel level);

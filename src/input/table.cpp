@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "input/ascii.hpp"
 #include "input/field_names.hpp"
 #include "input/limits.hpp"
@@ -209,15 +210,21 @@ bool starts_with_title(const std::vector<SampleRow>& rows) {
            std::none_of(rows.begin() + 1, rows.end(), has_words);
 }
 
-/// Every row starts with several words and has only short single words after them, as in `text<TAB>id`.
+/// As in `text<TAB>id`: only single words stand after column 1, which in most rows is longer, and has several words or
+/// is of a script that needs no spaces.
 bool starts_with_text(const std::vector<SampleRow>& rows) {
-    return rows.size() > 2 && std::all_of(rows.begin(), rows.end(), [](const SampleRow& row) {
-               const auto is_word = [&](const std::string& cell) {
-                   return cell.find(' ') == ascii::npos && cell.size() < row.cells[0].size();
-               };
-               return row.filled() > 1 && row.cells[0].find(' ') != ascii::npos &&
-                      std::all_of(row.cells.begin() + 1, row.cells.end(), is_word);
-           });
+    std::size_t text_rows = 0;
+    for (const SampleRow& row : rows) {
+        if (row.cells.size() < 2) return false;
+        const std::string& first = row.cells[0];
+        bool is_text = row.filled() > 1 && (first.find(' ') != ascii::npos || !is_ascii(first));
+        for (const std::string& cell : std::span(row.cells).subspan(1)) {
+            if (cell.find(' ') != ascii::npos) return false;
+            is_text &= cell.size() < first.size() && is_ascii(cell);
+        }
+        text_rows += is_text ? 1 : 0;
+    }
+    return text_rows > 1 && 2 * text_rows > rows.size();
 }
 
 std::string separator_name(char separator) {
@@ -267,7 +274,7 @@ void detect_table(std::string_view head, const InputOptions& options, Dialect& d
     const std::size_t header = find_header(rows, options);
     if (header == rows.size()) {
         dialect.columns = choose_numbered_columns(options);
-        if (options.id_field.empty() && starts_with_text(rows)) {
+        if (options.id_field.empty() && options.text_fields.empty() && starts_with_text(rows)) {
             throw BadInput(reasons::wrong_format,
                            "there is no header, and column 1 looks like text and not like an id; give the id's column, "
                            "as in --id-field 2, or add a header that calls column 1 'text'");

@@ -78,6 +78,10 @@ TEST_CASE("an output never replaces the topics, judgments or queries", "[output]
                                Words{"count", small.index, "--queries", topics, "-o", topics}}) {
         CHECK_THAT(error_of(words, {}, 2), Contains("would replace the input"));
     }
+    Words redirected{"bash", "-c", R"(exec "$@" <"$0")", topics};
+    std::ranges::copy(test::mpindex_command({"count", small.index, "--queries", "-", "-o", topics}),
+                      std::back_inserter(redirected));
+    CHECK_THAT(test::Process(redirected).wait().err, Contains("would replace the input"));
     CHECK(read_file(topics) + read_file(qrels) == "1\tfox\n1 0 a 1\n");
 }
 
@@ -85,8 +89,8 @@ TEST_CASE("an output never replaces a part of the index", "[output]") {
     const Searchable small;
     const std::string topics = small.file("topics", "1\tfox\n");
     const fs::path index = small.index;
-    for (const fs::path& part :
-         {index / manifest_name, index / read_manifest(index).slices[0].name() / segment_name(0)}) {
+    for (const fs::path& part : {index / manifest_name, index / skipped_name,
+                                 index / read_manifest(index).slices[0].name() / segment_name(0)}) {
         for (Words words : {Words{"run", small.index, topics}, Words{"count", small.index, "--queries", topics},
                             Words{"report", small.index}, Words{"export", small.index, "--to", "hadoop"}}) {
             words.insert(words.end(), {"-o", part.string()});
