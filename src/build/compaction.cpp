@@ -95,11 +95,20 @@ public:
         SegmentRewritten result;
         result.info = rewrite_segment(file, sources_, {task.range, task.ranges}, job_.manifest.settings,
                                       {job_.memory.work(), job_.scratch, checkpoint}, result.counts);
-        job_.timeline.enter(Activity::write);
-        file.sync();
-        job_.timeline.enter(Activity::wait);
+        // The disk takes this segment while the next is merged.
+        file.start_sync();
+        sync();
+        unsynced_ = std::move(file);
         ++job_.counters.segments;
         return result;
+    }
+
+    /// Waits until all the segments so far are on the disk.
+    void sync() {
+        job_.timeline.enter(Activity::write);
+        if (unsynced_) unsynced_->sync();
+        unsynced_.reset();
+        job_.timeline.enter(Activity::wait);
     }
 
 private:
@@ -123,6 +132,7 @@ private:
     std::uint64_t open_group_ = 0;
     std::deque<SliceReader> readers_;
     std::vector<SourceSlice> sources_;
+    std::optional<File> unsynced_;
 };
 
 }  // namespace
@@ -158,13 +168,14 @@ void compact_slices(Job& job, std::vector<SliceGroup> groups, const SliceBitmaps
     GroupRewriter rewriter(job);
     std::vector<SliceInfo> slices = job.manifest.slices;
     SliceInfo merged;
+    std::vector<std::pair<fs::path, SliceInfo>> staged;
     const auto collect = [&](std::uint64_t number, const std::string& text) {
         const auto result = from_wire<SegmentRewritten>(text);
         merged.segments.push_back(result.info);
         merged.counts += result.counts;
         const RewriteTask task = task_at(number);
         if (task.range + 1 < task.ranges) return;
-        job.folder().publish_slice(staged_group(job, task.group), merged);
+        staged.emplace_back(staged_group(job, task.group), merged);
         const auto first = slices.begin() + static_cast<std::ptrdiff_t>(task.group.first);
         *first = std::exchange(merged, {});
         slices.erase(first + 1, slices.begin() + static_cast<std::ptrdiff_t>(task.group.end));
@@ -172,6 +183,14 @@ void compact_slices(Job& job, std::vector<SliceGroup> groups, const SliceBitmaps
     share_tasks(
         job.ranks, tasks.size() / sizeof(RewriteTask),
         [&](std::uint64_t number) { return to_wire(rewriter.run(task_at(number))); }, collect);
+    const auto sync = [&] {
+        rewriter.sync();
+        return std::string();
+    };
+    consult(job.ranks, sync, [&](const std::vector<std::string>&) {
+        for (const auto& [folder, slice] : staged) job.folder().publish_slice(folder, slice);
+        return std::string();
+    });
     const std::uint64_t first_base = job.manifest.slices[0].base;
     job.manifest.slices = std::move(slices);
     job.manifest.assign_bases(first_base);
