@@ -21,10 +21,9 @@ namespace {
 JobSummary run_job(const char* command, const std::string& index, const JobOptions& options, const Communicator& ranks,
                    const std::function<JobSummary(Job&)>& steps) {
     JobSummary summary;
-    run_together(ranks, [&] {
-        Job job(command, index, options, ranks);
-        summary = steps(job);
-    });
+    // It outlives a failure until all ranks have stopped, or a late one would blame the folder that it removes.
+    std::optional<Job> job;
+    run_together(ranks, [&] { summary = steps(job.emplace(command, index, options, ranks)); });
     return summary;
 }
 
