@@ -56,8 +56,7 @@ mpindex_test(report test_oracle mpindex_report)
 add_dependencies(test_report mpindex)
 
 mpindex_test(cli test_oracle)
-target_compile_definitions(test_cli PRIVATE MPINDEX_FAULTY_IO="$<TARGET_FILE:faulty_io>"
-    $<$<BOOL:${MPINDEX_SANITIZE}>:MPINDEX_SANITIZED>)
+target_compile_definitions(test_cli PRIVATE $<$<BOOL:${MPINDEX_SANITIZE}>:MPINDEX_SANITIZED>)
 add_dependencies(test_cli mpindex faulty_io)
 
 mpindex_test(export mpindex_export mpindex_build mpindex_search)

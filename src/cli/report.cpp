@@ -1,11 +1,11 @@
 #include "report/report.hpp"
-#include "index/manifest.hpp"
 
 #include <fmt/core.h>
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "export/export_file.hpp"
+#include "index/manifest.hpp"
 
 namespace mpindex {
 namespace {

@@ -118,11 +118,8 @@ TEST_CASE("a failure or a kill at each write, sync and rename leaves the old com
         const Files expected = test::index_files(index);
         for (int step = 1;; ++step) {
             copy_index(before, index);
-            const test::Outcome outcome = test::run_mpindex(
-                command, {0,
-                          "",
-                          {"LD_PRELOAD=" MPINDEX_FAULTY_IO, "ASAN_OPTIONS=verify_asan_link_order=0",
-                           fmt::format("FAULT_STEP={}", step), kills ? "FAULT_KILLS=1" : "FAULT_FAILS=1"}});
+            const test::Fault fault = kills ? test::Fault::kill : test::Fault::full_disk;
+            const test::Outcome outcome = test::run_mpindex(command, test::with_fault(fault, step));
             CAPTURE(command, kills, step, outcome.err);
             if (outcome.err.find("[fault]") == std::string::npos) {
                 REQUIRE(step > 8);
