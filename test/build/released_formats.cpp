@@ -10,6 +10,7 @@
 #include "index/manifest.hpp"
 #include "mpindex/index.hpp"
 #include "oracle/naive_index.hpp"
+#include "support/program.hpp"
 
 using namespace mpindex;
 
@@ -54,7 +55,9 @@ TEST_CASE("every index that a release wrote opens whole, and can be searched and
     corpus = {corpus.begin() + 1, corpus.end() - 1};
     int opened = 0;
     for (const fs::path& version : fs::directory_iterator(MPINDEX_FIXTURES_DIR)) {
-        for (const fs::path& fixture : fs::directory_iterator(version)) {
+        if (!fs::is_directory(version)) continue;
+        for (const char* level : {"docs", "freqs", "positions"}) {
+            const fs::path fixture = version / level;
             CAPTURE(fixture.string());
             const test::TempDir dir;
             const std::string index = (dir.path() / "index").string();
@@ -67,4 +70,27 @@ TEST_CASE("every index that a release wrote opens whole, and can be searched and
         }
     }
     CHECK(opened >= 3);
+}
+
+// NAME.terms is what `mpindex terms` of that release printed for its index of scripts.jsonl.
+TEST_CASE("an index that a release wrote analyses new documents as that release did", "[formats]") {
+#ifdef MPINDEX_HAS_SNOWBALL
+    const std::string name = GENERATE("standard", "snowball");
+#else
+    const std::string name = "standard";
+#endif
+    CAPTURE(name);
+    const fs::path fixtures = MPINDEX_FIXTURES_DIR;
+    const std::string released_terms = read_file(fixtures / "version-1" / (name + ".terms"));
+    CHECK(test::output_of({"terms", (fixtures / "version-1" / name).string()}) == released_terms);
+
+    const test::TempDir dir;
+    const std::string index = (dir.path() / "index").string();
+    merge_indexes({(fixtures / "version-1" / name).string()}, index);
+    AddOptions same_again;
+    same_again.inputs = {(fixtures / "scripts.jsonl").string()};
+    same_again.duplicates = Duplicates::last;
+    CHECK(add_documents(index, same_again).documents_deleted == 13);
+    compact_index(index);
+    CHECK(test::output_of({"terms", index}) == released_terms);
 }
