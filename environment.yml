@@ -12,8 +12,10 @@ dependencies:
   - pkg-config
   - openmpi>=5
   - brotli
+  - bzip2
   - catch2=2
   - cli11
+  - expat
   - fmt
   - icu
   - isa-l

@@ -40,6 +40,12 @@ mpindex_need(simdjson_FOUND simdjson libsimdjson-dev simdjson)
 find_package(LibArchive QUIET)
 mpindex_need(LibArchive_FOUND libarchive libarchive-dev libarchive)
 
+find_package(BZip2 QUIET)
+mpindex_need(BZIP2_FOUND libbz2 libbz2-dev bzip2)
+
+find_package(EXPAT QUIET)
+mpindex_need(EXPAT_FOUND Expat libexpat1-dev expat)
+
 # Optional: without it, a Parquet file gets a message that says how to get a build with it.
 find_package(Parquet QUIET CONFIG)
 

@@ -3,7 +3,7 @@
 mpindex_module(base Boost::filesystem fmt::fmt ICU::uc PkgConfig::hwy PkgConfig::xxhash Threads::Threads)
 
 mpindex_module(input mpindex_base simdjson::simdjson ICU::uc LibArchive::LibArchive PkgConfig::brotlidec PkgConfig::isal
-    PkgConfig::lzma PkgConfig::zstd)
+    PkgConfig::lzma PkgConfig::zstd BZip2::BZip2 EXPAT::EXPAT)
 if(Parquet_FOUND)
     target_compile_definitions(mpindex_input PUBLIC MPINDEX_HAS_ARROW)
     target_link_libraries(mpindex_input PUBLIC Parquet::parquet_shared)
@@ -28,7 +28,8 @@ mpindex_module(codec mpindex_base PkgConfig::hwy)
 mpindex_module(index mpindex_codec nlohmann_json::nlohmann_json PkgConfig::lz4)
 mpindex_module(invert mpindex_index mpindex_analysis)
 mpindex_module(comm mpindex_base MPI::MPI_CXX)
-mpindex_module(build mpindex_comm mpindex_invert mpindex_input Boost::serialization)
+mpindex_module(pipeline mpindex_comm mpindex_invert mpindex_input Boost::serialization)
+mpindex_module(update mpindex_pipeline)
 
 mpindex_module(search mpindex_index mpindex_analysis)
 
@@ -41,7 +42,7 @@ add_executable(mpindex ${cli_sources})
 set_target_properties(mpindex PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set_source_files_properties(cli/command_line.cpp PROPERTIES
     COMPILE_DEFINITIONS MPINDEX_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O1 SKIP_UNITY_BUILD_INCLUSION ON)
-foreach(module comm index analysis build search eval export report)
+foreach(module comm index analysis update search eval export report)
     target_link_libraries(mpindex PRIVATE $<TARGET_NAME_IF_EXISTS:mpindex_${module}>)
 endforeach()
 target_link_libraries(mpindex PRIVATE CLI11::CLI11)

@@ -13,7 +13,7 @@ target_compile_definitions(test_support PRIVATE MPINDEX_SHARED_DIR="${PROJECT_SO
 
 file(GLOB oracle_sources CONFIGURE_DEPENDS oracle/*.cpp)
 add_library(test_oracle STATIC ${oracle_sources})
-target_link_libraries(test_oracle PUBLIC test_support mpindex_build)
+target_link_libraries(test_oracle PUBLIC test_support mpindex_update)
 target_compile_options(test_oracle PRIVATE -O1)
 
 # One program per folder. Tests spend their time in the product, so compiling them for speed would only slow the build.
@@ -48,9 +48,10 @@ mpindex_test(eval mpindex_eval)
 
 mpindex_test(codec mpindex_codec)
 mpindex_test(invert test_oracle)
-mpindex_test(build test_oracle mpindex_search mpindex_export)
-add_dependencies(test_build mpindex faulty_io)
-target_compile_definitions(test_build PRIVATE MPINDEX_FIXTURES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+mpindex_test(pipeline test_oracle mpindex_search mpindex_export)
+mpindex_test(update test_oracle mpindex_search mpindex_export)
+add_dependencies(test_update mpindex faulty_io)
+target_compile_definitions(test_update PRIVATE MPINDEX_FIXTURES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 mpindex_test(report test_oracle mpindex_report)
 add_dependencies(test_report mpindex)
@@ -59,13 +60,13 @@ mpindex_test(cli test_oracle)
 target_compile_definitions(test_cli PRIVATE $<$<BOOL:${MPINDEX_SANITIZE}>:MPINDEX_SANITIZED>)
 add_dependencies(test_cli mpindex faulty_io)
 
-mpindex_test(export mpindex_export mpindex_build mpindex_search)
+mpindex_test(export mpindex_export mpindex_update mpindex_search)
 
 mpindex_test(study test_oracle)
 target_include_directories(test_study PRIVATE ${PROJECT_SOURCE_DIR}/bench)
 target_compile_definitions(test_study PRIVATE BENCH_STRATEGIES="$<TARGET_FILE:bench_strategies>")
 add_dependencies(test_study bench_strategies)
-mpindex_test(search mpindex_build mpindex_search mpindex_eval)
+mpindex_test(search mpindex_update mpindex_search mpindex_eval)
 add_dependencies(test_search example_search example_experiment)
 set_source_files_properties(search/published.cpp PROPERTIES
     COMPILE_DEFINITIONS MPINDEX_EXAMPLES="${PROJECT_BINARY_DIR}/examples")

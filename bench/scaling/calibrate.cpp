@@ -3,14 +3,14 @@
 
 #include "analysis/analyzer.hpp"
 #include "base/host.hpp"
-#include "build/duplicates.hpp"
-#include "build/intake.hpp"
 #include "comm/exchange.hpp"
 #include "comm/task_farm.hpp"
 #include "invert/segment_builder.hpp"
 #include "invert/split_inverter.hpp"
+#include "pipeline/intake.hpp"
 #include "scaling/costs.hpp"
 #include "study.hpp"
+#include "update/duplicates.hpp"
 
 namespace mpindex::bench {
 namespace {

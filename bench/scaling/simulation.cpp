@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "base/overlap.hpp"
-#include "build/master.hpp"
+#include "pipeline/master.hpp"
 
 namespace mpindex::bench {
 namespace {

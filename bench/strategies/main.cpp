@@ -4,11 +4,11 @@
 #include <boost/filesystem/operations.hpp>
 #include <cmath>
 
-#include "build/timeline.hpp"
 #include "comm/task_farm.hpp"
 #include "index/index_reader.hpp"
 #include "index/postings_cursor.hpp"
 #include "mpindex/build.hpp"
+#include "pipeline/timeline.hpp"
 #include "strategies/mappers.hpp"
 #include "study.hpp"
 

@@ -6,8 +6,8 @@
 #include "cli/analyzer_arguments.hpp"
 #include "cli/commands.hpp"
 #include "index/manifest.hpp"
-#include "input/charset.hpp"
-#include "input/read_text.hpp"
+#include "input/stream/charset.hpp"
+#include "input/stream/read_text.hpp"
 #include "mpindex/error.hpp"
 
 namespace mpindex {

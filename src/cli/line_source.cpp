@@ -7,7 +7,7 @@
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
-#include "input/read_text.hpp"
+#include "input/stream/read_text.hpp"
 #include "mpindex/query.hpp"
 
 namespace mpindex {

@@ -4,9 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
-#include "build/slice_marker.hpp"
 #include "cli/commands.hpp"
 #include "index/vocabulary.hpp"
+#include "pipeline/slice_marker.hpp"
 
 namespace mpindex {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <string>
 
-#include "input/ascii.hpp"
+#include "input/stream/ascii.hpp"
 
 namespace mpindex {
 

@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "eval/topic_forms.hpp"
-#include "input/ascii.hpp"
+#include "input/stream/ascii.hpp"
 
 namespace mpindex {
 namespace {

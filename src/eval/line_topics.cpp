@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "eval/topic_forms.hpp"
-#include "input/ascii.hpp"
+#include "input/stream/ascii.hpp"
 
 namespace mpindex {
 namespace {

@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "eval/cells.hpp"
 #include "eval/measures.hpp"
-#include "input/ascii.hpp"
+#include "input/stream/ascii.hpp"
 
 namespace mpindex {
 namespace {

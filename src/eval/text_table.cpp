@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "input/ascii.hpp"
-#include "input/read_text.hpp"
+#include "input/stream/ascii.hpp"
+#include "input/stream/read_text.hpp"
 #include "mpindex/error.hpp"
 
 namespace mpindex {

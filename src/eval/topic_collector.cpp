@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include "base/text.hpp"
-#include "input/ascii.hpp"
-#include "input/charset.hpp"
+#include "input/stream/ascii.hpp"
+#include "input/stream/charset.hpp"
 
 namespace mpindex {
 namespace {

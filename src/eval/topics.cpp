@@ -1,5 +1,5 @@
 #include "eval/topic_forms.hpp"
-#include "input/ascii.hpp"
+#include "input/stream/ascii.hpp"
 
 namespace mpindex {
 namespace {

@@ -5,11 +5,11 @@
 
 #include <array>
 
-#include "input/ascii.hpp"
 #include "input/field_names.hpp"
-#include "input/file_names.hpp"
+#include "input/files/file_names.hpp"
+#include "input/formats/table.hpp"
 #include "input/skip.hpp"
-#include "input/table.hpp"
+#include "input/stream/ascii.hpp"
 
 namespace mpindex {
 namespace {

@@ -6,10 +6,10 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "input/ascii.hpp"
-#include "input/draft.hpp"
-#include "input/file_names.hpp"
+#include "input/files/file_names.hpp"
+#include "input/formats/draft.hpp"
 #include "input/grain.hpp"
+#include "input/stream/ascii.hpp"
 
 namespace mpindex {
 namespace {

@@ -6,8 +6,8 @@
 #include <charconv>
 
 #include "base/text.hpp"
-#include "input/ascii.hpp"
 #include "input/skip.hpp"
+#include "input/stream/ascii.hpp"
 
 namespace mpindex {
 namespace {

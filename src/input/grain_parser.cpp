@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
-#include "input/ascii.hpp"
+#include "input/formats/html.hpp"
+#include "input/formats/json.hpp"
+#include "input/formats/table.hpp"
+#include "input/formats/trec.hpp"
+#include "input/formats/warc.hpp"
 #include "input/grain.hpp"
-#include "input/html.hpp"
-#include "input/json.hpp"
 #include "input/limits.hpp"
-#include "input/table.hpp"
-#include "input/trec.hpp"
-#include "input/warc.hpp"
+#include "input/stream/ascii.hpp"
 
 namespace mpindex {
 namespace {

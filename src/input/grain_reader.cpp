@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "input/framer.hpp"
+#include "input/files/unpacker.hpp"
+#include "input/formats/framer.hpp"
+#include "input/formats/parquet.hpp"
 #include "input/grain.hpp"
 #include "input/limits.hpp"
-#include "input/parquet.hpp"
-#include "input/unpacker.hpp"
 
 namespace mpindex {
 namespace {

@@ -6,17 +6,17 @@
 
 #include "base/hash.hpp"
 #include "base/overlap.hpp"
-#include "input/ascii.hpp"
-#include "input/charset.hpp"
-#include "input/decompress.hpp"
-#include "input/file_names.hpp"
-#include "input/framer.hpp"
+#include "input/files/file_names.hpp"
+#include "input/files/unpacker.hpp"
+#include "input/files/walk.hpp"
+#include "input/files/zip.hpp"
+#include "input/formats/framer.hpp"
+#include "input/formats/parquet.hpp"
 #include "input/packing.hpp"
-#include "input/parquet.hpp"
-#include "input/scan.hpp"
-#include "input/unpacker.hpp"
-#include "input/walk.hpp"
-#include "input/zip.hpp"
+#include "input/stream/ascii.hpp"
+#include "input/stream/charset.hpp"
+#include "input/stream/decompress.hpp"
+#include "input/stream/scan.hpp"
 
 namespace mpindex {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "base/file.hpp"
 #include "input/dialect.hpp"
-#include "input/input_file.hpp"
+#include "input/files/input_file.hpp"
 #include "input/tally.hpp"
 #include "mpindex/input_options.hpp"
 

@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include "export/formats.hpp"
-#include "input/read_text.hpp"
+#include "input/stream/read_text.hpp"
 #include "mpindex/build.hpp"
 #include "mpindex/index.hpp"
 #include "support/files.hpp"

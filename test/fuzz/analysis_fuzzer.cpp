@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "analysis/analyzer.hpp"
-#include "input/charset.hpp"
+#include "input/stream/charset.hpp"
 
 using namespace mpindex;
 

@@ -8,7 +8,7 @@
 #include <cstdlib>
 
 #include "base/file.hpp"
-#include "input/charset.hpp"
+#include "input/stream/charset.hpp"
 #include "mpindex/eval.hpp"
 
 using namespace mpindex;

@@ -3,9 +3,9 @@
 
 #include <catch2/catch.hpp>
 
-#include "input/ascii.hpp"
-#include "input/html.hpp"
+#include "input/formats/html.hpp"
 #include "input/reading.hpp"
+#include "input/stream/ascii.hpp"
 #include "input/writing.hpp"
 #include "support/files.hpp"
 #include "support/random.hpp"
@@ -277,7 +277,7 @@ TEST_CASE("HTML gives the text that Gumbo finds, on every SIMD target", "[input]
 
 TEST_CASE("every named entity is decoded as Gumbo decodes it", "[input]") {
     std::string_view list =
-#include "input/entity_names.inc"
+#include "input/formats/entity_names.inc"
         ;
     Strings wrong;
     std::size_t count = 0;

@@ -2,9 +2,9 @@
 
 #include <stdexcept>
 
-#include "input/ascii.hpp"
-#include "input/charset.hpp"
 #include "input/packing.hpp"
+#include "input/stream/ascii.hpp"
+#include "input/stream/charset.hpp"
 
 namespace mpindex::test {
 namespace {

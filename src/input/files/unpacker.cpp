@@ -1,0 +1,133 @@
+#include "input/files/unpacker.hpp"
+
+#include "input/files/file_names.hpp"
+#include "input/stream/ascii.hpp"
+#include "input/stream/charset.hpp"
+#include "input/stream/decompress.hpp"
+
+namespace mpindex {
+namespace {
+
+/// The members of the only archive in the input are named as if it had been unpacked where it lies.
+Content name_member(const Content& archive, const std::string& member, bool is_sole) {
+    const std::string prefix = is_sole ? archive.id.substr(0, archive.id.rfind('/') + 1) : archive.id + '/';
+    return {.source = archive.source + '/' + member, .path = archive.path + '/' + member, .id = prefix + member};
+}
+
+}  // namespace
+
+Content name_content(const InputFile& file) {
+    Content content{.source = file.source, .path = file.path == "-" ? "standard input" : file.path, .id = file.source};
+    content.named = file.named;
+    return file.member.empty() ? std::move(content) : name_member(content, file.member, file.sole_archive);
+}
+
+bool leaves_out_member(const std::string& source, std::string_view member, const InputOptions& options,
+                       std::vector<Tally>& tallies) {
+    const bool hidden = !options.hidden && is_hidden(member);
+    if (!hidden && is_selected(source, options)) return false;
+    add_tally(tallies, hidden ? tallies::hidden : tallies::filtered);
+    return true;
+}
+
+Unpacker::Unpacker(const InputFile& file, const InputOptions& options, std::uint64_t memory_limit,
+                   std::vector<Tally>& tallies, std::uint64_t& disk_bytes)
+    : file_(file), options_(options), memory_limit_(memory_limit), tallies_(tallies), disk_bytes_(disk_bytes) {}
+
+Unpacker::~Unpacker() {
+    while (!archives_.empty()) archives_.pop_back();  // each reads from the one before
+}
+
+std::optional<Content> Unpacker::next() {
+    if (!std::exchange(has_begun_, true)) {
+        Content content = name_content(file_);
+        content.skip = file_.skip;
+        if (content.skip || unwrap(content, file_.member.empty() ? 0 : 1)) return content;
+    }
+    while (!archives_.empty()) {
+        if (std::optional<Content> content = next_member()) return content;
+    }
+    return std::nullopt;
+}
+
+std::optional<Content> Unpacker::next_member() {
+    OpenArchive& archive = archives_.back();
+    std::optional<ArchiveMember> member;
+    try {
+        member = archive.reader->next();
+    } catch (const BadInput& bad) {
+        archive.names.skip = FileSkip(bad);
+    }
+    if (!member) {
+        Content names = std::move(archive.names);
+        archives_.pop_back();
+        return names.skip ? std::optional(std::move(names)) : std::nullopt;
+    }
+    const bool is_sole = file_.sole_archive && file_.member.empty() && archives_.size() == 1;
+    Content content = name_member(archive.names, member->name, is_sole);
+    if (leaves_out_member(content.source, member->name, options_, tallies_)) return std::nullopt;
+    if (!member->is_regular) {
+        content.skip = special_member_skip();
+    } else if (is_beir_companion(member->name)) {
+        content.skip = {reasons::companion, beir_companion_cause};
+    } else if (is_trec_companion(member->name) && is_trec_collection()) {
+        content.skip = {reasons::companion, trec_companion_cause};
+    } else {
+        content.bytes = archive.reader->member_source();
+        if (!unwrap(content, archive.depth + 1)) return std::nullopt;
+    }
+    return content;
+}
+
+bool Unpacker::unwrap(Content& content, unsigned depth) {
+    try {
+        SourcePtr bytes = content.bytes ? std::move(content.bytes) : open_input(file_, 0, &disk_bytes_);
+        const std::string_view name =
+            content.named && file_.storage == Storage::pipe && format_extension(file_.source).empty()
+                ? std::string_view()
+                : content.source;
+        if (bytes->peek(1).empty() && without_compression(name) != name) {
+            throw BadInput(reasons::damaged, "the compressed file is truncated: it has no bytes");
+        }
+        const ByteSource* const outermost = bytes.get();
+        bytes = decompress_fully(std::move(bytes), {memory_limit_, content.path}, depth);
+        if (const ArchiveKind kind = archive_kind(name, bytes->peek(head_bytes)); kind != ArchiveKind::none) {
+            archives_.push_back({std::make_unique<ArchiveReader>(std::move(bytes), kind), std::move(content), depth});
+            return false;
+        }
+        if (has_archive_name(name)) throw BadInput(reasons::damaged, "the file is truncated, or is not an archive");
+        const bool was_wide = narrow_to_utf8(bytes, options_.encoding);
+        content.dialect = detect_dialect(name, bytes->peek(head_bytes), options_, was_wide);
+        content.is_direct = archives_.empty() && file_.storage == Storage::plain && bytes.get() == outermost;
+        content.bytes = std::move(bytes);
+    } catch (const BadInput& bad) {
+        content.skip = FileSkip(bad);
+        content.skip.is_error |= content.named;
+    }
+    if (const std::string_view plain = without_compression(content.id);
+        content.dialect.format == Format::html && ascii::same(format_extension(plain), "html") && plain.size() > 5) {
+        content.id.resize(plain.size() - 5);
+    }
+    return true;
+}
+
+bool Unpacker::is_trec_collection() {
+    if (!is_trec_) is_trec_ = holds_trec(file_, options_);
+    return *is_trec_;
+}
+
+bool Unpacker::holds_trec(const InputFile& file, const InputOptions& options) {
+    const auto is_trec = [](Format format) { return format == Format::trec || format == Format::trecweb; };
+    const Format chosen = format_named(options.format);
+    if (chosen != Format::automatic || file.storage == Storage::pipe) return is_trec(chosen);
+    std::vector<Tally> tallies;
+    std::uint64_t disk_bytes = 0;
+    Unpacker probe(file, options, UINT64_MAX, tallies, disk_bytes);
+    probe.is_trec_ = true;
+    while (const std::optional<Content> content = probe.next()) {
+        if (!content->skip) return is_trec(content->dialect.format);
+    }
+    return false;
+}
+
+}  // namespace mpindex

@@ -1,0 +1,296 @@
+#include "input/formats/parquet.hpp"
+
+#ifndef MPINDEX_HAS_ARROW
+
+namespace mpindex {
+namespace {
+
+[[noreturn]] void throw_no_arrow() {
+    throw BadInput(reasons::wrong_format,
+                   "this mpindex was built without Apache Arrow, which Parquet needs; run 'conda env create -f "
+                   "environment.yml' in its source folder and build it in that environment (see docs/install.md)");
+}
+
+}  // namespace
+
+std::vector<RowGroupSize> parquet_row_groups(const InputFile& /*file*/, const InputOptions& /*options*/) {
+    throw_no_arrow();
+}
+
+ParquetRows open_parquet(const InputFile& /*file*/, const RowGroupRange& /*range*/, const InputOptions& /*options*/,
+                         Dialect& /*dialect*/, std::uint64_t& /*disk_bytes*/) {
+    throw_no_arrow();
+}
+
+}  // namespace mpindex
+
+#else
+
+#include <arrow/io/file.h>
+#include <arrow/memory_pool.h>
+#include <fmt/format.h>
+#include <parquet/api/reader.h>
+#include <unistd.h>
+
+#include <array>
+
+#include "base/text.hpp"
+#include "input/field_names.hpp"
+
+namespace mpindex {
+namespace {
+
+constexpr std::int64_t column_buffer_bytes = 256 << 10;
+
+/// Runs calls into Arrow, whose exceptions say that the file is damaged.
+template <class Call>
+auto reading_parquet(Call call) {
+    try {
+        return call();
+    } catch (const parquet::ParquetException& error) {
+        throw BadInput(reasons::damaged,
+                       fmt::format("the Parquet file is truncated or damaged ({})", printable(error.what())));
+    }
+}
+
+/// `a.b` for a member of a struct, and `a` for the elements of a list.
+std::string column_name(const parquet::ColumnDescriptor& column) {
+    const std::string path = column.path()->ToDotString();
+    return column.max_repetition_level() > 0 ? path.substr(0, path.find(".list.")) : path;
+}
+
+/// An open file, and the columns to read from it.
+class ParquetTable {
+public:
+    ParquetTable(const InputFile& input, const InputOptions& options)
+        : file_(File::open(input.path)), stamp_(input.stamp) {
+        check_unchanged(file_, stamp_);
+        PARQUET_ASSIGN_OR_THROW(std::shared_ptr<arrow::io::RandomAccessFile> bytes,
+                                arrow::io::ReadableFile::Open(dup(file_.descriptor()), &pool));
+
+        parquet::ReaderProperties properties(&pool);
+        properties.enable_buffered_stream();
+        properties.set_buffer_size(column_buffer_bytes);
+        properties.set_page_checksum_verification(true);
+
+        // A rank reads many units of one file in a row, and a footer can take longer to parse than a row group.
+        static thread_local InputFile last_file;
+        static thread_local std::shared_ptr<parquet::FileMetaData> last_footer;
+        const bool is_last = last_file.path == input.path && last_file.stamp == input.stamp;
+        reader = parquet::ParquetFileReader::Open(std::move(bytes), properties, is_last ? last_footer : nullptr);
+        footer = last_footer = reader->metadata();
+        last_file = input;
+
+        for (int i = 0; i < footer->num_columns(); ++i) names.push_back(column_name(*footer->schema()->Column(i)));
+        columns = choose_columns(names, FieldKind::column, options);
+        if (columns.id != Columns::none) chosen.push_back(static_cast<int>(columns.id));
+        chosen.insert(chosen.end(), columns.text.begin(), columns.text.end());
+        for (const int column : chosen) check_type(column);
+    }
+
+    void check_file() const { check_unchanged(file_, stamp_); }
+
+    [[nodiscard]] RowGroupSize size_of(int group) const {
+        const std::unique_ptr<parquet::RowGroupMetaData> about = footer->RowGroup(group);
+        RowGroupSize size;
+        for (const int column : chosen) {
+            const std::unique_ptr<parquet::ColumnChunkMetaData> chunk = about->ColumnChunk(column);
+            size.disk_bytes += static_cast<std::uint64_t>(chunk->total_compressed_size());
+            size.text_bytes += static_cast<std::uint64_t>(chunk->total_uncompressed_size());
+        }
+        return size;
+    }
+
+    arrow::ProxyMemoryPool pool{arrow::system_memory_pool()};
+    std::unique_ptr<parquet::ParquetFileReader> reader;
+    std::shared_ptr<parquet::FileMetaData> footer;
+    std::vector<std::string> names;
+    Columns columns;
+    std::vector<int> chosen;  ///< the id first
+
+private:
+    void check_type(int column) const {
+        const parquet::ColumnDescriptor& about = *footer->schema()->Column(column);
+        const parquet::Type::type type = about.physical_type();
+        const bool is_integer =
+            (type == parquet::Type::INT32 || type == parquet::Type::INT64) &&
+            (about.logical_type()->is_none() || about.logical_type()->is_int() || about.logical_type()->is_null());
+        const bool is_id = static_cast<std::uint32_t>(column) == columns.id;
+        if ((type != parquet::Type::BYTE_ARRAY && !is_integer) || (is_id && about.max_repetition_level() > 0)) {
+            throw BadInput(reasons::wrong_format,
+                           fmt::format("the column '{}' holds neither strings nor integers; name another with {}",
+                                       printable(names[column]), is_id ? "--id-field" : "--text-field"));
+        }
+    }
+
+    File file_;
+    FileStamp stamp_;
+};
+
+void append_value(std::string_view text, Bytes& row) {
+    row.append(bytes_of(static_cast<std::uint32_t>(text.size())));
+    row.append(text);
+}
+
+class ColumnCursor {
+public:
+    virtual ~ColumnCursor() = default;
+
+    /// Appends the next row's values: one, empty for a null, or a list's many.
+    virtual void append_row(Bytes& row) = 0;
+};
+
+template <class Type>
+class TypedCursor final : public ColumnCursor {
+public:
+    explicit TypedCursor(const std::shared_ptr<parquet::ColumnReader>& reader)
+        : reader_(std::static_pointer_cast<parquet::TypedColumnReader<Type> >(reader)), about_(*reader->descr()) {
+        const auto* integer = dynamic_cast<const parquet::IntLogicalType*>(about_.logical_type().get());
+        is_unsigned_ = integer != nullptr && !integer->is_signed();
+    }
+
+    void append_row(Bytes& row) override {
+        if (!has_level()) throw parquet::ParquetException("a column ends before its row group");
+        do {
+            const bool is_present = definitions_[next_level_++] == about_.max_definition_level();
+            if (is_present) {
+                append(values_[next_value_++], row);
+            } else {
+                append_value("", row);
+            }
+        } while (about_.max_repetition_level() > 0 && has_level() && repetitions_[next_level_] > 0);
+    }
+
+private:
+    static constexpr std::size_t batch = 256;
+    using Value = typename Type::c_type;
+
+    bool has_level() {
+        if (next_level_ < levels_) return true;
+        std::int64_t values = 0;
+        levels_ = reader_->ReadBatch(batch, definitions_.data(), repetitions_.data(), values_.data(), &values);
+        next_level_ = next_value_ = 0;
+        return levels_ > 0;
+    }
+
+    void append(const Value& value, Bytes& row) const {
+        if constexpr (std::is_integral_v<Value>) {
+            const fmt::format_int text = is_unsigned_
+                                             ? fmt::format_int(static_cast<std::make_unsigned_t<Value> >(value))
+                                             : fmt::format_int(value);
+            append_value({text.data(), text.size()}, row);
+        } else {
+            append_value({reinterpret_cast<const char*>(value.ptr), value.len}, row);
+        }
+    }
+
+    std::shared_ptr<parquet::TypedColumnReader<Type> > reader_;
+    const parquet::ColumnDescriptor& about_;
+    bool is_unsigned_ = false;
+    std::array<std::int16_t, batch> definitions_{};  // stay 0 in a column without nulls
+    std::array<std::int16_t, batch> repetitions_{};
+    std::array<Value, batch> values_{};
+    std::int64_t levels_ = 0;
+    std::int64_t next_level_ = 0;
+    std::int64_t next_value_ = 0;
+};
+
+std::unique_ptr<ColumnCursor> make_cursor(const std::shared_ptr<parquet::ColumnReader>& reader) {
+    if (reader->type() == parquet::Type::INT32) return std::make_unique<TypedCursor<parquet::Int32Type> >(reader);
+    if (reader->type() == parquet::Type::INT64) return std::make_unique<TypedCursor<parquet::Int64Type> >(reader);
+    return std::make_unique<TypedCursor<parquet::ByteArrayType> >(reader);
+}
+
+class ParquetSource final : public BatchSource {
+public:
+    ParquetSource(const InputFile& file, const RowGroupRange& range, const InputOptions& options,
+                  std::uint64_t& disk_bytes)
+        : table(file, options),
+          path_(file.path),
+          next_group_(static_cast<int>(range.begin)),
+          end_group_(static_cast<int>(std::min<std::uint64_t>(range.end, table.footer->num_row_groups()))),
+          memory_limit_(range.memory_limit),
+          disk_bytes_(disk_bytes) {}
+
+    ParquetTable table;
+
+private:
+    bool make_batch(Bytes& batch) override {
+        constexpr std::size_t batch_bytes = 64 << 10;
+        return reading_parquet([&] {
+            if (rows_left_ <= 0 && !open_group()) return false;
+            for (; rows_left_ > 0 && batch.size() < batch_bytes; --rows_left_) {
+                const std::size_t start = batch.size();
+                batch.resize(start + sizeof(std::uint64_t));
+                for (const auto& cursor : cursors_) cursor->append_row(batch);
+                store<std::uint64_t>(&batch[start], batch.size() - start - sizeof(std::uint64_t));
+                const std::uint64_t share = disk_bytes_left_ / static_cast<std::uint64_t>(rows_left_);
+                disk_bytes_left_ -= share;
+                disk_bytes_ += share;
+            }
+            check_memory();
+            return true;
+        });
+    }
+
+    bool open_group() {
+        cursors_.clear();
+        table.check_file();
+        if (next_group_ >= end_group_) return false;
+        disk_bytes_left_ = table.size_of(next_group_).disk_bytes;
+        const std::shared_ptr<parquet::RowGroupReader> group = table.reader->RowGroup(next_group_++);
+        rows_left_ = group->metadata()->num_rows();
+        for (const int column : table.chosen) cursors_.push_back(make_cursor(group->Column(column)));
+        return true;
+    }
+
+    /// Only reading tells how large the pages are, but none is larger than its column in the row group.
+    void check_memory() const {
+        if (static_cast<std::uint64_t>(table.pool.bytes_allocated()) <= memory_limit_) return;
+        auto needed = static_cast<std::uint64_t>(table.pool.bytes_allocated());
+        for (int group = 0; group < table.footer->num_row_groups(); ++group) {
+            const RowGroupSize size = table.size_of(group);
+            needed = std::max(needed, 3 * size.text_bytes + table.chosen.size() * column_buffer_bytes);
+        }
+        throw MemoryTooSmall(fmt::format("{}: its Parquet pages do not fit in memory", printable(path_)), needed);
+    }
+
+    std::string path_;
+    int next_group_;
+    int end_group_;
+    std::uint64_t memory_limit_;
+    std::uint64_t& disk_bytes_;
+    std::uint64_t disk_bytes_left_ = 0;
+    std::int64_t rows_left_ = 0;
+    std::vector<std::unique_ptr<ColumnCursor> > cursors_;
+};
+
+}  // namespace
+
+std::vector<RowGroupSize> parquet_row_groups(const InputFile& file, const InputOptions& options) {
+    return reading_parquet([&] {
+        const ParquetTable table(file, options);
+        std::vector<RowGroupSize> sizes;
+        for (int group = 0; group < table.footer->num_row_groups(); ++group) sizes.push_back(table.size_of(group));
+        return sizes;
+    });
+}
+
+ParquetRows open_parquet(const InputFile& file, const RowGroupRange& range, const InputOptions& options,
+                         Dialect& dialect, std::uint64_t& disk_bytes) {
+    return reading_parquet([&] {
+        auto source = std::make_unique<ParquetSource>(file, range, options, disk_bytes);
+        dialect.header = source->table.names;
+        dialect.columns = source->table.columns;
+        ParquetRows opened;
+        for (std::uint64_t group = 0; group < range.begin; ++group) {
+            opened.rows_before += source->table.footer->RowGroup(static_cast<int>(group))->num_rows();
+        }
+        opened.rows = std::move(source);
+        return opened;
+    });
+}
+
+}  // namespace mpindex
+
+#endif

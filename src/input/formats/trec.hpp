@@ -1,0 +1,15 @@
+#pragma once
+
+#include "input/formats/framer.hpp"
+#include "input/formats/html.hpp"
+
+// TREC SGML and TRECWEB.
+namespace mpindex {
+
+/// Records from <DOC> to </DOC>. Whether a tag counts depends only on the bytes around it, so any byte range can be
+/// read.
+[[nodiscard]] std::unique_ptr<Framer> trec_framer(const Dialect& dialect);
+
+void parse_trec(std::string_view record, MarkupStripper& stripper, Draft& draft);
+
+}  // namespace mpindex

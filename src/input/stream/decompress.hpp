@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "input/stream/byte_source.hpp"
+
+namespace mpindex {
+
+/// `zlib`, `deflate` and `brotli` have no magic number, and occur only where a container names them.
+enum class Compression : std::uint8_t { none, gzip, zstd, xz, bzip2, compress, zlib, deflate, brotli };
+
+[[nodiscard]] Compression compression_of(std::string_view head);
+
+/// What a decompressor's window may take. Beyond that it throws MemoryTooSmall, naming `path`.
+struct WindowBudget {
+    std::uint64_t bytes = UINT64_MAX;
+    std::string path;
+};
+
+/// Decodes all the joined streams of `source`. A cut, a wrong checksum or foreign bytes at the end are damage.
+[[nodiscard]] SourcePtr decompress(SourcePtr source, Compression compression, const WindowBudget& budget);
+
+/// Removes every layer of compression, counting them in `depth`. Throws BadInput past max_container_depth.
+[[nodiscard]] SourcePtr decompress_fully(SourcePtr source, const WindowBudget& budget, unsigned& depth);
+
+}  // namespace mpindex

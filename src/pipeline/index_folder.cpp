@@ -1,0 +1,237 @@
+#include "pipeline/index_folder.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <boost/filesystem/directory.hpp>
+#include <boost/filesystem/operations.hpp>
+#include <random>
+#include <set>
+#include <thread>
+
+#include "base/hash.hpp"
+#include "base/output_file.hpp"
+#include "base/text.hpp"
+#include "index/document_bitmap.hpp"
+#include "index/skipped_record.hpp"
+#include "pipeline/slice_marker.hpp"
+
+namespace mpindex {
+namespace {
+
+constexpr const char* lock_name = "lock";
+
+/// Tells whoever completes a commit that any list of skipped records in place is an old one.
+constexpr const char* no_skips_name = "no-skips";
+
+std::vector<fs::path> entries_of(const fs::path& folder) {
+    return {fs::directory_iterator(folder), {}};
+}
+
+bool is_slice_name(const std::string& name) {
+    return name.size() == 22 && name.starts_with("slice-") &&
+           name.find_first_not_of("0123456789abcdef", 6) == std::string::npos;
+}
+
+/// Whether an entry of the resume folder is one that jobs make, the lock aside.
+bool is_job_file(const fs::path& entry) {
+    const std::string name = entry.filename().string();
+    return name.starts_with("job-") || name.starts_with("commit-") || name.find(marker_extension) == 16;
+}
+
+/// Holds the files that follow the manifest with this text into place.
+fs::path commit_folder(const fs::path& index, std::string_view manifest) {
+    return index / resume_name / fmt::format("commit-{:016x}", hash_bytes(manifest));
+}
+
+bool names_same_file(const fs::path& path, const File& file) {
+    struct stat named {};
+    struct stat opened {};
+    return ::stat(path.c_str(), &named) == 0 && ::fstat(file.descriptor(), &opened) == 0 &&
+           named.st_ino == opened.st_ino;
+}
+
+}  // namespace
+
+IndexFolder::IndexFolder(fs::path path, Use use) : path_(std::move(path)), resume_(path_ / resume_name) {
+    if (use == Use::update) {
+        (void)read_manifest(path_);
+    } else if (fs::exists(path_)) {
+        refuse_foreign_files();
+    } else {
+        boost::system::error_code error;
+        created_ = fs::create_directories(path_, error);
+        if (error) throw IoError(fmt::format("cannot create the folder {}: {}", path_.string(), error.message()));
+    }
+    lock();
+    try {
+        if (created_) sync_folder(fs::canonical(path_).parent_path());
+        if (has_commit()) complete_commit();
+        // Where the file system has no locks, this is what stops an older job: it can no longer write or commit.
+        for (const fs::path& entry : entries_of(resume_)) {
+            if (is_job_file(entry) && entry.extension() != marker_extension) fs::remove_all(entry);
+        }
+        std::random_device random;
+        staging_ = resume_ / fmt::format("job-{:08x}{:08x}", random(), random());
+        make_folder(staging_);
+    } catch (...) {
+        release();
+        throw;
+    }
+}
+
+IndexFolder::~IndexFolder() {
+    // Without its staging folder, this job has been replaced by another.
+    boost::system::error_code ignored;
+    if (staging_.empty() || fs::exists(staging_, ignored)) release();
+}
+
+void IndexFolder::refuse_foreign_files() const {
+    if (!fs::is_directory(path_)) {
+        throw Error(fmt::format("{} is a file; an index needs a new or empty folder", path_.string()));
+    }
+    const std::vector<fs::path> entries = entries_of(path_);
+    const bool has_slices =
+        std::ranges::any_of(entries, [](const fs::path& entry) { return is_slice_name(entry.filename().string()); });
+    const bool has_resume = fs::is_directory(resume_) && (fs::exists(resume_ / lock_name) || fs::is_empty(resume_));
+    for (const fs::path& entry : entries) {
+        const std::string name = entry.filename().string();
+        const bool is_record = name == manifest_name || name == build_log_name || name == skipped_name;
+        if (is_slice_name(name) || (name == resume_name && has_resume) || (is_record && has_slices) ||
+            name == "lost+found")
+            continue;
+        throw Error(fmt::format("{} holds {}, which is no part of an index; name a new or empty folder", path_.string(),
+                                printable(name)));
+    }
+}
+
+void IndexFolder::lock() {
+    // The ranks of a job that was just killed may need a moment to die.
+    constexpr int attempts = 20;
+    for (int attempt = 0; attempt < attempts; ++attempt) {
+        make_folder(resume_);
+        File file = File::create(resume_ / lock_name);
+        struct flock whole {};
+        whole.l_type = F_WRLCK;
+        const bool is_taken =
+            ::fcntl(file.descriptor(), F_OFD_SETLK, &whole) != 0 && (errno == EAGAIN || errno == EACCES);
+        if (!is_taken && names_same_file(resume_ / lock_name, file)) {
+            lock_ = std::move(file);
+            return;
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    }
+    throw Error(fmt::format("another job is writing to {}; wait for it to end, or stop it", path_.string()));
+}
+
+bool IndexFolder::has_commit() const {
+    return fs::exists(path_ / manifest_name);
+}
+
+void IndexFolder::publish_slice(const fs::path& staged, const SliceInfo& slice) const {
+    // File by file, since a folder of that name may be in use, or be a damaged one that this job is to replace.
+    const fs::path folder = path_ / slice.name();
+    make_folder(folder);
+    for (const fs::path& file : entries_of(staged)) rename_path(file, folder / file.filename());
+    sync_folder(folder);
+    sync_folder(path_);
+}
+
+void IndexFolder::set_deletions(SliceInfo& slice, std::string_view bitmap) const {
+    slice.deleted = count_documents(bitmap);
+    slice.deletions_checksum = hash_bytes(bitmap);
+    replace_file(path_ / slice.name() / slice.deletions_name(), bitmap);
+}
+
+void IndexFolder::stage_skipped(Manifest& manifest) const {
+    manifest.skipped_checksum = 0;
+    if (manifest.totals().skipped_records() == 0) return;
+    OutputFile out(staging_ / skipped_name);
+    out.write("file\tplace\treason\tcause\n");
+    for (const SliceInfo& slice : manifest.slices) {
+        if (slice.counts.skipped.empty()) continue;
+        const SegmentFile segment(path_ / slice.name() / segment_name(0), slice.segments[0]);
+        for_each_skipped(segment, [&](const SkippedRecord& skipped) {
+            out.write(fmt::format("{}\t{}\t{}\t{}\n", table_cell(skipped.source),
+                                  place_text(skipped.record, skipped.line), skipped.reason, table_cell(skipped.cause)));
+        });
+    }
+    out.finish();
+    manifest.skipped_checksum = hash_file(staging_ / skipped_name);
+}
+
+void IndexFolder::commit(const Manifest& manifest, std::string_view log) {
+    const std::string text = to_text(manifest);
+    write_synced(staging_ / manifest_name, text);
+    if (!log.empty()) write_synced(staging_ / build_log_name, log);
+    if (manifest.skipped_checksum == 0) (void)File::create(staging_ / no_skips_name);
+    sync_folder(staging_);
+    const fs::path folder = commit_folder(path_, text);
+    rename_path(staging_, folder);
+    staging_ = folder;
+    sync_folder(resume_);
+    rename_path(folder / manifest_name, path_ / manifest_name);
+    complete_commit();
+}
+
+void IndexFolder::complete_commit() {
+    const fs::path folder = commit_folder(path_, read_file(path_ / manifest_name));
+    if (!fs::exists(folder)) return;
+    staging_.clear();
+    sync_folder(path_);
+    if (fs::exists(folder / no_skips_name)) fs::remove(path_ / skipped_name);
+    for (const char* name : {skipped_name, build_log_name}) {
+        if (fs::exists(folder / name)) rename_path(folder / name, path_ / name);
+    }
+    sync_folder(path_);
+    for (const fs::path& entry : entries_of(resume_)) {
+        if (entry != folder && is_job_file(entry)) fs::remove_all(entry);
+    }
+    fs::remove_all(folder);
+}
+
+void IndexFolder::remove_unused_slices() const {
+    std::set<fs::path> used;
+    const auto keep = [&](const SliceInfo& slice) {
+        const fs::path folder = path_ / slice.name();
+        used.insert(folder);
+        if (slice.deleted > 0) used.insert(folder / slice.deletions_name());
+    };
+    if (has_commit()) std::ranges::for_each(read_manifest(path_).slices, keep);
+    std::ranges::for_each(marked_slices(path_), keep);
+    for (const fs::path& folder : entries_of(path_)) {
+        if (!is_slice_name(folder.filename().string())) continue;
+        if (!used.contains(folder)) {
+            fs::remove_all(folder);
+            continue;
+        }
+        for (const fs::path& file : entries_of(folder)) {
+            if (file.filename().string().starts_with("deleted-") && !used.contains(file)) fs::remove(file);
+        }
+    }
+}
+
+void IndexFolder::release() noexcept {
+    try {
+        const bool is_committed = has_commit() && staging_ == commit_folder(path_, read_file(path_ / manifest_name));
+        if (!staging_.empty() && !is_committed) fs::remove_all(staging_);
+        remove_unused_slices();
+        if (entries_of(resume_).size() > 1) return;
+        fs::remove(resume_ / lock_name);
+        lock_.reset();
+        fs::remove(resume_);
+        if (created_ && fs::is_empty(path_)) fs::remove(path_);
+    } catch (const std::exception&) {
+        // What is left harms nothing, and the next writer removes it.
+        return;
+    }
+}
+
+std::optional<fs::path> skipped_list_path(const fs::path& index) {
+    const fs::path folder = commit_folder(index, read_file(index / manifest_name));
+    if (fs::exists(folder / no_skips_name)) return std::nullopt;
+    return (fs::exists(folder / skipped_name) ? folder : index) / skipped_name;
+}
+
+}  // namespace mpindex

@@ -1,0 +1,130 @@
+#include "pipeline/intake.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <boost/filesystem/operations.hpp>
+
+#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "pipeline/inverter.hpp"
+#include "pipeline/slice_marker.hpp"
+
+namespace mpindex {
+namespace {
+
+constexpr std::size_t max_recorded_inputs = 16;
+
+std::string shaping_options(const InputOptions& options, const IndexSettings& settings) {
+    const auto& [format, include, exclude, hidden, id_field, text_fields, header, quotes, encoding, replace_invalid] =
+        options;
+    const auto choice = [](std::optional<bool> value) { return value ? static_cast<int>(*value) : -1; };
+    return fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{} {} {}\n{}\n{}", format, fmt::join(include, "\t"),
+                       fmt::join(exclude, "\t"), hidden, id_field, fmt::join(text_fields, "\t"), choice(header),
+                       choice(quotes), choice(replace_invalid), encoding, to_text(Manifest{settings}));
+}
+
+/// The same for every way of naming the input, so that the manifest does not depend on the current folder.
+std::string last_name(const std::string& argument) {
+    if (argument == "-" || !(fs::is_regular_file(argument) || fs::is_directory(argument))) return "-";
+    const fs::path name = fs::path(argument).remove_trailing_separator().filename();
+    return (name == "." || name == ".." ? fs::canonical(argument).filename() : name).string();
+}
+
+}  // namespace
+
+Intake::Intake(const fs::path& index, const AddOptions& options, const IndexSettings& settings)
+    : options_(options),
+      plan_(options.inputs, options.input, index, grain_bytes_for(options.slice_size)),
+      schedule_(plan_slices(plan_.summaries(), options.slice_size, options.partitions)),
+      options_text_(shaping_options(options.input, settings)) {}
+
+std::optional<std::uint64_t> Intake::fingerprint(Position slice) const {
+    const Part& part = *std::ranges::upper_bound(schedule_.parts, slice.unit, {}, &Part::end_unit);
+    std::string text = fmt::format("{} {} {} {}\n", options_text_, schedule_.slice_bytes, part.ranges, slice.grain);
+    for (std::uint64_t unit = slice.unit; unit < part.end_unit; ++unit) {
+        if (plan_.summaries()[unit].kind == UnitKind::pipe) return std::nullopt;
+        text += bytes_of(plan_.fingerprint(unit));
+    }
+    return hash_bytes(text);
+}
+
+std::optional<std::uint64_t> Intake::fingerprint() const {
+    std::string text = fmt::format("{} {} {} {}\n", options_.skip_bad_records, options_.max_errors,
+                                   options_.max_error_percent, static_cast<int>(options_.duplicates));
+    std::uint64_t unit = 0;
+    for (const Part& part : schedule_.parts) {
+        const std::optional<std::uint64_t> each = fingerprint({std::exchange(unit, part.end_unit), 0});
+        if (!each) return std::nullopt;
+        text += bytes_of(*each);
+    }
+    return hash_bytes(text);
+}
+
+void Intake::keep_finished_slices(Job& job, const std::map<std::string, std::string>& damage) {
+    const std::map<std::uint64_t, FinishedSlice> markers = read_markers(job.index);
+    if (markers.empty()) return;
+    std::uint64_t documents = 0;
+    Numbering before;
+    for (Part& part : schedule_.parts) {
+        part.before = before;
+        while (!part.is_finished()) {
+            const std::optional<std::uint64_t> wanted = fingerprint(part.begin);
+            const auto marker = wanted ? markers.find(*wanted) : markers.end();
+            if (marker == markers.end()) break;
+            const FinishedSlice& slice = marker->second;
+            if (slice.info.counts.bad_records > 0 && !options_.skip_bad_records) break;
+            if (damage.contains(slice.info.name())) break;
+            slices_[part.begin] = slice.info;
+            documents += slice.info.counts.documents;
+            part.begin = {part.begin.unit + slice.end.unit, slice.end.grain};
+            before = slice.after;
+        }
+    }
+    job.summary.slices_kept = slices_.size();
+    const std::uint64_t unfit = markers.size() - std::min(markers.size(), slices_.size());
+    job.note(fmt::format(
+        "resuming: kept {} with {}{}", counted(slices_.size(), "finished slice"), counted(documents, "document"),
+        unfit > 0 ? fmt::format("; left out {} that are damaged, or of other input or options", with_commas(unfit))
+                  : ""));
+}
+
+void Intake::publish(const Job& job, FinishedSlice slice) {
+    job.folder().publish_slice(staged_slice(job, slice.begin), slice.info);
+    fs::remove(staged_slice(job, slice.begin));
+    if (const auto key = fingerprint(slice.begin)) write_marker(job.index, *key, slice);
+    slices_[slice.begin] = std::move(slice.info);
+}
+
+void Intake::finish(Job& job, const std::string& first_complaint) const {
+    Counts counts;
+    for (const auto& [begin, slice] : slices_) {
+        counts += slice.counts;
+        job.manifest.slices.push_back(slice);
+    }
+    const auto records = static_cast<double>(counts.documents + counts.bad_records);
+    if (counts.bad_records > options_.max_errors)
+        throw Error(too_many_errors(with_commas(options_.max_errors), first_complaint));
+    if (static_cast<double>(counts.bad_records) * 100 > options_.max_error_percent * records) {
+        throw Error(too_many_errors(fmt::format("{}%", options_.max_error_percent), first_complaint));
+    }
+    if (counts.documents == 0) {
+        std::string why;
+        for (const auto& [reason, count] : counts.skipped)
+            why += fmt::format("; skipped as {}: {}", reason, with_commas(count));
+        if (!first_complaint.empty()) why += "; the first bad record is " + first_complaint;
+        throw Error(
+            fmt::format("there are no documents in {}{}{}; `mpindex build --dry-run` shows how the input is read",
+                        printable(options_.inputs[0]), options_.inputs.size() > 1 ? " or the other inputs" : "", why));
+    }
+
+    InputInfo& input = job.manifest.inputs.emplace_back();
+    for (const UnitSummary& unit : plan_.summaries()) input.bytes += unit.disk_bytes;
+    for (const std::string& argument :
+         std::span(options_.inputs).first(std::min(options_.inputs.size(), max_recorded_inputs))) {
+        input.names.push_back(last_name(argument));
+        job.log.inputs.push_back(argument == "-" ? argument : fs::absolute(argument).string());
+    }
+}
+
+}  // namespace mpindex

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "pipeline/job.hpp"
+#include "pipeline/master.hpp"
+
+namespace mpindex {
+
+/// The master's record of one command's input: its plan, and its slices as they are kept or finished.
+class Intake {
+public:
+    /// Walks the inputs. Throws Error if one is missing.
+    Intake(const fs::path& index, const AddOptions& options, const IndexSettings& settings);
+
+    /// Of the inputs and every option that shapes the index. Nothing if a pipe is among the inputs.
+    [[nodiscard]] std::optional<std::uint64_t> fingerprint() const;
+
+    /// Takes over the finished slices of an earlier run whose input and options were the same, unless `damage`
+    /// names them, and says so.
+    void keep_finished_slices(Job& job, const std::map<std::string, std::string>& damage);
+
+    /// Moves a slice into the index's folder, and marks it for a later run.
+    void publish(const Job& job, FinishedSlice slice);
+
+    /// Appends the slices to the job's manifest. Throws Error if they hold no document, or too many bad records.
+    void finish(Job& job, const std::string& first_complaint) const;
+
+    [[nodiscard]] const InputPlan& plan() const { return plan_; }
+    [[nodiscard]] const Schedule& schedule() const { return schedule_; }
+
+private:
+    [[nodiscard]] std::optional<std::uint64_t> fingerprint(Position slice) const;
+
+    const AddOptions& options_;
+    InputPlan plan_;
+    Schedule schedule_;
+    std::string options_text_;
+    std::map<Position, SliceInfo> slices_;
+};
+
+}  // namespace mpindex

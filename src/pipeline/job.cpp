@@ -1,0 +1,136 @@
+#include "pipeline/job.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <boost/filesystem/operations.hpp>
+
+#include "base/hash.hpp"
+#include "base/host.hpp"
+#include "comm/task_farm.hpp"
+#include "index/format.hpp"
+
+namespace mpindex {
+namespace {
+
+std::string commit_fingerprint(std::uint64_t fingerprint, std::string_view manifest) {
+    return fmt::format("{:016x}{:016x}", fingerprint, hash_bytes(manifest));
+}
+
+}  // namespace
+
+Job::Job(std::string command, const fs::path& index_path, const JobOptions& job_options, const Communicator& job_ranks)
+    : index(index_path), options(job_options), ranks(job_ranks), cpu_seconds_before_(ProcessUsage::now().cpu_seconds) {
+    log.command = std::move(command);
+    if (index.empty() || index == "-") throw UsageError("an index is a folder; name one");
+    if (options.partitions > max_ranges || (options.partitions > 0 && !std::has_single_bit(options.partitions))) {
+        throw UsageError(fmt::format("--partitions takes a power of two up to {}", max_ranges));
+    }
+    const auto as_folder = [](const fs::path& path) {
+        return fs::absolute(path / "x").lexically_normal().parent_path().string() + '/';
+    };
+    if (!options.scratch.empty() && as_folder(options.scratch).starts_with(as_folder(index))) {
+        throw UsageError("--scratch must lie outside the index's folder; name another, or leave the option out");
+    }
+    if (options.slice_size > 0 && options.slice_size < 1024) throw UsageError("--slice-size takes at least 1K");
+}
+
+bool Job::start(const std::function<bool()>& prepare) {
+    const auto setup = from_wire<JobSetup>(consult(ranks, host_name, [&](const std::vector<std::string>& hosts) {
+        timeline.enter(Activity::read);
+        JobSetup result;
+        if (prepare()) result.staging = folder().staging().filename().string();
+        result.manifest = to_text(manifest);
+        for (const std::string& host : hosts) ++result.ranks_by_host[host];
+        log.planning_seconds = timeline.seconds();
+        timeline.enter(Activity::wait);
+        return to_wire(result);
+    }));
+    if (setup.staging.empty()) return false;
+    if (!ranks.is_master()) manifest = parse_manifest(setup.manifest, manifest_name);
+    staging = index / resume_name / setup.staging;
+    if (!fs::is_directory(staging)) {
+        throw IoError(
+            fmt::format("this host cannot see the folder {} as rank 0 does; put the index on a file system "
+                        "that all hosts share",
+                        fs::absolute(index).string()));
+    }
+    memory = MemoryPlan(options.memory, setup.ranks_by_host.at(host_name()));
+    choose_scratch();
+    return true;
+}
+
+void Job::choose_scratch() {
+    const char* const temporary = std::getenv("TMPDIR");
+    if (!options.scratch.empty()) {
+        scratch = options.scratch;
+        boost::system::error_code reported_below;
+        fs::create_directories(scratch, reported_below);
+    } else if (temporary != nullptr && fs::is_directory(temporary) && !is_ram_disk(temporary)) {
+        scratch = temporary;
+    } else {
+        scratch = staging;
+    }
+    // Better to fail now than when memory first runs out.
+    (void)File::scratch(scratch);
+}
+
+void Job::share_manifest() {
+    const std::string text = on_master(ranks, [&] { return to_text(manifest); });
+    if (!ranks.is_master()) manifest = parse_manifest(text, manifest_name);
+}
+
+void Job::note(const std::string& text) const {
+    if (options.on_note) options.on_note(text);
+}
+
+bool Job::was_committed_with(std::uint64_t fingerprint) const {
+    const std::optional<BuildLog> last = read_build_log(index);
+    return last && last->fingerprint == commit_fingerprint(fingerprint, read_file(index / manifest_name));
+}
+
+void describe_index(const Manifest& manifest, JobSummary& summary) {
+    summary.slices = manifest.slices.size();
+    for (const SliceInfo& slice : manifest.slices) {
+        summary.documents += slice.counts.documents - slice.deleted;
+        summary.bytes += slice.bytes();
+    }
+}
+
+std::string Job::finish_summary() {
+    folder_.reset();
+    describe_index(manifest, summary);
+    summary.seconds = timeline.seconds();
+    return to_wire(summary);
+}
+
+JobSummary Job::leave_unchanged() {
+    summary.unchanged = true;
+    return from_wire<JobSummary>(on_master(ranks, [&] { return finish_summary(); }));
+}
+
+JobSummary Job::commit(std::optional<std::uint64_t> fingerprint) {
+    const auto report = [&] {
+        if (ranks.is_master()) {
+            timeline.enter(Activity::write);
+            folder().stage_skipped(manifest);
+        }
+        const ProcessUsage usage = ProcessUsage::now();
+        counters.host = host_name();
+        counters.memory = memory.budget();
+        counters.peak_memory = usage.peak_memory;
+        counters.cpu_seconds = usage.cpu_seconds - cpu_seconds_before_;
+        timeline.write_to(counters);
+        return to_wire(counters);
+    };
+    return from_wire<JobSummary>(consult(ranks, report, [&](const std::vector<std::string>& reports) {
+        for (const std::string& each : reports) log.ranks.push_back(from_wire<RankLog>(each));
+        log.seconds = timeline.seconds();
+        log.slices_kept = summary.slices_kept;
+        if (fingerprint) log.fingerprint = commit_fingerprint(*fingerprint, to_text(manifest));
+        folder().commit(manifest, to_text(log));
+        return finish_summary();
+    }));
+}
+
+}  // namespace mpindex

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "pipeline/index_folder.hpp"
+#include "pipeline/memory_plan.hpp"
+#include "pipeline/messages.hpp"
+#include "pipeline/timeline.hpp"
+
+namespace mpindex {
+
+/// What one rank holds during a command that writes an index. All ranks make the same calls.
+class Job {
+public:
+    /// Throws UsageError for a wrong option.
+    Job(std::string command, const fs::path& index, const JobOptions& options, const Communicator& ranks);
+
+    /// The master runs `prepare`, which opens the folder and sets `manifest`, and may return false if there is nothing
+    /// to do. Then every rank has that manifest, a memory plan and a scratch folder.
+    [[nodiscard]] bool start(const std::function<bool()>& prepare);
+
+    /// Gives every rank the master's `manifest`.
+    void share_manifest();
+
+    /// Commits the master's `manifest`, and returns its `summary` everywhere. A `fingerprint` of the inputs and options
+    /// lets the same command see later that it has nothing to do.
+    [[nodiscard]] JobSummary commit(std::optional<std::uint64_t> fingerprint = {});
+
+    /// Returns the master's `summary` everywhere, committing nothing.
+    [[nodiscard]] JobSummary leave_unchanged();
+
+    /// Whether the current commit was made with this fingerprint.
+    [[nodiscard]] bool was_committed_with(std::uint64_t fingerprint) const;
+
+    void note(const std::string& text) const;
+
+    // On the master only.
+    void open_folder(IndexFolder::Use use) { folder_ = std::make_unique<IndexFolder>(index, use); }
+    [[nodiscard]] IndexFolder& folder() const { return *folder_; }
+    JobSummary summary;
+    BuildLog log;
+
+    const fs::path index;
+    const JobOptions& options;
+    const Communicator& ranks;
+    Manifest manifest;
+    fs::path staging;
+    fs::path scratch;
+    MemoryPlan memory;
+    Timeline timeline;
+    RankLog counters;
+
+private:
+    void choose_scratch();
+    [[nodiscard]] std::string finish_summary();
+
+    std::unique_ptr<IndexFolder> folder_;
+    double cpu_seconds_before_;
+};
+
+/// Sets what a summary says of the index as a whole.
+void describe_index(const Manifest& manifest, JobSummary& summary);
+
+}  // namespace mpindex

@@ -1,0 +1,49 @@
+#include "pipeline/slice_marker.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/filesystem/directory.hpp>
+#include <boost/filesystem/operations.hpp>
+#include <sstream>
+
+#include "base/hash.hpp"
+
+namespace mpindex {
+
+// A marker is a checksum, a line of numbers and a manifest of the one slice.
+void write_marker(const fs::path& index, std::uint64_t fingerprint, const FinishedSlice& slice) {
+    Manifest manifest;
+    manifest.slices = {slice.info};
+    const std::string text = fmt::format("\n{} {} {} {} {}\n{}", fingerprint, slice.end.unit - slice.begin.unit,
+                                         slice.end.grain, slice.after.records, slice.after.lines, to_text(manifest));
+    replace_file(index / resume_name / fmt::format("{:016x}{}", fingerprint, marker_extension),
+                 std::to_string(hash_bytes(text)) + text);
+}
+
+std::map<std::uint64_t, FinishedSlice> read_markers(const fs::path& index) {
+    std::map<std::uint64_t, FinishedSlice> markers;
+    if (!fs::is_directory(index / resume_name)) return markers;
+    for (const fs::path& file : fs::directory_iterator(index / resume_name)) {
+        if (file.extension() != marker_extension) continue;
+        const std::string text = read_file(file);
+        const std::size_t first_line = text.find('\n');
+        if (first_line == std::string::npos ||
+            text.substr(0, first_line) != std::to_string(hash_bytes(text.substr(first_line))))
+            continue;
+        std::uint64_t fingerprint = 0;
+        FinishedSlice slice;
+        std::istringstream(text.substr(first_line)) >> fingerprint >> slice.end.unit >> slice.end.grain >>
+            slice.after.records >> slice.after.lines;
+        slice.info = parse_manifest(text.substr(text.find('{')), file).slices.at(0);
+        markers.emplace(fingerprint, std::move(slice));
+    }
+    return markers;
+}
+
+std::vector<SliceInfo> marked_slices(const fs::path& index) {
+    std::vector<SliceInfo> slices;
+    for (const auto& [fingerprint, slice] : read_markers(index)) slices.push_back(slice.info);
+    return slices;
+}
+
+}  // namespace mpindex

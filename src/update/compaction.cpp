@@ -1,0 +1,199 @@
+#include "update/compaction.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/filesystem/operations.hpp>
+
+#include "comm/task_farm.hpp"
+#include "invert/segment_rewriter.hpp"
+#include "pipeline/schedule.hpp"
+
+namespace mpindex {
+namespace {
+
+/// An index takes about a third of the bytes of its text.
+std::uint64_t text_bytes_of(const SliceInfo& slice) {
+    return 3 * slice.bytes();
+}
+
+/// Adds slices up, as long as they fit in one.
+class SliceSum {
+public:
+    explicit SliceSum(std::uint64_t slice_size) : limit_(slice_size > 0 ? slice_size : least_default_slice_bytes) {}
+
+    [[nodiscard]] bool add(const SliceInfo& slice) {
+        // Keeps the files that one merge reads within what a process may map, and their pages within its memory.
+        constexpr std::uint64_t max_segments = 4096;
+        bytes_ += text_bytes_of(slice);
+        documents_ += slice.counts.documents;
+        segments_ += slice.segments.size();
+        return bytes_ <= limit_ && documents_ <= max_slice_documents && segments_ <= max_segments;
+    }
+    [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
+
+private:
+    std::uint64_t limit_;
+    std::uint64_t bytes_ = 0;
+    std::uint64_t documents_ = 0;
+    std::uint64_t segments_ = 0;
+};
+
+struct RewriteTask {
+    SliceGroup group;
+    std::uint32_t range = 0;
+    std::uint32_t ranges = 0;
+};
+
+fs::path losers_file(const Job& job, std::uint64_t slice) {
+    return job.staging / fmt::format("losers-{}", slice);
+}
+
+fs::path staged_group(const Job& job, const SliceGroup& group) {
+    return job.staging / fmt::format("compacted-{}", group.first);
+}
+
+/// Prepares the folders and the losers' bitmaps, and lists a task for each segment.
+std::string plan_tasks(const Job& job, std::vector<SliceGroup> groups, const SliceBitmaps& losers) {
+    for (const auto& [slice, bitmap] : losers) {
+        File::create(losers_file(job, slice)).write(bitmap);
+        const std::uint64_t number = slice;
+        if (std::ranges::none_of(
+                groups, [&](const SliceGroup& group) { return group.first <= number && number < group.end; })) {
+            groups.push_back({slice, slice + 1});
+        }
+    }
+    // From the last, so that replacing a group moves none that is still to come.
+    std::ranges::sort(groups, std::greater(), &SliceGroup::first);
+    std::string tasks;
+    for (const SliceGroup& group : groups) {
+        make_folder(staged_group(job, group));
+        std::uint64_t bytes = 0;
+        for (std::uint64_t slice = group.first; slice < group.end; ++slice)
+            bytes += text_bytes_of(job.manifest.slices[slice]);
+        std::uint32_t ranges = ranges_for(bytes);
+        if (group.end == group.first + 1)
+            ranges = static_cast<std::uint32_t>(job.manifest.slices[group.first].segments.size());
+        if (job.options.partitions > 0) ranges = job.options.partitions;
+        for (std::uint32_t range = 0; range < ranges; ++range) tasks += bytes_of(RewriteTask{group, range, ranges});
+    }
+    return tasks;
+}
+
+/// Runs one task after another, keeping the slices of the last one open.
+class GroupRewriter {
+public:
+    explicit GroupRewriter(Job& job) : job_(job) {}
+
+    SegmentRewritten run(const RewriteTask& task) {
+        job_.timeline.enter(Activity::merge);
+        if (sources_.empty() || task.group.first != open_group_) open(task.group);
+        File file = File::create(staged_group(job_, task.group) / segment_name(task.range));
+        const auto checkpoint = [&] {
+            if (!job_.memory.is_tight()) return;
+            for (const SliceReader& reader : readers_) reader.release_pages();
+        };
+        SegmentRewritten result;
+        result.info = rewrite_segment(file, sources_, {task.range, task.ranges}, job_.manifest.settings,
+                                      {job_.memory.work(), job_.scratch, checkpoint}, result.counts);
+        // The disk takes this segment while the next is merged.
+        file.start_sync();
+        sync();
+        unsynced_ = std::move(file);
+        ++job_.counters.segments;
+        return result;
+    }
+
+    /// Waits until all the segments so far are on the disk.
+    void sync() {
+        job_.timeline.enter(Activity::write);
+        if (unsynced_) unsynced_->sync();
+        unsynced_.reset();
+        job_.timeline.enter(Activity::wait);
+    }
+
+private:
+    void open(const SliceGroup& group) {
+        sources_.clear();
+        readers_.clear();
+        std::uint32_t base = 0;
+        for (std::uint64_t slice = group.first; slice < group.end; ++slice) {
+            readers_.emplace_back(job_.index, job_.manifest.slices[slice], job_.manifest.settings.postings);
+            // The footers and lengths lie in every segment, and reading them maps the pages around them too.
+            (void)readers_.back().documents().norms();
+            readers_.back().release_pages();
+            const fs::path losers = losers_file(job_, slice);
+            base +=
+                sources_.emplace_back(readers_.back(), fs::exists(losers) ? read_file(losers) : "", base).survivors();
+        }
+        open_group_ = group.first;
+    }
+
+    Job& job_;
+    std::uint64_t open_group_ = 0;
+    std::deque<SliceReader> readers_;
+    std::vector<SourceSlice> sources_;
+    std::optional<File> unsynced_;
+};
+
+}  // namespace
+
+std::vector<SliceGroup> plan_full_compaction(const Manifest& manifest, std::uint64_t slice_size) {
+    std::vector<SliceGroup> groups;
+    for (std::uint64_t first = 0, end = 0; first < manifest.slices.size(); first = end) {
+        SliceSum sum(slice_size);
+        while (end < manifest.slices.size() && (sum.add(manifest.slices[end]) || end == first)) ++end;
+        if (end > first + 1 || manifest.slices[first].deleted > 0) groups.push_back({first, end});
+    }
+    return groups;
+}
+
+std::vector<SliceGroup> plan_tail_merge(const Manifest& manifest, std::uint64_t slice_size) {
+    const std::uint64_t end = manifest.slices.size();
+    std::vector<SliceGroup> groups;
+    SliceSum sum(slice_size);
+    for (std::uint64_t first = end; first-- > 0;) {
+        const std::uint64_t later = sum.bytes();
+        if (!sum.add(manifest.slices[first])) break;
+        if (later >= 2 * text_bytes_of(manifest.slices[first])) groups = {{first, end}};
+    }
+    return groups;
+}
+
+void compact_slices(Job& job, std::vector<SliceGroup> groups, const SliceBitmaps& losers) {
+    const std::string tasks = on_master(job.ranks, [&] { return plan_tasks(job, std::move(groups), losers); });
+    if (tasks.empty()) return;
+    job.share_manifest();
+    const auto task_at = [&](std::uint64_t number) { return load<RewriteTask>(&tasks[number * sizeof(RewriteTask)]); };
+
+    GroupRewriter rewriter(job);
+    std::vector<SliceInfo> slices = job.manifest.slices;
+    SliceInfo merged;
+    std::vector<std::pair<fs::path, SliceInfo>> staged;
+    const auto collect = [&](std::uint64_t number, const std::string& text) {
+        const auto result = from_wire<SegmentRewritten>(text);
+        merged.segments.push_back(result.info);
+        merged.counts += result.counts;
+        const RewriteTask task = task_at(number);
+        if (task.range + 1 < task.ranges) return;
+        staged.emplace_back(staged_group(job, task.group), merged);
+        const auto first = slices.begin() + static_cast<std::ptrdiff_t>(task.group.first);
+        *first = std::exchange(merged, {});
+        slices.erase(first + 1, slices.begin() + static_cast<std::ptrdiff_t>(task.group.end));
+    };
+    share_tasks(
+        job.ranks, tasks.size() / sizeof(RewriteTask),
+        [&](std::uint64_t number) { return to_wire(rewriter.run(task_at(number))); }, collect);
+    const auto sync = [&] {
+        rewriter.sync();
+        return std::string();
+    };
+    consult(job.ranks, sync, [&](const std::vector<std::string>&) {
+        for (const auto& [folder, slice] : staged) job.folder().publish_slice(folder, slice);
+        return std::string();
+    });
+    const std::uint64_t first_base = job.manifest.slices[0].base;
+    job.manifest.slices = std::move(slices);
+    job.manifest.assign_bases(first_base);
+}
+
+}  // namespace mpindex

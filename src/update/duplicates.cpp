@@ -1,0 +1,172 @@
+#include "update/duplicates.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "comm/task_farm.hpp"
+#include "index/id_cursor.hpp"
+#include "index/index_reader.hpp"
+
+namespace mpindex {
+namespace {
+
+/// Slices that are opened only when a document's name is needed.
+class NameLookup {
+public:
+    explicit NameLookup(const Job& job) : job_(job) {}
+
+    const SliceReader& slice(std::uint64_t number) {
+        if (++lookups_ % 64 == 0 && job_.memory.is_tight()) {
+            for (const auto& [each, reader] : readers_) reader.release_pages();
+        }
+        return readers_.try_emplace(number, job_.index, job_.manifest.slices[number], job_.manifest.settings.postings)
+            .first->second;
+    }
+
+private:
+    const Job& job_;
+    std::map<std::uint64_t, SliceReader> readers_;
+    std::uint64_t lookups_ = 0;
+};
+
+/// Looks for repeated ids in one range of hashes.
+class DuplicateSearch {
+public:
+    DuplicateSearch(const Job& job, NameLookup& names, std::size_t first_new, Duplicates policy)
+        : job_(job), names_(names), first_new_(first_new), policy_(policy) {}
+
+    DuplicatesFound run(std::uint64_t range, std::uint64_t ranges) {
+        open(range, ranges);
+        const std::span new_cursors = std::span(cursors_).subspan(first_new_);
+        for (IdMerger ids(new_cursors); !ids.done();) {
+            const std::uint64_t hash = ids.top().hash;
+            for (std::size_t slice = 0; slice < first_new_; ++slice) {
+                IdCursor& old = cursors_[slice];
+                for (old.seek(hash); old.is_at(hash); old.next()) meet({slice, old.entry().document});
+            }
+            for (; !ids.done() && ids.top().hash == hash; ids.pop())
+                meet({first_new_ + ids.index(), ids.top().document});
+            if (std::exchange(met_, 0) > 1) holders_.clear();
+        }
+        return std::move(found_);
+    }
+
+private:
+    struct Address {
+        std::uint64_t slice;
+        std::uint32_t document;
+    };
+
+    void open(std::uint64_t range, std::uint64_t ranges) {
+        for (const SliceInfo& slice : job_.manifest.slices) {
+            const auto part = static_cast<std::uint32_t>(range * slice.segments.size() / ranges);
+            segments_.emplace_back(job_.index / slice.name() / segment_name(part), slice.segments[part]);
+            cursors_.emplace_back(segments_.back(), range, ranges);
+        }
+    }
+
+    /// Takes the documents with one hash, in their order. Most hashes have one, whose name is never read.
+    void meet(Address document) {
+        if (++ids_read_ % 65536 == 0 && job_.memory.is_tight()) {
+            for (const SegmentFile& segment : segments_) segment.release_pages();
+        }
+        if (++met_ == 1) {
+            first_ = document;
+            return;
+        }
+        if (met_ == 2) compare(first_);
+        compare(document);
+    }
+
+    void compare(Address document) {
+        const SliceReader& slice = names_.slice(document.slice);
+        if (slice.is_deleted(document.document)) return;
+        const auto [holder, is_first] = holders_.try_emplace(slice.documents().name(document.document).id, document);
+        if (is_first) return;
+        const auto number = [&](Address each) { return job_.manifest.slices[each.slice].base + each.document; };
+        found_.first_repeat = std::min(found_.first_repeat, {number(document), number(holder->second)});
+        if (policy_ == Duplicates::last) std::swap(holder->second, document);
+        ++found_.count;
+        if (policy_ == Duplicates::fail) return;
+        std::vector<std::uint32_t>& losers = found_.losers[document.slice];
+        losers.push_back(document.document);
+        // A bitmap is the smaller form once more than one document in 32 has lost.
+        if (losers.size() <= job_.manifest.slices[document.slice].counts.documents / 32) return;
+        for (const std::uint32_t loser : losers) mark_document(found_.bitmaps, job_.manifest, document.slice, loser);
+        losers.clear();
+    }
+
+    const Job& job_;
+    NameLookup& names_;
+    std::size_t first_new_;
+    Duplicates policy_;
+    std::deque<SegmentFile> segments_;
+    std::vector<IdCursor> cursors_;  // by slice
+    std::uint64_t ids_read_ = 0;
+    std::uint64_t met_ = 0;
+    Address first_{};
+    std::map<std::string, Address> holders_;
+    DuplicatesFound found_;
+};
+
+[[noreturn]] void refuse_duplicates(const Job& job, const DuplicatesFound& found, const SliceOrigins& origins) {
+    const IndexReader index(job.index, job.manifest);
+    DocumentName name;
+    const auto place_of = [&](std::uint64_t number) {
+        const DocumentAddress address = index.address_of(number);
+        name = address.slice->documents().name(address.document);
+        std::string place = printable(name.source) + (name.record > 0 ? fmt::format(" (record {})", name.record) : "");
+        const auto origin = std::find_if(origins.rbegin(), origins.rend(), [&](const auto& each) {
+            return job.manifest.slices[each.first].base <= number;
+        });
+        return origin == origins.rend() ? place : place + " of " + origin->second;
+    };
+    const std::string earlier = place_of(found.first_repeat.second);
+    const std::string later = place_of(found.first_repeat.first);
+    const bool is_from_path = name.id == numbered_id(name.source, name.record) || name.source.starts_with(name.id);
+    throw Error(fmt::format(
+        "the id \"{}\" stands in {} and again in {}{}; {}to keep only one document for each id, run again with "
+        "--duplicates first or --duplicates last",
+        printable(name.id), earlier, later,
+        found.count > 1 ? fmt::format(", one of {} duplicates", with_commas(found.count)) : "",
+        is_from_path
+            ? "it was made from the file's name, so if these are different documents, give the files different names "
+              "or name the ids with --id-field; "
+            : ""));
+}
+
+}  // namespace
+
+void mark_document(SliceBitmaps& bitmaps, const Manifest& manifest, std::uint64_t slice, std::uint32_t document) {
+    add_document(bitmaps[slice], document, manifest.slices[slice].counts.documents);
+}
+
+SliceBitmaps find_duplicates(Job& job, std::size_t first_new, Duplicates policy, const SliceOrigins& origins) {
+    job.manifest.assign_bases(job.manifest.slices.empty() ? 0 : job.manifest.slices[0].base);
+    job.share_manifest();
+    std::uint64_t ranges = 1;
+    for (const SliceInfo& slice : job.manifest.slices) ranges = std::max<std::uint64_t>(ranges, slice.segments.size());
+
+    NameLookup names(job);
+    SliceBitmaps losers;
+    DuplicatesFound all;
+    const auto search = [&](std::uint64_t range) {
+        job.timeline.enter(Activity::merge);
+        std::string found = to_wire(DuplicateSearch(job, names, first_new, policy).run(range, ranges));
+        job.timeline.enter(Activity::wait);
+        return found;
+    };
+    share_tasks(job.ranks, ranges, search, [&](std::uint64_t, const std::string& result) {
+        const auto found = from_wire<DuplicatesFound>(result);
+        all.first_repeat = std::min(all.first_repeat, found.first_repeat);
+        for (const auto& [slice, documents] : found.losers) {
+            for (const std::uint32_t document : documents) mark_document(losers, job.manifest, slice, document);
+        }
+        for (const auto& [slice, bitmap] : found.bitmaps) unite(losers[slice], bitmap);
+        all.count += found.count;
+    });
+    if (all.count > 0 && policy == Duplicates::fail) refuse_duplicates(job, all, origins);
+    return losers;
+}
+
+}  // namespace mpindex
