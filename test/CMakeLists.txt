@@ -2,6 +2,7 @@ add_library(faulty_io MODULE faults/faulty_io.cpp)
 target_link_libraries(faulty_io PRIVATE ${CMAKE_DL_LIBS})
 target_compile_options(faulty_io PRIVATE -fno-sanitize=all)
 
+set(skipped_status 77)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 mpindex_separate_sources(test_support)
@@ -9,7 +10,7 @@ target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC mpindex_base Catch2::Catch2)
 target_compile_definitions(test_support PRIVATE MPINDEX_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared"
     MPINDEX_PROGRAM="$<TARGET_FILE:mpindex>" MPINDEX_MPIRUN="${MPIEXEC_EXECUTABLE}"
-    MPINDEX_FAULTY_IO="$<TARGET_FILE:faulty_io>")
+    MPINDEX_FAULTY_IO="$<TARGET_FILE:faulty_io>" MPINDEX_SKIPPED_STATUS=${skipped_status})
 
 file(GLOB oracle_sources CONFIGURE_DEPENDS oracle/*.cpp)
 add_library(test_oracle STATIC ${oracle_sources})
@@ -25,7 +26,13 @@ function(mpindex_test name)
     add_executable(test_${name} ${sources})
     target_link_libraries(test_${name} PRIVATE test_support ${ARGN})
     target_compile_options(test_${name} PRIVATE -O0)
-    add_test(NAME ${name} COMMAND test_${name})
+    add_test(NAME ${name} COMMAND test_${name} "~[optional]~[.]")
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE ${skipped_status})
+
+    set(listing ${CMAKE_CURRENT_BINARY_DIR}/optional_${name}.cmake)
+    configure_file(optional_cases.cmake.in ${listing}.in @ONLY)
+    file(GENERATE OUTPUT ${listing} INPUT ${listing}.in)
+    set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${listing})
 endfunction()
 target_compile_options(test_support PRIVATE -O0)
 

@@ -9,6 +9,7 @@
 #include "report/report.hpp"
 #include "report/synthetic_log.hpp"
 #include "support/program.hpp"
+#include "support/skip.hpp"
 
 namespace mpindex::test {
 namespace {
@@ -112,9 +113,9 @@ TEST_CASE("a page has no script, no address and none of the user's markup, and i
     CHECK(bytes < 1'000'000);
 }
 
-TEST_CASE("Chromium lays out every rank, and shows the user's text as text", "[page][browser]") {
+TEST_CASE("Chromium lays out every rank, and shows the user's text as text", "[page][browser][optional]") {
     if (Process({"sh", "-c", "command -v chromium"}).wait().status != 0) {
-        WARN("skipped: chromium is not on the PATH");
+        skip("chromium is not on the PATH");
         return;
     }
     const auto [ranks, flags, background] = GENERATE(table<std::size_t, Words, std::string>({

@@ -1,7 +1,8 @@
 #include "support/files.hpp"
 
 #include <boost/filesystem/operations.hpp>
-#include <catch2/catch.hpp>
+
+#include "support/skip.hpp"
 
 namespace mpindex::test {
 
@@ -35,7 +36,7 @@ fs::path TempDir::write(const fs::path& name, std::string_view bytes) const {
 std::optional<fs::path> sample(const fs::path& name) {
     const fs::path samples = fs::path(MPINDEX_SHARED_DIR) / "samples";
     if (fs::exists(samples)) return fs::canonical(samples) / name;
-    WARN("skipped: ../shared/samples is absent");
+    skip("../shared/samples is absent");
     return std::nullopt;
 }
 

@@ -24,7 +24,7 @@ private:
     fs::path path_;
 };
 
-/// The path of a public sample in ../shared/samples. Where that is absent, says that the test is skipped.
+/// The path of a public sample in ../shared/samples. Where that is absent, skips the case, which must be [optional].
 [[nodiscard]] std::optional<fs::path> sample(const fs::path& name);
 
 }  // namespace mpindex::test
