@@ -28,6 +28,7 @@ dependencies:
   - libprotobuf
   - lz4-c
   - nlohmann_json
+  - re2
   - simdjson
   - xxhash
   - zstd

@@ -29,5 +29,5 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS openmpi-bin)
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
     libarchive-dev libboost-filesystem-dev libboost-serialization-dev libfmt-dev libhwy-dev libicu-dev libisal-dev
     libbrotli-dev liblz4-dev liblzma-dev libopenmpi-dev libsimdjson-dev libstemmer-dev libxxhash-dev
-    libzstd-dev pkg-config)
+    libzstd-dev libbz2-dev libexpat1-dev libre2-dev pkg-config)
 include(CPack)

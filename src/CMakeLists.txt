@@ -31,7 +31,7 @@ mpindex_module(comm mpindex_base MPI::MPI_CXX)
 mpindex_module(pipeline mpindex_comm mpindex_invert mpindex_input Boost::serialization)
 mpindex_module(update mpindex_pipeline)
 
-mpindex_module(search mpindex_index mpindex_analysis)
+mpindex_module(search mpindex_index mpindex_analysis PkgConfig::re2)
 
 mpindex_module(export mpindex_index PkgConfig::isal)
 
