@@ -62,9 +62,10 @@ File File::open_pipe(const fs::path& path) {
     return {::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), path, "open"};
 }
 
-File File::create(const fs::path& path) {
+File File::create(const fs::path& path, const fs::path& shown) {
     if (path.native() == "-") return {dup(STDOUT_FILENO), "standard output", "write"};
-    return {::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), path, "create"};
+    return {::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), shown.empty() ? path : shown,
+            "create"};
 }
 
 File File::scratch(const fs::path& folder) {
@@ -83,7 +84,7 @@ File& File::operator=(File&& other) noexcept {
 }
 
 File::~File() {
-    if (descriptor_ >= 0) close(descriptor_);
+    if (descriptor_ >= 0) ::close(descriptor_);
 }
 
 std::uint64_t File::size() const {
@@ -132,6 +133,11 @@ void File::sync() {
     if (fsync(descriptor_) != 0) throw_io_error("sync", path_);
 }
 
+void File::close() {
+    // Linux frees the descriptor whatever it reports, so there is no second try.
+    if (::close(std::exchange(descriptor_, -1)) != 0) throw_io_error("write", path_);
+}
+
 std::string read_file(const fs::path& path) {
     File file = File::open(path);
     std::string bytes;
@@ -156,10 +162,17 @@ void rename_path(const fs::path& from, const fs::path& to) {
     if (std::rename(from.c_str(), to.c_str()) != 0) throw_io_error("rename", from);
 }
 
+void write_file(const fs::path& path, std::string_view bytes) {
+    File file = File::create(path);
+    file.write(bytes);
+    file.close();
+}
+
 void write_synced(const fs::path& path, std::string_view bytes) {
     File file = File::create(path);
     file.write(bytes);
     file.sync();
+    file.close();
 }
 
 void replace_file(const fs::path& path, std::string_view bytes) {

@@ -21,8 +21,8 @@ public:
     [[nodiscard]] static File open(const fs::path& path);
     /// The same, without waiting for a named pipe to get a writer. Read it with `read_some`.
     [[nodiscard]] static File open_pipe(const fs::path& path);
-    /// For writing, emptied first; "-" is standard output.
-    [[nodiscard]] static File create(const fs::path& path);
+    /// For writing, emptied first; "-" is standard output. Errors call it `shown`, if that is given. End with `close`.
+    [[nodiscard]] static File create(const fs::path& path, const fs::path& shown = {});
     /// For reading and writing, without a name, so that nothing is left in `folder` however the process ends.
     [[nodiscard]] static File scratch(const fs::path& folder);
 
@@ -32,6 +32,7 @@ public:
     File& operator=(File&& other) noexcept;
     ~File();
 
+    /// What errors call it.
     [[nodiscard]] const fs::path& path() const { return path_; }
     [[nodiscard]] int descriptor() const { return descriptor_; }
     [[nodiscard]] std::uint64_t size() const;
@@ -52,6 +53,10 @@ public:
     void start_sync() const;
     void sync();
 
+    /// What was written counts only once this returns: NFS may report a full quota no earlier. The destructor closes
+    /// without a word, which suits a file that was read or is given up.
+    void close();
+
 private:
     File(int descriptor, fs::path path, std::string_view action);
 
@@ -69,7 +74,10 @@ void sync_folder(const fs::path& folder);
 
 void rename_path(const fs::path& from, const fs::path& to);
 
-/// Creates or empties `path`, writes the bytes and waits for the disk.
+/// Creates or empties `path`, writes the bytes and closes it; "-" is standard output.
+void write_file(const fs::path& path, std::string_view bytes);
+
+/// The same, and waits for the disk.
 void write_synced(const fs::path& path, std::string_view bytes);
 
 /// Gives `path` these bytes durably, or leaves it as it was.

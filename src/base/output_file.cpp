@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/replace.hpp>
 #include <boost/filesystem/operations.hpp>
 #include <cerrno>
+#include <cstdio>
 
 #include "mpindex/error.hpp"
 
@@ -57,38 +57,29 @@ const fs::path& with_honest_extension(const fs::path& path) {
 
 }  // namespace
 
-template <class Call>
-auto OutputFile::under_given_name(Call call) const {
-    try {
-        return call();
-    } catch (const IoError& error) {
-        if (temporary_.empty()) throw;
-        throw IoError(boost::replace_first_copy(std::string(error.what()), temporary_.string(), name_.string()));
-    }
-}
-
 OutputFile::OutputFile(const fs::path& path)
-    : name_(with_honest_extension(path)),
-      path_(behind_links(path)),
+    : path_(behind_links(with_honest_extension(path))),
       temporary_(temporary_for(path_, path)),
-      file_(under_given_name([&] { return File::create(temporary_.empty() ? path : temporary_); })) {}
+      file_(File::create(temporary_.empty() ? path : temporary_, path)) {}
 
 OutputFile::~OutputFile() {
     if (!temporary_.empty()) ::unlink(temporary_.c_str());
 }
 
 void OutputFile::flush() {
-    under_given_name([&] { file_.write(buffer_.view()); });
+    file_.write(buffer_.view());
     buffer_.clear();
 }
 
-void OutputFile::finish() {
+void OutputFile::end() {
     flush();
+    if (!temporary_.empty()) file_.sync();
+    file_.close();
+}
+
+void OutputFile::commit() {
     if (temporary_.empty()) return;
-    under_given_name([&] {
-        file_.sync();
-        rename_path(temporary_, path_);
-    });
+    if (std::rename(temporary_.c_str(), path_.c_str()) != 0) throw_io_error("replace", file_.path());
     temporary_.clear();
 }
 

@@ -22,15 +22,18 @@ public:
     }
     void flush();
 
-    /// Without this call, a regular file is left as it was.
-    void finish();
+    /// Writes the last bytes and closes the file. `commit` must follow.
+    void end();
+
+    /// Gives the file its name. Without this call, a regular file is left as it was.
+    void commit();
+
+    void finish() {
+        end();
+        commit();
+    }
 
 private:
-    /// Runs `call`, with the name that the user gave in place of the temporary one in any error.
-    template <class Call>
-    auto under_given_name(Call call) const;
-
-    fs::path name_;
     fs::path path_;       // behind any links
     fs::path temporary_;  // empty if the bytes go straight to `path_`
     File file_;

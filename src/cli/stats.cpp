@@ -79,7 +79,7 @@ public:
 
     void run(const Communicator& /*ranks*/) override {
         const Facts facts = facts_of(index_);
-        File::create("-").write(json_ ? facts.dump(2) + "\n" : table_of(facts));
+        write_file("-", json_ ? facts.dump(2) + "\n" : table_of(facts));
     }
 
 private:

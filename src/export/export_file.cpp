@@ -47,7 +47,7 @@ void ExportFile::pass_on(bool last) {
 
 void ExportFile::end() {
     pass_on(true);
-    file_.flush();
+    file_.end();
 }
 
 }  // namespace mpindex

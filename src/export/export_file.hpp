@@ -28,7 +28,7 @@ public:
     void end();
 
     /// Gives the file its name.
-    void commit() { file_.finish(); }
+    void commit() { file_.commit(); }
 
     void finish() {
         end();

@@ -1,7 +1,9 @@
 // Preloaded into the program under test. FAULT_STEP=N makes its Nth write, sync, rename or mkdir fail as a full disk
-// would; with FAULT_KILLS set, the process is killed there instead.
+// would; with FAULT_KILLS set, the process is killed there instead. FAULT_CLOSE=N fails its Nth close of a regular file
+// that is open for writing only, as a full quota on NFS would.
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/types.h>
 
@@ -28,6 +30,13 @@ bool is_file(int descriptor) {
     return descriptor > 2 && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+bool close_fails_now(int descriptor) {
+    static std::atomic<long> closes = 0;
+    const char* const step = std::getenv("FAULT_CLOSE");
+    return step != nullptr && is_file(descriptor) && (fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_WRONLY &&
+           ++closes == std::strtol(step, nullptr, 10);
+}
+
 template <class Result, class... Arguments>
 Result call(const char* name, bool counts, Arguments... arguments) {
     if (counts && strikes_now()) return -1;
@@ -39,6 +48,7 @@ Result call(const char* name, bool counts, Arguments... arguments) {
 // Under other names, since the system's headers already declare these.
 ssize_t faulty_write(int descriptor, const void* bytes, size_t size) __asm__("write");
 int faulty_fsync(int descriptor) __asm__("fsync");
+int faulty_close(int descriptor) __asm__("close");
 int faulty_rename(const char* from, const char* to) __asm__("rename");
 int faulty_mkdir(const char* path, mode_t mode) __asm__("mkdir");
 
@@ -48,6 +58,15 @@ ssize_t faulty_write(int descriptor, const void* bytes, size_t size) {
 
 int faulty_fsync(int descriptor) {
     return call<int>("fsync", true, descriptor);
+}
+
+int faulty_close(int descriptor) {
+    const bool fails = close_fails_now(descriptor);
+    const int result = call<int>("close", false, descriptor);
+    if (!fails) return result;
+    std::fputs("[fault]\n", stderr);
+    errno = EDQUOT;
+    return -1;
 }
 
 int faulty_rename(const char* from, const char* to) {
