@@ -12,17 +12,10 @@
 #include "mpindex/communicator.hpp"
 #include "mpindex/error.hpp"
 #include "mpindex/input_options.hpp"
+#include "mpindex/progress.hpp"
 #include "mpindex/settings.hpp"
 
 namespace mpindex {
-
-struct Progress {
-    std::uint64_t bytes_done = 0;   ///< of the input on disk, by this run
-    std::uint64_t bytes_total = 0;  ///< 0 if a pipe makes it unknown
-    std::uint64_t text_bytes = 0;   ///< read so far, after decompression
-    std::uint64_t documents = 0;
-    double seconds = 0;
-};
 
 enum class Duplicates : std::uint8_t { fail, first, last };
 

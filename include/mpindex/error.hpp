@@ -30,6 +30,12 @@ public:
     using Error::Error;
 };
 
+/// The caller asked a long call to stop.
+class Cancelled : public Error {
+public:
+    Cancelled() : Error("the call was cancelled") {}
+};
+
 /// Something in the input does not fit the share of the memory budget that is set aside for it.
 class MemoryTooSmall : public Error {
 public:
