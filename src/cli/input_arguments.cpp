@@ -83,7 +83,7 @@ void InputArguments::apply(AddOptions& options, const Communicator& ranks) const
 }
 
 void InputArguments::print_dry_run(const AddOptions& options, const std::string& index) {
-    File::create("-").write(describe_input(InputPlan(options.inputs, options.input, index), options.input));
+    write_file("-", describe_input(InputPlan(options.inputs, options.input, index), options.input));
 }
 
 }  // namespace mpindex

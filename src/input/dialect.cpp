@@ -142,6 +142,10 @@ Format format_named(std::string_view name) {
     return static_cast<Format>(found - format_names.begin());
 }
 
+Format format_by_name(std::string_view path) {
+    return format_by_extension(format_extension(path));
+}
+
 Dialect detect_dialect(std::string_view name, std::string_view head, const InputOptions& options, bool is_utf8) {
     Dialect dialect{.is_utf8 = is_utf8};
     head = head.substr(0, head_bytes);
@@ -152,9 +156,8 @@ Dialect detect_dialect(std::string_view name, std::string_view head, const Input
     }
     const Format chosen = format_named(options.format);
     const std::string_view extension = format_extension(name);
-    const Format found = head.starts_with("PAR1\x15")
-                             ? Format::parquet
-                             : format_by_content(name, format_by_extension(extension), head, options);
+    const Format found =
+        head.starts_with("PAR1\x15") ? Format::parquet : format_by_content(name, format_by_name(name), head, options);
     if (found != Format::parquet && found != Format::warc) refuse_binary(head, found != Format::automatic);
     // With neither a name nor bytes to go by, an empty pipe or marker file is no document.
     const Format fallback = head.empty() ? Format::lines : Format::text;

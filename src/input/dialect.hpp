@@ -15,6 +15,9 @@ enum class Format : std::uint8_t { automatic, text, lines, jsonl, tsv, csv, trec
 [[nodiscard]] std::string_view name_of(Format format);
 [[nodiscard]] Format format_named(std::string_view name);
 
+/// The format that a file's name stands for; `automatic` if it says nothing.
+[[nodiscard]] Format format_by_name(std::string_view path);
+
 /// How the bounds of records are found.
 enum class Framing : std::uint8_t { whole_file, lines, quoted_rows, json_values, trec, warc, columnar };
 

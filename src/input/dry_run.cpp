@@ -6,7 +6,6 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "input/files/file_names.hpp"
 #include "input/formats/draft.hpp"
 #include "input/grain.hpp"
 #include "input/stream/ascii.hpp"
@@ -150,8 +149,7 @@ std::string describe_input(const InputPlan& plan, const InputOptions& options) {
         if (summary.kind == UnitKind::file_rest) continue;
         const Unit unit = plan.unit(number);
         if (unit.begin > 0) continue;
-        has_streams |=
-            unit.kind == UnitKind::stream && unit.files[0].member.empty() && has_archive_name(unit.files[0].source);
+        has_streams |= unit.kind == UnitKind::stream;
         survey.sample(unit);
     }
     return fmt::format("{}{} on disk{}\n", survey.text(), human_bytes(disk_bytes),

@@ -66,8 +66,10 @@ public:
             for (std::uint32_t i = 0; i < piece.entries; ++i, words += RecordEntry::words) {
                 parse_entry(load<RecordEntry>(words), piece, grain.bytes, sink);
             }
-            if (piece.skip)
-                sink.skip({piece.source, piece.path}, {piece.skip.reason, piece.skip.is_error}, piece.skip.cause);
+            if (const FileSkip& skip = piece.skip) {
+                sink.skip({piece.source, piece.path, skip.record}, {skip.reason, skip.is_error, skip.may_skip},
+                          skip.cause);
+            }
         }
         for (const Tally& tally : grain.layout.tallies) sink.tally(tally.what, tally.count);
         for (const Tally& tally : std::exchange(draft_.tallies, {})) sink.tally(tally.what, tally.count);

@@ -18,6 +18,8 @@ inline constexpr SkipReason too_deep{"nested too deeply"};
 inline constexpr SkipReason bad_encoding{"invalid encoding"};
 inline constexpr SkipReason damaged{"damaged or truncated file"};
 inline constexpr SkipReason wrong_format{"wrong format"};
+inline constexpr SkipReason unknown_format{"unknown format"};
+inline constexpr SkipReason in_doubt{"in doubt", true, false};
 inline constexpr SkipReason broken_link{"broken link"};
 inline constexpr SkipReason binary{"binary file", false};
 inline constexpr SkipReason empty{"file without records", false};
@@ -42,16 +44,19 @@ struct FileSkip {
     std::string reason;  ///< empty if there is none
     std::string cause;
     bool is_error = false;
+    bool may_skip = true;
+    std::uint64_t record = 0;  ///< 1 if the file is one document, so that no more than that is lost
 
     FileSkip() = default;
-    FileSkip(SkipReason why, std::string_view detail) : reason(why.name), cause(detail), is_error(why.is_error) {}
+    FileSkip(SkipReason why, std::string_view detail)
+        : reason(why.name), cause(detail), is_error(why.is_error), may_skip(why.may_skip) {}
     explicit FileSkip(const BadInput& bad) : FileSkip(bad.reason(), bad.what()) {}
 
     explicit operator bool() const { return !reason.empty(); }
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-        archive& reason& cause& is_error;
+        archive& reason& cause& is_error& may_skip& record;
     }
 };
 

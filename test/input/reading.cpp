@@ -46,7 +46,9 @@ public:
                                 std::string(reason.name) + ": " + std::string(cause));
     }
 
-    void tally(std::string_view what, std::uint64_t count) override { reading.tallies[std::string(what)] += count; }
+    void tally(std::string_view what, std::uint64_t count) override {
+        (what.starts_with("keys/") ? reading.key_tallies : reading.tallies)[std::string(what)] += count;
+    }
 
     Reading reading;
     GrainExtent before;

@@ -24,6 +24,7 @@ struct Reading {
     Strings places;     ///< `source record line`, of each document
     Strings skips;      ///< `source record line: reason: cause`, with `error` or `note` in front
     std::map<std::string, std::uint64_t> tallies;
+    std::map<std::string, std::uint64_t> key_tallies;
     std::size_t grains = 0;
 
     [[nodiscard]] std::string all_documents() const;  ///< joined by `; `

@@ -6,7 +6,7 @@
 using namespace mpindex;
 using namespace mpindex::test;
 
-TEST_CASE("every public sample gives its stated documents", "[input]") {
+TEST_CASE("every public sample gives its stated documents", "[input][optional]") {
     struct Sample {
         const char* path;
         std::size_t documents;
@@ -73,7 +73,7 @@ TEST_CASE("every public sample gives its stated documents", "[input]") {
     }
 }
 
-TEST_CASE("real crawls give the words of their pages", "[input]") {
+TEST_CASE("real crawls give the words of their pages", "[input][optional]") {
     const std::vector<std::pair<const char*, const char*>> pages{
         {"warc/warcio/example.warc", "=Example Domain|Example Domain This domain is established"},
         {"warc/warcio/example-iana.org-chunked.warc", "=Internet Assigned Numbers Authority|"},

@@ -42,6 +42,7 @@ void Draft::begin(const Dialect& dialect, std::string_view file_path) {
     path = file_path;
     id.reset();
     fields.clear();
+    title = headers = {};
     is_document = true;
     for (; buffers_used_ > 0; --buffers_used_) {
         Bytes& buffer = *buffers_[buffers_used_ - 1];

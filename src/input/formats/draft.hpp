@@ -47,6 +47,8 @@ public:
     std::string_view path;
     std::optional<std::string_view> id;  ///< absent if the record is to be named by its place
     std::vector<std::string_view> fields;
+    std::string_view title;    ///< of a page, if it has one; it is among the fields too
+    std::string_view headers;  ///< of a WARC record
     bool is_document = true;
     std::vector<Tally> tallies;
     FieldReport* report = nullptr;  ///< filled in by the parser if set
