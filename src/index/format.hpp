@@ -9,7 +9,7 @@
 
 namespace mpindex {
 
-inline constexpr std::uint32_t format_version = 1;
+inline constexpr std::uint32_t format_version = 2;
 inline constexpr std::size_t page_bytes = 8192;
 inline constexpr std::uint32_t max_ranges = 128;
 

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+namespace mpindex {
+
+/// The unit of `Counts::verbosity`.
+inline constexpr std::uint64_t verbosity_scale = 1 << 16;
+
+/// Totals over documents.
+struct Counts {
+    std::uint64_t documents = 0;
+    std::uint64_t empty_documents = 0;  ///< those without terms
+    std::uint64_t tokens = 0;
+    std::uint64_t postings = 0;
+    std::uint64_t verbosity = 0;                   ///< the sum of length / distinct terms, each rounded down
+    std::uint64_t bad_records = 0;                 ///< the skipped records that were errors
+    std::map<std::string, std::uint64_t> skipped;  ///< by reason
+    std::map<std::string, std::uint64_t> tallies;  ///< whatever else was counted
+
+    void add_document(std::uint32_t length, std::uint32_t distinct_terms) {
+        ++documents;
+        tokens += length;
+        postings += distinct_terms;
+        if (length == 0) {
+            ++empty_documents;
+        } else {
+            verbosity += length * verbosity_scale / distinct_terms;
+        }
+    }
+    Counts& operator+=(const Counts& other);
+
+    /// Takes out documents that these counts include. What was skipped or tallied stays.
+    void remove_documents(const Counts& some);
+
+    [[nodiscard]] std::uint64_t skipped_records() const;
+    bool operator==(const Counts&) const = default;
+
+    template <class Archive>
+    void serialize(Archive& archive, unsigned /*version*/) {
+        archive& documents& empty_documents& tokens& postings& verbosity& bad_records& skipped& tallies;
+    }
+};
+
+}  // namespace mpindex
