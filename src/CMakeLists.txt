@@ -3,7 +3,7 @@
 mpindex_module(base Boost::filesystem fmt::fmt ICU::uc PkgConfig::hwy PkgConfig::xxhash Threads::Threads)
 
 mpindex_module(input mpindex_base simdjson::simdjson ICU::uc LibArchive::LibArchive PkgConfig::brotlidec PkgConfig::isal
-    PkgConfig::lzma PkgConfig::zstd BZip2::BZip2 EXPAT::EXPAT)
+    PkgConfig::lzma PkgConfig::zstd BZip2::BZip2 EXPAT::EXPAT Boost::serialization)
 if(Parquet_FOUND)
     target_compile_definitions(mpindex_input PUBLIC MPINDEX_HAS_ARROW)
     target_link_libraries(mpindex_input PUBLIC Parquet::parquet_shared)
@@ -28,21 +28,25 @@ mpindex_module(codec mpindex_base PkgConfig::hwy)
 mpindex_module(index mpindex_codec nlohmann_json::nlohmann_json PkgConfig::lz4)
 mpindex_module(invert mpindex_index mpindex_analysis)
 mpindex_module(comm mpindex_base MPI::MPI_CXX)
-mpindex_module(pipeline mpindex_comm mpindex_invert mpindex_input Boost::serialization)
+mpindex_module(commit mpindex_index nlohmann_json::nlohmann_json)
+mpindex_module(pipeline $<TARGET_NAME_IF_EXISTS:mpindex_commit> mpindex_comm mpindex_invert mpindex_input Boost::serialization)
 mpindex_module(update mpindex_pipeline)
 
 mpindex_module(search mpindex_index mpindex_analysis PkgConfig::re2)
 
-mpindex_module(export mpindex_index PkgConfig::isal)
+mpindex_module(output mpindex_index PkgConfig::isal)
+mpindex_module(export $<TARGET_NAME_IF_EXISTS:mpindex_output> mpindex_index PkgConfig::isal)
 
-mpindex_module(report mpindex_index ICU::uc)
+mpindex_module(report $<TARGET_NAME_IF_EXISTS:mpindex_output> mpindex_index ICU::uc)
+
+mpindex_module(batch mpindex_search mpindex_eval mpindex_output mpindex_comm Boost::serialization)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(mpindex ${cli_sources})
 set_target_properties(mpindex PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set_source_files_properties(cli/command_line.cpp PROPERTIES
     COMPILE_DEFINITIONS MPINDEX_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O1 SKIP_UNITY_BUILD_INCLUSION ON)
-foreach(module comm index analysis update search eval export report)
+foreach(module comm index analysis update search eval export report batch)
     target_link_libraries(mpindex PRIVATE $<TARGET_NAME_IF_EXISTS:mpindex_${module}>)
 endforeach()
 target_link_libraries(mpindex PRIVATE CLI11::CLI11)
