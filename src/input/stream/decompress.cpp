@@ -2,22 +2,29 @@
 
 #define ZSTD_STATIC_LINKING_ONLY  // for ZSTD_getFrameHeader
 #include <brotli/decode.h>
+#include <bzlib.h>
 #include <fmt/core.h>
 #include <isa-l/igzip_lib.h>
 #include <lzma.h>
 #include <zstd.h>
 
 #include <new>
+#include <optional>
 
 #include "base/text.hpp"
-#include "input/files/archive.hpp"
 #include "input/limits.hpp"
+#include "input/skip.hpp"
+#include "input/stream/lzw.hpp"
 
 namespace mpindex {
 namespace {
 
 /// The loop that all streaming decoders share.
 class Decoder : public ByteSource {
+public:
+    /// Makes it end at the first bytes after a stream that do not start another of this kind.
+    void stop_unless_joined(Compression compression) { joined_ = compression; }
+
 protected:
     struct Step {
         std::size_t consumed = 0;
@@ -31,11 +38,13 @@ protected:
     /// `in` holds at least a stream's header, unless the source ends first.
     virtual void begin_stream(std::string_view in) = 0;
     virtual Step decode(std::string_view in, std::span<char> out) = 0;
+    [[nodiscard]] virtual bool allows_padding(std::uint64_t /*zeros*/) const { return false; }
 
     [[noreturn]] void fail(std::string_view state) const {
         throw BadInput(reasons::damaged, fmt::format("the {} data is {}", name_, state));
     }
 
+    [[nodiscard]] std::string_view look_ahead(std::size_t count) { return source_->peek(count).substr(0, count); }
     [[nodiscard]] std::uint64_t budget_bytes() const { return budget_.bytes; }
 
     [[noreturn]] void throw_needs(std::uint64_t bytes) const {
@@ -55,7 +64,7 @@ private:
     std::size_t produce(std::span<char> into) final {
         for (;;) {
             if (!in_stream_) {
-                if (has_begun_ && !skip_padding()) return 0;
+                if (has_begun_ && !find_next_stream()) return 0;
                 begin_stream(source_->peek(header_bytes));
                 in_stream_ = has_begun_ = true;
             }
@@ -68,12 +77,20 @@ private:
         }
     }
 
-    /// Tapes and xz put zeros after a stream. False at the end of the source.
-    bool skip_padding() {
+    /// Tapes and xz put zeros after a stream. Zeros that fill no block stand where data was lost.
+    bool find_next_stream() {
+        constexpr std::uint64_t tape_block = 512;
+        if (joined_) return compression_of(source_->peek(header_bytes)) == *joined_;
+        const std::uint64_t stream_end = source_->position();
         for (std::string_view in; !(in = source_->peek(1)).empty();) {
             const std::size_t zeros = std::min(in.find_first_not_of('\0'), in.size());
             source_->consume(zeros);
-            if (zeros < in.size()) return true;
+            if (zeros == in.size()) continue;
+            const std::uint64_t start = source_->position();
+            if (start != stream_end && start % tape_block != 0 && !allows_padding(start - stream_end)) {
+                fail("damaged: zeros stand between two of its streams");
+            }
+            return true;
         }
         return false;
     }
@@ -81,6 +98,7 @@ private:
     SourcePtr source_;
     std::string_view name_;
     WindowBudget budget_;
+    std::optional<Compression> joined_;
     bool in_stream_ = false;
     bool has_begun_ = false;
 };
@@ -119,12 +137,49 @@ public:
     }
 
 private:
+    static constexpr std::uint32_t dictionary_frame = 0x184D2A5D;
+    static constexpr std::uint64_t usual_dictionary_limit = 8 << 20;
+    static constexpr std::uint64_t max_dictionary_bytes = 128 << 20;
+
     void begin_stream(std::string_view in) override {
+        if (in.size() >= ZSTD_SKIPPABLEHEADERSIZE && load<std::uint32_t>(in.data()) == dictionary_frame) {
+            return load_dictionary(load<std::uint32_t>(in.data() + sizeof dictionary_frame));
+        }
         ZSTD_frameHeader header{};
         if (ZSTD_getFrameHeader(&header, in.data(), in.size()) != 0 || header.frameType != ZSTD_frame) return;
         const std::uint64_t window = std::min(header.windowSize, header.frameContentSize);
         if (window > std::uint64_t{1} << ZSTD_WINDOWLOG_MAX) fail("damaged");
         if (window > budget_bytes()) throw_needs(window);
+        if (header.dictID != 0 && header.dictID != ZSTD_getDictID_fromDDict(dictionary_.get())) {
+            fail("unreadable without a dictionary that the file does not hold; unpack it with zstd -D");
+        }
+        ZSTD_DCtx_refDDict(context_.get(), header.dictID != 0 ? dictionary_.get() : nullptr);
+    }
+
+    /// Crawlers put a dictionary, itself compressed or not, into a frame that zstd skips.
+    void load_dictionary(std::uint64_t size) {
+        const std::string_view start = look_ahead(ZSTD_SKIPPABLEHEADERSIZE + ZSTD_FRAMEHEADERSIZE_MAX)
+                                           .substr(ZSTD_SKIPPABLEHEADERSIZE, size);
+        const std::uint32_t magic = start.size() >= sizeof magic ? load<std::uint32_t>(start.data()) : 0;
+        if (magic != ZSTD_MAGIC_DICTIONARY && magic != ZSTD_MAGICNUMBER) return;
+        std::uint64_t room = magic == ZSTD_MAGICNUMBER ? ZSTD_getFrameContentSize(start.data(), start.size()) : size;
+        if (room == ZSTD_CONTENTSIZE_UNKNOWN) room = usual_dictionary_limit;
+        if (std::max(size, room) > max_dictionary_bytes) {
+            fail(fmt::format("damaged, or has a dictionary of more than {}", human_bytes(max_dictionary_bytes)));
+        }
+        if (size + 2 * room > budget_bytes()) throw_needs(size + 2 * room);
+
+        std::string_view bytes = look_ahead(ZSTD_SKIPPABLEHEADERSIZE + size).substr(ZSTD_SKIPPABLEHEADERSIZE);
+        if (bytes.size() < size) fail("truncated");
+        Bytes unpacked;
+        if (magic == ZSTD_MAGICNUMBER) {
+            const std::size_t status = ZSTD_decompress(unpacked.room(room), room, bytes.data(), bytes.size());
+            if (ZSTD_isError(status) != 0) fail("damaged in its dictionary");
+            bytes = {unpacked.data(), status};
+        }
+        ZSTD_DCtx_refDDict(context_.get(), nullptr);
+        dictionary_.reset(ZSTD_createDDict(bytes.data(), bytes.size()));
+        if (!dictionary_) fail("damaged in its dictionary");
     }
 
     Step decode(std::string_view in, std::span<char> out) override {
@@ -135,10 +190,10 @@ private:
         return {input.pos, output.pos, status == 0};
     }
 
+    std::unique_ptr<ZSTD_DDict, decltype(&ZSTD_freeDDict)> dictionary_{nullptr, ZSTD_freeDDict};
     std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
 };
 
-/// libarchive reads xz too, but without a limit on memory.
 class XzDecoder final : public Decoder {
 public:
     XzDecoder(SourcePtr source, const WindowBudget& budget) : Decoder(std::move(source), "xz", budget) {}
@@ -160,6 +215,8 @@ private:
         if (status != LZMA_OK && status != LZMA_STREAM_END && status != LZMA_BUF_ERROR) fail("damaged");
         return {in.size() - stream_.avail_in, out.size() - stream_.avail_out, status == LZMA_STREAM_END};
     }
+
+    [[nodiscard]] bool allows_padding(std::uint64_t zeros) const override { return zeros % 4 == 0; }
 
     lzma_stream stream_{};
 };
@@ -189,19 +246,49 @@ private:
                                                                                         BrotliDecoderDestroyInstance};
 };
 
-class LibarchiveDecoder final : public ByteSource {
+class Bzip2Decoder final : public Decoder {
 public:
-    explicit LibarchiveDecoder(SourcePtr source) : reader_(std::move(source), ArchiveKind::raw) {}
+    explicit Bzip2Decoder(SourcePtr source) : Decoder(std::move(source), "bzip2") {}
+    ~Bzip2Decoder() override { BZ2_bzDecompressEnd(&stream_); }
 
 private:
-    std::size_t produce(std::span<char> into) override {
-        if (!std::exchange(has_begun_, true) && !reader_.next()) return 0;
-        return reader_.read(into);
+    void begin_stream(std::string_view /*in*/) override {
+        BZ2_bzDecompressEnd(&stream_);
+        if (BZ2_bzDecompressInit(&stream_, 0, 0) != BZ_OK) throw std::bad_alloc();
     }
 
-    ArchiveReader reader_;
-    bool has_begun_ = false;
+    Step decode(std::string_view in, std::span<char> out) override {
+        stream_.next_in = const_cast<char*>(in.data());
+        stream_.avail_in = static_cast<unsigned>(in.size());
+        stream_.next_out = out.data();
+        stream_.avail_out = static_cast<unsigned>(out.size());
+        const int status = BZ2_bzDecompress(&stream_);
+        if (status == BZ_MEM_ERROR) throw std::bad_alloc();
+        if (status != BZ_OK && status != BZ_STREAM_END) fail("damaged");
+        return {in.size() - stream_.avail_in, out.size() - stream_.avail_out, status == BZ_STREAM_END};
+    }
+
+    bz_stream stream_{};
 };
+
+std::unique_ptr<Decoder> make_decoder(SourcePtr source, Compression compression, const WindowBudget& budget) {
+    switch (compression) {
+        case Compression::zstd:
+            return std::make_unique<ZstdDecoder>(std::move(source), budget);
+        case Compression::xz:
+            return std::make_unique<XzDecoder>(std::move(source), budget);
+        case Compression::bzip2:
+            return std::make_unique<Bzip2Decoder>(std::move(source));
+        case Compression::brotli:
+            return std::make_unique<BrotliDecoder>(std::move(source));
+        case Compression::zlib:
+            return std::make_unique<Inflater>(std::move(source), ISAL_ZLIB);
+        case Compression::deflate:
+            return std::make_unique<Inflater>(std::move(source), ISAL_DEFLATE);
+        default:
+            return std::make_unique<Inflater>(std::move(source), ISAL_GZIP);
+    }
+}
 
 }  // namespace
 
@@ -218,27 +305,12 @@ Compression compression_of(std::string_view head) {
     return head.starts_with("BZh") && has_bzip2_block ? Compression::bzip2 : Compression::none;
 }
 
-SourcePtr decompress(SourcePtr source, Compression compression, const WindowBudget& budget) {
-    switch (compression) {
-        case Compression::gzip:
-            return std::make_unique<Inflater>(std::move(source), ISAL_GZIP);
-        case Compression::zlib:
-            return std::make_unique<Inflater>(std::move(source), ISAL_ZLIB);
-        case Compression::deflate:
-            return std::make_unique<Inflater>(std::move(source), ISAL_DEFLATE);
-        case Compression::zstd:
-            return std::make_unique<ZstdDecoder>(std::move(source), budget);
-        case Compression::xz:
-            return std::make_unique<XzDecoder>(std::move(source), budget);
-        case Compression::brotli:
-            return std::make_unique<BrotliDecoder>(std::move(source));
-        case Compression::bzip2:
-        case Compression::compress:
-            return std::make_unique<LibarchiveDecoder>(std::move(source));
-        case Compression::none:
-            break;
-    }
-    return source;
+SourcePtr decompress(SourcePtr source, Compression compression, const WindowBudget& budget, ForeignBytes foreign) {
+    if (compression == Compression::none) return source;
+    if (compression == Compression::compress) return decode_lzw(std::move(source));
+    std::unique_ptr<Decoder> decoder = make_decoder(std::move(source), compression, budget);
+    if (foreign == ForeignBytes::stay_unread) decoder->stop_unless_joined(compression);
+    return decoder;
 }
 
 SourcePtr decompress_fully(SourcePtr source, const WindowBudget& budget, unsigned& depth) {

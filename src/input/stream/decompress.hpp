@@ -18,8 +18,12 @@ struct WindowBudget {
     std::string path;
 };
 
-/// Decodes all the joined streams of `source`. A cut, a wrong checksum or foreign bytes at the end are damage.
-[[nodiscard]] SourcePtr decompress(SourcePtr source, Compression compression, const WindowBudget& budget);
+/// What becomes of bytes after a stream that do not start another.
+enum class ForeignBytes : std::uint8_t { are_damage, stay_unread };
+
+/// Decodes all the joined streams of `source`. A cut or a wrong checksum is damage.
+[[nodiscard]] SourcePtr decompress(SourcePtr source, Compression compression, const WindowBudget& budget,
+                                   ForeignBytes foreign = ForeignBytes::are_damage);
 
 /// Removes every layer of compression, counting them in `depth`. Throws BadInput past max_container_depth.
 [[nodiscard]] SourcePtr decompress_fully(SourcePtr source, const WindowBudget& budget, unsigned& depth);
