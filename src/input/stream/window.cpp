@@ -23,6 +23,8 @@ void Window::detach() {
 
 void Window::fill(std::size_t count) {
     if (marked_size() > shape_.hold_bytes) {
+        constexpr std::size_t kept_bytes = 1 << 20;
+        if (is_mark_held()) head_ = marked().substr(0, kept_bytes);
         before_floor_ = previous();
         const std::size_t unread = bytes_->size() - cursor_;
         std::memmove(bytes_->data() + mark_, bytes_->data() + cursor_, unread);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "input/skip.hpp"
@@ -62,6 +63,8 @@ public:
     [[nodiscard]] std::uint64_t marked_line() const { return mark_lines_ + 1; }
     /// The bytes from the mark to the cursor, if they number at most `hold_bytes`.
     [[nodiscard]] std::string_view marked() const { return {bytes_->data() + mark_, cursor_ - mark_}; }
+    /// The same, or only their start if they were too many to hold.
+    [[nodiscard]] std::string_view head() const { return is_mark_held() ? marked() : std::string_view(head_); }
 
     [[nodiscard]] char newline() const { return shape_.newline; }
     [[nodiscard]] std::uint64_t offset() const { return offset_; }
@@ -73,12 +76,14 @@ public:
 
 private:
     void fill(std::size_t count);
+    [[nodiscard]] bool is_mark_held() const { return marked_size() == cursor_ - mark_; }
 
     SourcePtr source_;
     WindowShape shape_;
 
     Bytes* bytes_ = nullptr;
     Bytes carried_;
+    std::string head_;
     std::size_t floor_ = 0;  // no byte before it is known to precede the cursor in the source
     char before_floor_ = '\n';
     std::size_t cursor_ = 0;
