@@ -3,7 +3,7 @@
 mpindex_module(base Boost::filesystem fmt::fmt ICU::uc PkgConfig::hwy PkgConfig::xxhash Threads::Threads)
 
 mpindex_module(input mpindex_base simdjson::simdjson ICU::uc LibArchive::LibArchive PkgConfig::brotlidec PkgConfig::isal
-    PkgConfig::lzma PkgConfig::zstd BZip2::BZip2 EXPAT::EXPAT Boost::serialization)
+    PkgConfig::lzma PkgConfig::zstd BZip2::BZip2 EXPAT::EXPAT Boost::serialization nlohmann_json::nlohmann_json)
 if(Parquet_FOUND)
     target_compile_definitions(mpindex_input PUBLIC MPINDEX_HAS_ARROW)
     target_link_libraries(mpindex_input PUBLIC Parquet::parquet_shared)

@@ -5,18 +5,6 @@
 #include "input/stream/ascii.hpp"
 
 namespace mpindex {
-namespace {
-
-/// Pages that name these charsets mean the larger ones, as browsers know.
-std::string charset_meant_by(std::string_view label) {
-    if (ascii::is_one_of(label, {"iso-8859-1", "iso8859-1", "latin1", "us-ascii", "ascii"})) return "windows-1252";
-    if (ascii::is_one_of(label, {"gb2312", "gbk"})) return "gb18030";
-    if (ascii::same(label, "euc-kr")) return "windows-949";
-    // ICU would take these for a path or for options.
-    return std::string(label.find_first_of("/,") == ascii::npos ? label : "");
-}
-
-}  // namespace
 
 FieldReport FieldReport::of(std::span<const std::string> names, const Columns& columns) {
     FieldReport report;
@@ -63,7 +51,7 @@ Transcoder* Draft::transcoder_for(std::string_view declared) {
     auto found = declared_.find(declared);
     if (found == declared_.end()) {
         if (declared_.size() >= most_kept) declared_.clear();
-        found = declared_.emplace(declared, Transcoder::open(charset_meant_by(declared))).first;
+        found = declared_.emplace(declared, Transcoder::open_labelled(declared)).first;
     }
     if (!found->second) add_tally(tallies, tallies::unknown_charset);
     return found->second.get();

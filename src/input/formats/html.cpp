@@ -79,6 +79,7 @@ public:
           closers_(bits.closers.data()),
           doubtful_(bits.doubtful.data()),
           is_sgml_(markup == Markup::sgml),
+          is_html_(markup == Markup::html),
           text_start_(out),
           title_end_(out) {}
 
@@ -122,6 +123,7 @@ public:
 
 private:
     static constexpr std::size_t short_text = 32;
+    static constexpr std::string_view cdata_start = "<![CDATA[";
 
     /// Reads 9 bytes. The name ends at the first byte that is not a letter, found for all 8 at once.
     static TagKind kind_at(const char* name) {
@@ -146,7 +148,8 @@ private:
         const bool is_closing = rest.starts_with("</");
         const std::size_t name = at + (is_closing ? 2 : 1);
         if (rest.starts_with("<!--")) return pass_comment(at);
-        if (is_sgml_ && rest.starts_with("<![CDATA[")) return pass_cdata(at);
+        if (rest.starts_with(cdata_start) && (!is_html_ || is_in_foreign_element(at)))
+            return pass_cdata(at, page_.size());
         const bool is_tag = ascii::is_letter(byte_at(name));
         const bool is_declaration =
             !is_tag && (is_closing ? rest.size() > 2 : byte_at(name) == '!' || byte_at(name) == '?');
@@ -215,11 +218,27 @@ private:
         return is_sgml_ ? keep_as_text(at) : page_.size();
     }
 
-    std::size_t pass_cdata(std::size_t at) {
-        const std::string_view rest = page_.substr(at + std::string_view("<![CDATA[").size());
+    std::size_t pass_cdata(std::size_t at, std::size_t limit) {
+        const std::string_view rest = page_.substr(0, limit).substr(at + cdata_start.size());
         const std::string_view text = rest.substr(0, rest.find("]]>"));
         out_ = std::copy(text.begin(), text.end(), out_);
-        return std::min(static_cast<std::size_t>(text.data() - page_.data()) + text.size() + 3, page_.size());
+        return std::min(static_cast<std::size_t>(text.data() - page_.data()) + text.size() + 3, limit);
+    }
+
+    /// Whether `end` lies in <svg> or <math>, which follow XML's rules even in HTML.
+    bool is_in_foreign_element(std::size_t end) {
+        for (std::size_t& at = foreign_counted_to_; (at = next_bit(specials_, at)) < end; ++at) {
+            const bool is_closing = byte_at(at + 1) == '/';
+            const std::size_t name = after(at + (is_closing ? 1 : 0));
+            if (page_[at] != '<' || !(is_name_at(name, "svg") || is_name_at(name, "math"))) continue;
+            if (foreign_tag_end_ <= at) foreign_tag_end_ = next_bit(closers_, at);
+            if (is_closing) {
+                foreign_depth_ -= foreign_depth_ > 0 ? 1 : 0;
+            } else if (page_[foreign_tag_end_ - 1] != '/') {
+                ++foreign_depth_;
+            }
+        }
+        return foreign_depth_ > 0;
     }
 
     [[nodiscard]] bool is_name_at(std::size_t at, std::string_view tag) const {
@@ -266,6 +285,8 @@ private:
         while (at < end) {
             if (page_[at] == '&') {
                 at += decode_entity(page_.substr(at, end - at), out_);
+            } else if (!is_html_ && page_.substr(at, end - at).starts_with(cdata_start)) {
+                at = pass_cdata(at, end);
             } else {
                 *out_++ = page_[at++];
             }
@@ -279,6 +300,7 @@ private:
     const std::uint64_t* closers_;
     const std::uint64_t* doubtful_;
     bool is_sgml_;
+    bool is_html_;
     char* text_start_;
     char* title_end_;
     char* out_ = nullptr;
@@ -287,6 +309,9 @@ private:
     bool lacks_comment_end_ = false;
     std::size_t next_comment_end_ = 0;
     bool lacks_end_tag_ = false;
+    std::size_t foreign_counted_to_ = 0;
+    std::size_t foreign_tag_end_ = 0;
+    std::size_t foreign_depth_ = 0;
 };
 
 }  // namespace

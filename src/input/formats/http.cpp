@@ -1,5 +1,7 @@
 #include "input/formats/http.hpp"
 
+#include <fmt/core.h>
+
 #include <charconv>
 
 #include "input/formats/framer.hpp"
@@ -22,23 +24,49 @@ std::optional<std::size_t> take_chunk_size(std::string_view& body) {
     return size;
 }
 
-/// Whatever follows the last good chunk is kept as it is.
+std::string_view without_line_end(std::string_view text) {
+    if (text.starts_with('\r')) text.remove_prefix(1);
+    return text.substr(text.starts_with('\n') ? 1 : 0);
+}
+
+/// Text may start with a line that reads as a size, such as a year. Chunks show by a second size in the right place,
+/// or, where the body breaks off before that, by `is_cut` or by compressed bytes after the first.
+bool has_chunks(std::string_view body, bool is_cut, bool is_compressed) {
+    const std::optional<std::size_t> size = take_chunk_size(body);
+    if (!size) return false;
+    if (*size == 0) return ascii::trim(body).empty();
+    if (ascii::trim_front(body.substr(std::min(*size, body.size()))).empty()) return is_cut || is_compressed;
+    std::string_view rest = without_line_end(body.substr(*size));
+    return *size + rest.size() < body.size() && take_chunk_size(rest);
+}
+
+/// Whatever follows the last good chunk is kept as it is, but for the header lines that may end a chunked body.
 std::string_view join_chunks(std::string_view body, Bytes& joined) {
     while (const std::optional<std::size_t> size = take_chunk_size(body)) {
-        if (*size == 0) return joined.view();
+        if (*size == 0) {
+            while (ascii::contains(body.substr(0, body.find('\n')), ":")) ascii::take_until(body, '\n');
+            body = ascii::trim(body).empty() ? "" : body;
+            break;
+        }
         const std::string_view chunk = body.substr(0, *size);
         joined.append(chunk);
-        body.remove_prefix(chunk.size());
-        if (body.starts_with('\r')) body.remove_prefix(1);
-        if (body.starts_with('\n')) body.remove_prefix(1);
+        body = without_line_end(body.substr(chunk.size()));
     }
     joined.append(body);
     return joined.view();
 }
 
+/// Removes the last coding from a list of them, which is the first to be undone.
+std::string_view take_last_coding(std::string_view& list) {
+    const std::size_t comma = list.rfind(',');
+    const std::string_view last = ascii::trim(list.substr(comma + 1));
+    list = list.substr(0, comma == ascii::npos ? 0 : comma);
+    return last;
+}
+
 Compression compression_labelled(std::string_view label, std::string_view body) {
     const Compression found = compression_of(body);
-    if (found != Compression::none && !label.empty()) return found;
+    if (found != Compression::none || body.empty()) return found;
     if (ascii::same(label, "br")) return Compression::brotli;
     if (!ascii::same(label, "deflate") || body.size() < 2) return Compression::none;
     const unsigned start = static_cast<std::uint8_t>(body[0]) << 8U | static_cast<std::uint8_t>(body[1]);
@@ -54,6 +82,37 @@ void read_body(ByteSource& source, std::uint64_t hold_bytes, Bytes& out) {
     }
 }
 
+/// Returns false if the body was not compressed after all.
+bool decompress_body(std::string_view body, Compression compression, bool is_cut, Draft& draft, Bytes& decoded) {
+    SourcePtr packed = memory_source(body);
+    const ByteSource& read_so_far = *packed;
+    const SourcePtr source = decompress(std::move(packed), compression, {draft.memory_limit, std::string(draft.path)},
+                                        ForeignBytes::stay_unread);
+    const std::uint64_t hold_bytes = largest_record(draft.memory_limit);
+    // Without a magic number, the start of a text may happen to be a whole stream, or the start of one.
+    const bool has_magic =
+        compression != Compression::brotli && compression != Compression::deflate && compression != Compression::zlib;
+    try {
+        read_body(*source, hold_bytes, decoded);
+        if (!ascii::trim(body.substr(read_so_far.position())).empty()) {
+            if (!has_magic && is_valid_utf8(body)) return false;
+            add_tally(draft.tallies, "pages with bytes after their compressed body, which were left out");
+        }
+    } catch (const BadInput& bad) {
+        if (bad.reason().name != reasons::damaged.name) throw;
+        if (!has_magic && (is_valid_utf8(body) || ascii::trim_front(body).starts_with('<'))) return false;
+        if (!is_cut) throw BadInput(reasons::malformed, std::string("in the HTTP body, ") + bad.what());
+    }
+    if (source->position() > hold_bytes) throw_record_needs_memory(draft.path, source->position());
+    return true;
+}
+
+bool leads_up_to_response(std::string_view header) {
+    std::string_view status = ascii::take_until(header, '\n');
+    ascii::take_until(status, ' ');
+    return ascii::trim_front(status).starts_with('1') || ascii::contains(status, " connection established");
+}
+
 }  // namespace
 
 HttpMessage split_message(std::string_view text) {
@@ -63,6 +122,14 @@ HttpMessage split_message(std::string_view text) {
             return {text.substr(0, static_cast<std::size_t>(line.data() - text.data())), rest};
     }
     return {text, {}};
+}
+
+HttpMessage split_response(std::string_view text) {
+    HttpMessage message = split_message(text);
+    while (leads_up_to_response(message.header) && ascii::trim_front(message.body).starts_with("HTTP/")) {
+        message = split_message(ascii::trim_front(message.body));
+    }
+    return message;
 }
 
 std::optional<std::string_view> header_value(std::string_view header, std::string_view name) {
@@ -77,27 +144,25 @@ std::optional<std::string_view> header_value(std::string_view header, std::strin
 
 std::string_view decode_body(const HttpMessage& response, bool is_cut, Draft& draft) {
     std::string_view body = response.body;
+    std::string_view codings = header_value(response.header, "Content-Encoding").value_or("");
+    std::string_view coding = take_last_coding(codings);
     if (ascii::contains(header_value(response.header, "Transfer-Encoding").value_or(""), "chunked")) {
-        body = join_chunks(body, draft.scratch());
+        const bool is_compressed = compression_of(body.substr(body.find('\n') + 1)) != Compression::none;
+        if (has_chunks(body, is_cut, is_compressed)) body = join_chunks(body, draft.scratch());
     }
-    const Compression compression =
-        compression_labelled(header_value(response.header, "Content-Encoding").value_or(""), body);
-    if (compression == Compression::none || body.empty()) return body;
-
-    const SourcePtr source =
-        decompress(memory_source(body), compression, {draft.memory_limit, std::string(draft.path)});
-    const std::uint64_t hold_bytes = largest_record(draft.memory_limit);
-    Bytes& decoded = draft.scratch();
-    try {
-        read_body(*source, hold_bytes, decoded);
-    } catch (const BadInput& bad) {
-        if (bad.reason().name != reasons::damaged.name) throw;
-        const bool has_no_magic = compression == Compression::brotli || compression == Compression::deflate;
-        if (has_no_magic && is_valid_utf8(body)) return body;
-        if (!is_cut) throw BadInput(reasons::malformed, std::string("in the HTTP body, ") + bad.what());
+    Bytes* held = nullptr;
+    for (unsigned depth = 0;; ++depth, coding = take_last_coding(codings)) {
+        const Compression compression = compression_labelled(coding, body);
+        if (compression == Compression::none) return body;
+        if (depth == max_container_depth) {
+            throw BadInput(reasons::too_deep, fmt::format("the HTTP body is compressed more than {} times", depth));
+        }
+        Bytes& decoded = draft.scratch();
+        if (!decompress_body(body, compression, is_cut, draft, decoded)) return body;
+        if (held != nullptr) *held = Bytes();
+        held = &decoded;
+        body = decoded.view();
     }
-    if (source->position() > hold_bytes) throw_record_needs_memory(draft.path, source->position());
-    return decoded.view();
 }
 
 }  // namespace mpindex

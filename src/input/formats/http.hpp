@@ -16,6 +16,9 @@ struct HttpMessage {
 /// Cuts at the first empty line. Lines may end in CRLF or LF.
 [[nodiscard]] HttpMessage split_message(std::string_view text);
 
+/// The same for a response, past any that only lead up to it, such as 100 Continue.
+[[nodiscard]] HttpMessage split_response(std::string_view text);
+
 /// The trimmed value of the first header with this name, in any case, along with the lines that continue it.
 [[nodiscard]] std::optional<std::string_view> header_value(std::string_view header, std::string_view name);
 

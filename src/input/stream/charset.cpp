@@ -8,18 +8,22 @@
 #include <numeric>
 
 #include "base/utf8.hpp"
+#include "input/stream/web_encodings.hpp"
 #include "mpindex/error.hpp"
 
 namespace mpindex {
 namespace {
 
-/// Writes a lone surrogate, which the UTF-8 side then replaces with its substitute.
-void mark_invalid(const void* /*context*/, UConverterToUnicodeArgs* arguments, const char* /*bytes*/,
-                  std::int32_t /*size*/, UConverterCallbackReason reason, UErrorCode* status) {
+/// Writes a lone surrogate, which the UTF-8 side then replaces with its substitute, unless `changes` has the byte.
+void mark_invalid(const void* changes, UConverterToUnicodeArgs* arguments, const char* bytes, std::int32_t size,
+                  UConverterCallbackReason reason, UErrorCode* status) {
     if (reason > UCNV_IRREGULAR) return;
-    constexpr UChar lone_surrogate = 0xDC00;
+    UChar character = 0xDC00;
+    for (auto rest = *static_cast<const std::u16string_view*>(changes); !rest.empty(); rest.remove_prefix(2)) {
+        if (size == 1 && rest[0] == static_cast<std::uint8_t>(bytes[0])) character = rest[1];
+    }
     *status = U_ZERO_ERROR;
-    ucnv_cbToUWriteUChars(arguments, &lone_surrogate, 1, 0, status);
+    ucnv_cbToUWriteUChars(arguments, &character, 1, 0, status);
 }
 
 class TranscodingSource final : public BatchSource {
@@ -46,19 +50,53 @@ std::unique_ptr<Transcoder> Transcoder::open(const std::string& encoding) {
     UErrorCode status = U_ZERO_ERROR;
     Converter from(ucnv_open(encoding.c_str(), &status), ucnv_close);
     Converter to(ucnv_open("UTF-8", &status), ucnv_close);
-    ucnv_setToUCallBack(from.get(), mark_invalid, nullptr, nullptr, nullptr, &status);
     ucnv_setSubstChars(to.get(), "\xFF", 1, &status);
     if (U_FAILURE(status) != 0) return nullptr;
     return std::unique_ptr<Transcoder>(new Transcoder(std::move(from), std::move(to)));
 }
 
+std::unique_ptr<Transcoder> Transcoder::open_labelled(std::string_view label) {
+    if (const WebEncoding* known = web_encoding(label)) {
+        std::unique_ptr<Transcoder> transcoder = open(known->icu_name);
+        if (transcoder) transcoder->change_characters(known->changes);
+        return transcoder;
+    }
+    if (label.find_first_of("/,") != std::string_view::npos) return nullptr;  // ICU would see a path or options
+    std::unique_ptr<Transcoder> transcoder = open(std::string(label));
+    return transcoder && transcoder->keeps("<meta charset=a+b>") ? std::move(transcoder) : nullptr;
+}
+
 Transcoder::Transcoder(Converter from, Converter to) : from_(std::move(from)), to_(std::move(to)) {
+    UErrorCode status = U_ZERO_ERROR;
+    ucnv_setToUCallBack(from_.get(), mark_invalid, &changes_, nullptr, nullptr, &status);
     if (ucnv_getMaxCharSize(from_.get()) > 1) return;
     std::string all_ascii(128, '\0');
     std::iota(all_ascii.begin(), all_ascii.end(), '\0');
+    extends_ascii_ = keeps(all_ascii);
+}
+
+bool Transcoder::keeps(std::string_view text) {
     Bytes converted;
-    convert(all_ascii, true, converted);
-    extends_ascii_ = converted.view() == all_ascii;
+    convert(text, true, converted);
+    return converted.view() == text;
+}
+
+void Transcoder::change_characters(std::u16string_view changes) {
+    changes_ = changes;
+    if (changes.empty() || ucnv_getMaxCharSize(from_.get()) > 1) return;
+    std::vector<std::string> texts;
+    for (unsigned byte = 0; byte <= UINT8_MAX; ++byte) {
+        Bytes text;
+        convert(std::string(1, static_cast<char>(byte)), true, text);
+        texts.emplace_back(text.view());
+    }
+    for (; !changes.empty(); changes.remove_prefix(2)) {
+        std::array<char, U8_MAX_LENGTH> text{};
+        char* end = text.data();
+        append_code_point(changes[1], end);
+        texts[changes[0]].assign(text.data(), end);
+    }
+    byte_texts_ = std::move(texts);
 }
 
 bool Transcoder::leaves_alone(std::string_view text) const {
@@ -70,6 +108,10 @@ bool Transcoder::is_wide() const {
 }
 
 void Transcoder::convert(std::string_view part, bool is_last, Bytes& out) {
+    if (!byte_texts_.empty()) {
+        for (const char byte : part) out.append(byte_texts_[static_cast<std::uint8_t>(byte)]);
+        return;
+    }
     std::array<UChar, 2048> pivot;
     UChar* pivot_read = pivot.data();
     UChar* pivot_write = pivot.data();

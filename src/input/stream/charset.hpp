@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "input/stream/byte_source.hpp"
 
@@ -14,8 +15,15 @@ namespace mpindex {
 /// UTF-8, so that one later check serves every encoding.
 class Transcoder {
 public:
+    Transcoder(const Transcoder&) = delete;
+    Transcoder& operator=(const Transcoder&) = delete;
+
     /// Null if ICU does not know the name.
     [[nodiscard]] static std::unique_ptr<Transcoder> open(const std::string& encoding);
+
+    /// For a charset that a page or a header declares: what browsers take the label to mean, or else what ICU does, if
+    /// that encoding could have spelt the label. Null if there is none.
+    [[nodiscard]] static std::unique_ptr<Transcoder> open_labelled(std::string_view label);
 
     /// Whether even ASCII takes several bytes, as in UTF-16, so that records cannot be found before converting.
     [[nodiscard]] bool is_wide() const;
@@ -31,9 +39,14 @@ private:
 
     Transcoder(Converter from, Converter to);
 
+    [[nodiscard]] bool keeps(std::string_view text);
+    void change_characters(std::u16string_view changes);
+
     Converter from_;
     Converter to_;
     bool extends_ascii_ = false;
+    std::u16string_view changes_;
+    std::vector<std::string> byte_texts_;  // takes ICU's place for an encoding of single bytes that has changes
 };
 
 /// If `encoding` or else a byte order mark says that `source` is in a wide encoding, makes it UTF-8 and returns true.

@@ -158,8 +158,8 @@ private:
 
     /// Crawlers put a dictionary, itself compressed or not, into a frame that zstd skips.
     void load_dictionary(std::uint64_t size) {
-        const std::string_view start = look_ahead(ZSTD_SKIPPABLEHEADERSIZE + ZSTD_FRAMEHEADERSIZE_MAX)
-                                           .substr(ZSTD_SKIPPABLEHEADERSIZE, size);
+        const std::string_view start =
+            look_ahead(ZSTD_SKIPPABLEHEADERSIZE + ZSTD_FRAMEHEADERSIZE_MAX).substr(ZSTD_SKIPPABLEHEADERSIZE, size);
         const std::uint32_t magic = start.size() >= sizeof magic ? load<std::uint32_t>(start.data()) : 0;
         if (magic != ZSTD_MAGIC_DICTIONARY && magic != ZSTD_MAGICNUMBER) return;
         std::uint64_t room = magic == ZSTD_MAGICNUMBER ? ZSTD_getFrameContentSize(start.data(), start.size()) : size;
