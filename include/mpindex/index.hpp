@@ -17,9 +17,9 @@ namespace mpindex {
 /// A document's place in input order, from 0. It holds for the Index that gave it; compacting renumbers documents.
 using DocumentNumber = std::uint64_t;
 
-/// `tokens` and `postings` include those of deleted documents until the index is compacted.
+/// Deleted documents count in `deleted` and `bytes` alone, until the index is compacted.
 struct IndexStats {
-    std::uint64_t documents = 0;  ///< without the deleted ones
+    std::uint64_t documents = 0;
     std::uint64_t deleted = 0;
     std::uint64_t skipped = 0;  ///< records that were read but not indexed
     std::uint64_t tokens = 0;
@@ -65,7 +65,7 @@ struct Posting {
     std::span<const std::uint32_t> positions;  ///< empty in an index that keeps none
 };
 
-/// The view lasts for the call that receives it. The counts include deleted documents until the index is compacted.
+/// The view lasts for the call that receives it. An index without frequencies counts one occurrence a document.
 struct TermCounts {
     std::string_view term;
     std::uint64_t documents = 0;
@@ -73,7 +73,7 @@ struct TermCounts {
 };
 
 /// Reads one commit of an index; later commits do not change what it sees. It needs no MPI, and any number of threads
-/// may use it at once. Deleted documents are never matched or found. Any call may throw CorruptFile.
+/// may use it at once. Deleted documents count in no answer. Any call may throw CorruptFile.
 class Index {
 public:
     /// Reads no postings. Throws Error if `folder` holds no finished index.
@@ -82,6 +82,7 @@ public:
     Index& operator=(Index&&) noexcept;
     ~Index();
 
+    [[nodiscard]] const std::string& folder() const;
     [[nodiscard]] const IndexSettings& settings() const;
     [[nodiscard]] IndexStats stats() const;
 

@@ -1,6 +1,16 @@
 #include "index/counts.hpp"
 
+#include <algorithm>
+#include <array>
+
 namespace mpindex {
+
+bool is_about_a_file(std::string_view reason) {
+    constexpr std::array reasons{"binary file",         "file without records",       "not a regular file",
+                                 "folder already read", "not part of the collection", "broken link",
+                                 "unknown format",      "damaged or truncated file"};
+    return std::ranges::count(reasons, reason) > 0;
+}
 
 Counts& Counts::operator+=(const Counts& other) {
     documents += other.documents;
@@ -22,7 +32,13 @@ void Counts::remove_documents(const Counts& some) {
     verbosity -= some.verbosity;
 }
 
-std::uint64_t Counts::skipped_records() const {
+std::uint64_t Counts::skipped_files() const {
+    std::uint64_t total = 0;
+    for (const auto& [reason, count] : skipped) total += is_about_a_file(reason) ? count : 0;
+    return total;
+}
+
+std::uint64_t Counts::skips() const {
     std::uint64_t total = 0;
     for (const auto& [reason, count] : skipped) total += count;
     return total;

@@ -3,11 +3,15 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <string_view>
 
 namespace mpindex {
 
 /// The unit of `Counts::verbosity`.
 inline constexpr std::uint64_t verbosity_scale = 1 << 16;
+
+/// Whether skips for this reason are of files, and not of records.
+[[nodiscard]] bool is_about_a_file(std::string_view reason);
 
 /// Totals over documents.
 struct Counts {
@@ -35,7 +39,10 @@ struct Counts {
     /// Takes out documents that these counts include. What was skipped or tallied stays.
     void remove_documents(const Counts& some);
 
-    [[nodiscard]] std::uint64_t skipped_records() const;
+    /// Each skip is of a record, or of a file whose records are unknown.
+    [[nodiscard]] std::uint64_t skips() const;
+    [[nodiscard]] std::uint64_t skipped_files() const;
+    [[nodiscard]] std::uint64_t skipped_records() const { return skips() - skipped_files(); }
     bool operator==(const Counts&) const = default;
 
     template <class Archive>

@@ -4,6 +4,7 @@
 // the empty set.
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -25,6 +26,16 @@ constexpr std::uint32_t count_bits(std::uint64_t word) {
 
 [[nodiscard]] inline bool has_document(std::string_view bitmap, std::uint32_t document) {
     return !bitmap.empty() && (bitmap[document / 8] >> document % 8 & 1) != 0;
+}
+
+/// Calls `visit` with each document of the set, in order.
+template <class Visit>
+void for_each_document(std::string_view bitmap, Visit visit) {
+    for (std::size_t byte = 0; byte < bitmap.size(); ++byte) {
+        for (unsigned bits = static_cast<unsigned char>(bitmap[byte]); bits != 0; bits &= bits - 1) {
+            visit(static_cast<std::uint32_t>(8 * byte) + static_cast<std::uint32_t>(std::countr_zero(bits)));
+        }
+    }
 }
 
 inline void add_document(std::string& bitmap, std::uint32_t document, std::uint64_t slice_documents) {

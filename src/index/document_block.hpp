@@ -25,6 +25,8 @@ struct DocumentBlock {
     std::string_view stats;
     std::string_view norms;   ///< a byte per document
     std::string_view stored;  ///< for StoredTexts; empty if the index keeps no text
+
+    [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(norms.size()); }
 };
 
 /// The id of a record that has none.

@@ -62,8 +62,8 @@ struct SegmentTrailer {
 
 inline constexpr std::size_t terms_per_block = 32;
 
-/// A term with at most this many occurrences keeps its lists in its dictionary entry.
-inline constexpr std::uint64_t max_inline_occurrences = 8;
+/// A term with at most this many postings, and no more positions, keeps its lists in its dictionary entry.
+inline constexpr std::uint64_t max_inline_values = 8;
 
 /// Stands where a width would, between a term's full blocks of positions and its variable-byte tail.
 inline constexpr char positions_tail_mark = '\xFF';

@@ -1,7 +1,5 @@
 #include "index/index_reader.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/hash.hpp"
@@ -26,15 +24,26 @@ SliceReader::SliceReader(const fs::path& index, SliceInfo info, PostingsLevel le
     : info_(std::move(info)),
       level_(level),
       segments_(open_segments(index / info_.name(), info_)),
-      documents_(segments_, size()) {
-    if (info_.deleted == 0) return;
-    const fs::path file = index / info_.name() / info_.deletions_name();
-    deletions_ = read_file(file);
-    if (hash_bytes(deletions_) != info_.deletions_checksum) {
-        throw CorruptFile(
-            fmt::format("{} is damaged: it does not match its checksum; restore it or build again with --overwrite",
-                        file.string()));
-    }
+      documents_(segments_, size()),
+      deletions_(index, info_) {}
+
+Counts SliceReader::counts_of(std::string_view bitmap) const {
+    constexpr std::uint64_t blocks_between_releases = 256;
+    Counts counts;
+    std::uint64_t blocks = 0;
+    std::uint32_t block_end = 0;
+    for_each_document(bitmap, [&](std::uint32_t first) {
+        if (first < block_end) return;
+        const DocumentBlock block = documents_.block_of(first);
+        block_end = block.first_document + block.size();
+        const char* at = block.stats.data();
+        for (std::uint32_t document = block.first_document; document < block_end; ++document) {
+            const DocumentStats stats = get_stats(at);
+            if (has_document(bitmap, document)) counts.add_document(stats.length, stats.distinct_terms);
+        }
+        if (++blocks % blocks_between_releases == 0) release_pages();
+    });
+    return counts;
 }
 
 std::optional<TermInfo> SliceReader::find_term(std::string_view term) const {
@@ -80,6 +89,15 @@ IndexReader::IndexReader(fs::path folder, Manifest manifest)
 void IndexReader::open_slices() {
     slices_.clear();
     for (const SliceInfo& slice : manifest_.slices) slices_.emplace_back(folder_, slice, manifest_.settings.postings);
+}
+
+Counts IndexReader::live_totals() const {
+    Counts totals = manifest_.totals();
+    for (const SliceReader& slice : slices_) {
+        const std::optional<Counts>& recorded = slice.info().deleted_counts;
+        totals.remove_documents(recorded ? *recorded : slice.counts_of(slice.deletions()));
+    }
+    return totals;
 }
 
 std::optional<DocumentAddress> IndexReader::find_id(std::string_view id) const {

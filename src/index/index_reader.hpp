@@ -3,7 +3,7 @@
 #include <deque>
 #include <optional>
 
-#include "index/document_bitmap.hpp"
+#include "index/deletions.hpp"
 #include "index/document_table.hpp"
 #include "index/manifest.hpp"
 #include "index/term_cursor.hpp"
@@ -31,8 +31,12 @@ public:
     [[nodiscard]] std::optional<std::uint32_t> find_id(std::string_view id) const;
 
     /// A bit per document, lowest first; empty if none is deleted.
-    [[nodiscard]] std::string_view deletions() const { return deletions_; }
-    [[nodiscard]] bool is_deleted(std::uint32_t document) const { return has_document(deletions_, document); }
+    [[nodiscard]] std::string_view deletions() const { return deletions_.bitmap(); }
+    [[nodiscard]] bool is_deleted(std::uint32_t document) const { return has_document(deletions(), document); }
+    [[nodiscard]] const Deletions& deleted() const { return deletions_; }
+
+    /// The totals of the documents in `bitmap`, read from their rows.
+    [[nodiscard]] Counts counts_of(std::string_view bitmap) const;
 
     void release_pages() const;
 
@@ -41,7 +45,7 @@ private:
     PostingsLevel level_;
     std::vector<SegmentFile> segments_;
     DocumentTable documents_;
-    std::string deletions_;
+    Deletions deletions_;
 };
 
 struct DocumentAddress {
@@ -63,6 +67,9 @@ public:
     [[nodiscard]] const Manifest& manifest() const { return manifest_; }
     [[nodiscard]] const IndexSettings& settings() const { return manifest_.settings; }
     [[nodiscard]] const std::deque<SliceReader>& slices() const { return slices_; }
+
+    /// The totals of all slices, without the deleted documents.
+    [[nodiscard]] Counts live_totals() const;
 
     [[nodiscard]] std::optional<DocumentAddress> find_id(std::string_view id) const;
 

@@ -47,6 +47,7 @@ struct SliceInfo {
 struct InputInfo {
     std::vector<std::string> names;  ///< of its first arguments, without their folders
     std::uint64_t bytes = 0;
+    std::string root;  ///< the folder whose files have sources without a folder's name in front, or empty
     std::string unknown_keys;
 };
 

@@ -59,6 +59,7 @@ void for_each_key(Counts& counts, auto key) {
 void for_each_key(InputInfo& input, auto key) {
     key("names", input.names);
     key("bytes", input.bytes);
+    key("root", input.root);
 }
 
 void for_each_key(SliceInfo& slice, auto key) {
@@ -214,6 +215,10 @@ Manifest parse_manifest(std::string_view text, const fs::path& file) {
             throw LaterRelease("requires the feature " + printable(required.front().dump()));
         }
         for (const char* key : {"checksum", "format_version", "required"}) json.erase(key);
+        // Version 1 did not say which folder its sources start from.
+        for (Json& input : json.emplace("inputs", Json::array()).first.value()) {
+            if (input.value("names", Json::array()).size() == 1) input.emplace("root", input["names"][0]);
+        }
         Manifest manifest;
         ManifestReader::read(json, manifest);
         return manifest;

@@ -25,6 +25,9 @@ public:
         check_terms();
         check_documents();
         check_ids();
+        const std::optional<Counts>& deleted = slice_.info().deleted_counts;
+        require(range_ > 0 || !deleted || *deleted == slice_.counts_of(slice_.deletions()),
+                "its slice's deleted documents differ from their totals");
         for_each_skipped(segment_, [&](const SkippedRecord&) { ++totals_.skipped; });
         return totals_;
     }
@@ -75,8 +78,7 @@ private:
             documents += list.documents().size();
             require(term.skips() == 0 || list.skip(block).last_document + 1 == next, "a skip entry is not its block's");
         }
-        require(documents == term.documents &&
-                    (occurrences == term.occurrences || settings_.postings == PostingsLevel::docs),
+        require(documents == term.documents && occurrences == term.occurrences,
                 "a list differs from its dictionary entry");
         totals_.postings += documents;
         totals_.occurrences += term.occurrences;
@@ -159,7 +161,7 @@ void check_totals(const fs::path& index, const SliceInfo& slice, const IndexSett
     };
     require(totals.documents == counts.documents, "documents");
     require(totals.ids == counts.documents && totals.id_balance == 0, "ids");
-    require(totals.skipped == counts.skipped_records(), "skipped records");
+    require(totals.skipped == counts.skips(), "skipped records");
     require(totals.postings == counts.postings && totals.postings_balance == 0, "postings");
     require(
         settings.postings == PostingsLevel::docs || (totals.occurrences == counts.tokens && totals.length_balance == 0),

@@ -32,6 +32,9 @@ void SegmentFile::read_footer(const SegmentInfo& info) {
         hash_bytes({end - footer_bytes, footer_bytes - sizeof trailer_.checksum}) != info.checksum) {
         fail("its footer does not match the manifest");
     }
+    if (version() > format_version) {
+        throw Error(fmt::format("{} has format version {}, which needs a later mpindex", path_.string(), version()));
+    }
     for (std::size_t i = 0; i < trailer_.sections; ++i) {
         const auto entry = load<SectionEntry>(end - footer_bytes + i * sizeof(SectionEntry));
         const std::string_view name(entry.name.data(), strnlen(entry.name.data(), entry.name.size()));
@@ -40,6 +43,8 @@ void SegmentFile::read_footer(const SegmentInfo& info) {
             extents_[static_cast<std::size_t>(known - section_names.begin())] = {entry.offset, entry.bytes};
         } else if (entry.required != 0) {
             throw Error(fmt::format("{} has a section '{}', which needs a later mpindex", path_.string(), name));
+        } else {
+            unknown_section_ = name;
         }
     }
     checked_ = std::vector<std::atomic<bool>>((trailer_.data_bytes + page_bytes - 1) / page_bytes);

@@ -18,6 +18,9 @@ public:
     SegmentFile(fs::path path, const SegmentInfo& info);
 
     [[nodiscard]] const fs::path& path() const { return path_; }
+    [[nodiscard]] std::uint32_t version() const { return trailer_.version; }
+    /// The name of a section that a later release wrote and a reader may ignore, or nothing.
+    [[nodiscard]] const std::string& unknown_section() const { return unknown_section_; }
     [[nodiscard]] std::uint64_t size(Section section) const { return extent(section).bytes; }
 
     /// Checked bytes of a section, padded as a Buffer is. Throws CorruptFile.
@@ -71,6 +74,7 @@ private:
     fs::path path_;
     std::unique_ptr<char, Unmap> mapping_;
     SegmentTrailer trailer_;
+    std::string unknown_section_;
     std::array<Extent, section_names.size()> extents_;
     mutable std::vector<std::atomic<bool>> checked_;
 };

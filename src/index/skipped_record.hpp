@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string_view>
 
 #include "codec/varint.hpp"
@@ -19,6 +20,15 @@ struct SkippedRecord {
 };
 
 inline constexpr std::string_view duplicate_reason = "duplicate id";
+
+/// The cause of a skip for that reason.
+[[nodiscard]] std::string duplicate_cause(std::string_view id);
+
+/// The id that a skip names, which only that of a duplicate does.
+[[nodiscard]] std::optional<std::string_view> id_named_by(const SkippedRecord& skipped);
+
+/// The same skip, once the document with that id is deleted.
+[[nodiscard]] SkippedRecord without_id(SkippedRecord skipped);
 
 /// Appends the record's encoding, preceded by its size in four bytes.
 void append_skipped(Bytes& out, const SkippedRecord& skipped);

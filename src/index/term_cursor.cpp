@@ -43,7 +43,11 @@ bool TermCursor::next() {
     const std::uint64_t code = get_varint(at_);
     info_.documents = static_cast<std::uint32_t>(code >> 1);
     info_.occurrences = info_.documents + ((code & 1) != 0 ? get_varint(at_) : 0);
-    if (info_.occurrences <= max_inline_occurrences) {
+    // Version 1 went by the occurrences at every level, and counted them even where it kept no frequencies.
+    const bool goes_by_occurrences = info_.level == PostingsLevel::positions || info_.segment->version() == 1;
+    const bool is_inline = (goes_by_occurrences ? info_.occurrences : info_.documents) <= max_inline_values;
+    if (info_.level == PostingsLevel::docs) info_.occurrences = info_.documents;
+    if (is_inline) {
         info_.inline_lists = get_string(at_).data();
         return true;
     }

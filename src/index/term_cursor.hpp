@@ -11,7 +11,7 @@ struct TermInfo {
     const SegmentFile* segment = nullptr;
     PostingsLevel level = PostingsLevel::positions;
     std::uint32_t documents = 0;
-    std::uint64_t occurrences = 0;
+    std::uint64_t occurrences = 0;       ///< the sum of the frequencies, which are 1 where the index keeps none
     Impacts impacts{};                   ///< only if the list has a full block
     const char* inline_lists = nullptr;  ///< the postings and then the positions, if the entry holds them
     std::uint64_t postings_offset = 0;

@@ -110,10 +110,10 @@ char* TermWriter::write_long_lists(char* entry) {
 
 void TermWriter::end_term() {
     Bytes& entries = entries_.tail();
-    const bool repeated = occurrences_ != documents_;
+    const bool repeated = occurrences_ != documents_ && level_ != PostingsLevel::docs;
     char* out = put_varint(entries.room(max_tail_bytes), std::uint64_t{documents_} << 1 | repeated);
     if (repeated) out = put_varint(out, occurrences_ - documents_);
-    if (occurrences_ <= max_inline_occurrences) {
+    if ((level_ == PostingsLevel::positions ? occurrences_ : documents_) <= max_inline_values) {
         char* const end = put_positions_tail(put_postings_tail(out + 1));
         *out = static_cast<char>(end - out - 1);
         entries.set_end(end);

@@ -20,32 +20,26 @@ Vocabulary::Vocabulary(const IndexReader& index, std::string_view prefix, std::s
 
 bool Vocabulary::next() {
     TermMerger<Cursor>& merger = *merger_;
-    if (merger.done()) return false;
-    term_.clear();
-    term_.append(merger.top().term());
     entries_.clear();
-    do {
-        entries_.push_back({merger.top().slice, merger.top().terms.info()});
-        merger.pop();
-    } while (!merger.done() && merger.top().term() == term());
-    return true;
-}
-
-std::uint64_t Vocabulary::documents() const {
-    std::uint64_t total = 0;
-    for (const Entry& entry : entries_) total += entry.info.documents;
-    return total;
-}
-
-std::uint64_t Vocabulary::occurrences() const {
-    std::uint64_t total = 0;
-    for (const Entry& entry : entries_) total += entry.info.occurrences;
-    return total;
+    live_ = {};
+    while (entries_.empty() && !merger.done()) {
+        term_.clear();
+        term_.append(merger.top().term());
+        do {
+            const Cursor& top = merger.top();
+            const ListCounts live = top.slice->deleted().live_counts(top.terms.info());
+            if (live.documents > 0) entries_.push_back({top.slice, top.terms.info()});
+            live_.documents += live.documents;
+            live_.occurrences += live.occurrences;
+            merger.pop();
+        } while (!merger.done() && merger.top().term() == term());
+    }
+    return !entries_.empty();
 }
 
 std::uint64_t count_terms(const IndexReader& index) {
     std::uint64_t terms = 0;
-    if (index.slices().size() == 1) {
+    if (index.slices().size() == 1 && index.slices()[0].deletions().empty()) {
         for (const SegmentInfo& segment : index.slices()[0].info().segments) terms += segment.terms;
     } else {
         for (Vocabulary vocabulary(index); vocabulary.next();) ++terms;

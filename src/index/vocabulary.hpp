@@ -8,10 +8,10 @@
 
 namespace mpindex {
 
-/// Walks the terms of all segments of an index in byte order. It starts before the first.
+/// Walks the terms of the live documents of an index in byte order. It starts before the first.
 class Vocabulary {
 public:
-    /// A term's entry in one slice. Its counts include deleted documents.
+    /// A term's entry in a slice where it has a live document. The entry's own counts include the deleted ones.
     struct Entry {
         const SliceReader* slice;
         TermInfo info;
@@ -29,8 +29,8 @@ public:
     [[nodiscard]] std::string_view term() const { return term_.view(); }
     /// In the order of the slices.
     [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
-    [[nodiscard]] std::uint64_t documents() const;
-    [[nodiscard]] std::uint64_t occurrences() const;
+    [[nodiscard]] std::uint64_t documents() const { return live_.documents; }
+    [[nodiscard]] std::uint64_t occurrences() const { return live_.occurrences; }
 
 private:
     struct Cursor {
@@ -48,9 +48,10 @@ private:
     std::optional<TermMerger<Cursor>> merger_;
     Bytes term_;
     std::vector<Entry> entries_;
+    ListCounts live_;
 };
 
-/// The distinct terms of all slices.
+/// The distinct terms of the live documents.
 [[nodiscard]] std::uint64_t count_terms(const IndexReader& index);
 
 }  // namespace mpindex

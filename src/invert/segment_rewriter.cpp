@@ -1,7 +1,5 @@
 #include "invert/segment_rewriter.hpp"
 
-#include <fmt/core.h>
-
 #include "base/hash.hpp"
 #include "index/document_writer.hpp"
 #include "index/id_cursor.hpp"
@@ -88,16 +86,17 @@ private:
 
 class SegmentRewriter {
 public:
-    SegmentRewriter(File& file, std::span<const SourceSlice> sources, TermRange range, const IndexSettings& settings,
-                    const MergeResources& resources, Counts& counts)
+    SegmentRewriter(File& file, std::span<const SourceSlice> sources, TermRange range, const RewriteContext& context,
+                    Counts& counts)
         : segment_(file),
           sources_(sources),
           range_(range),
-          settings_(settings),
-          resources_(resources),
+          settings_(context.settings),
+          resources_(context.resources),
+          is_live_(context.is_live),
           counts_(counts),
-          spill_{resources.scratch, resources.memory_bytes / 16},
-          encoder_(settings.store) {
+          spill_{resources_.scratch, resources_.memory_bytes / 16},
+          encoder_(settings_.store) {
         for (const SourceSlice& slice : sources) {
             const std::span<const SegmentFile> files = slice.reader().segments();
             const std::size_t first = range.number * files.size() / range.count;
@@ -151,8 +150,8 @@ private:
                 for (std::uint32_t next = first; next < std::min(first + stretch, reader.size());) {
                     const DocumentBlock block = reader.documents().block_of(next, text);
                     if (block.first_document >= first) copy_block(block, slice, writer);
-                    next = block.first_document + static_cast<std::uint32_t>(block.norms.size());
-                    step(64 + block.stored.size() / 64);
+                    next = block.first_document + block.size();
+                    step(64 + (block.names.size() + block.stored.size()) / 64);
                 }
             }
         }
@@ -161,7 +160,7 @@ private:
 
     void copy_block(DocumentBlock block, const SourceSlice& slice, DocumentWriter& writer) {
         const std::uint32_t first = std::exchange(block.first_document, slice.number_of(block.first_document));
-        const auto size = static_cast<std::uint32_t>(block.norms.size());
+        const std::uint32_t size = block.size();
         Bytes stats;
         std::string norms;
         const char* at = block.stats.data();
@@ -210,20 +209,20 @@ private:
             append_skipped(segment_.tail(), skipped);
             segment_.settle();
             ++counts_.skipped[std::string(skipped.reason)];
-            step(16);
+            step(16 + skipped.cause.size() / 2);
         };
         std::uint32_t next = 0;
         const auto list_losers_before = [&](std::uint32_t end) {
             for (; next < end && !slice.losers().empty(); ++next) {
                 if (!has_document(slice.losers(), next)) continue;
                 const DocumentName name = reader.documents().name(next);
-                list({next, name.record, 0, name.source, duplicate_reason,
-                      fmt::format("another record has the id \"{}\"", name.id)});
+                list({next, name.record, 0, name.source, duplicate_reason, duplicate_cause(name.id)});
             }
         };
         for_each_skipped(reader.segments()[0], [&](const SkippedRecord& skipped) {
             list_losers_before(skipped.next_document);
-            list(skipped);
+            const std::optional<std::string_view> id = id_named_by(skipped);
+            list(id && !is_live_(*id) ? without_id(skipped) : skipped);
         });
         list_losers_before(reader.size());
         counts_.bad_records += reader.info().counts.bad_records;
@@ -235,6 +234,7 @@ private:
     TermRange range_;
     const IndexSettings& settings_;
     const MergeResources& resources_;
+    const std::function<bool(std::string_view)>& is_live_;
     Counts& counts_;
     SpillPolicy spill_;
     std::vector<SourceSegment> overlapping_;
@@ -246,8 +246,8 @@ private:
 }  // namespace
 
 SegmentInfo rewrite_segment(File& file, std::span<const SourceSlice> sources, TermRange range,
-                            const IndexSettings& settings, const MergeResources& resources, Counts& counts) {
-    return SegmentRewriter(file, sources, range, settings, resources, counts).write();
+                            const RewriteContext& context, Counts& counts) {
+    return SegmentRewriter(file, sources, range, context, counts).write();
 }
 
 }  // namespace mpindex

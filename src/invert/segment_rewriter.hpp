@@ -37,10 +37,16 @@ struct TermRange {
     std::uint32_t count = 1;
 };
 
+struct RewriteContext {
+    const IndexSettings& settings;
+    MergeResources resources;
+    /// Whether a document of the index has this id. A skip that names any other loses the name.
+    std::function<bool(std::string_view)> is_live;
+};
+
 /// Writes one segment of the slice that `sources` become, and adds what it holds to `counts`.
 /// `file` is empty, and is the caller's to sync.
 [[nodiscard]] SegmentInfo rewrite_segment(File& file, std::span<const SourceSlice> sources, TermRange range,
-                                          const IndexSettings& settings, const MergeResources& resources,
-                                          Counts& counts);
+                                          const RewriteContext& context, Counts& counts);
 
 }  // namespace mpindex

@@ -118,9 +118,11 @@ Html show_terms(const Survey& survey, const Counts& totals) {
                  bar(static_cast<double>(terms[i].occurrences), static_cast<double>(terms[0].occurrences)),
                  share_of(terms[i].documents, totals.documents));
     }
+    std::uint64_t all_occurrences = 0;
+    for (const auto& [frequency, count] : survey.frequencies) all_occurrences += frequency * count;
     const Html headings = html(R"(<td><th class="text">Term<th>Occurrences<td><th>In documents)");
-    return html("<p>These make up {} of all tokens.</p><div class=\"columns\">{}{}</div>\n",
-                share_of(occurrences, totals.tokens), table(headings, halves[0]),
+    return html("<p>These make up {} of all occurrences.</p><div class=\"columns\">{}{}</div>\n",
+                share_of(occurrences, all_occurrences), table(headings, halves[0]),
                 terms.size() > 1 ? table(headings, halves[1]) : Html{});
 }
 

@@ -32,7 +32,7 @@ std::vector<Part> parts_of(const IndexReader& index, std::uint64_t term_count) {
          "document",
          totals.documents},
         {"Id look-up", "from an id to its document", {ids}, "document", totals.documents},
-        {"Skipped records", "places and causes", {skipped}, "record", totals.skipped_records()}};
+        {"Skipped records", "places and causes", {skipped}, "skip", totals.skips()}};
     Part rest{"Framing", "checksums and footers"};
     for (const SliceReader& slice : index.slices()) {
         rest.bytes += slice.info().bytes();
@@ -78,6 +78,9 @@ Html show_skipped(const Survey& survey, const Counts& totals) {
                    : html("<p>{} of {} ({}) gave no document. The index’s <code>{}</code> lists them all.</p>\n",
                           with_commas(skipped), counted(totals.documents + skipped, "record"),
                           share_of(skipped, totals.documents + skipped), skipped_name);
+    if (const std::uint64_t files = totals.skipped_files(); files > 0) {
+        out += html("<p>Left out in whole or in part: {}.</p>\n", counted(files, "file"));
+    }
     for (const auto& [reason, count] : totals.skipped) {
         const auto examples = survey.first_skipped.find(reason);
         if (examples == survey.first_skipped.end()) continue;

@@ -36,8 +36,8 @@ Html describe_command(const BuildLog& log) {
                 log.slices_kept > 0 ? ", keeping " + counted(log.slices_kept, "slice") + " of an earlier run" : "");
 }
 
-Html headlines(const Manifest& manifest, const Survey& survey, const std::optional<Profile>& profile) {
-    const Counts totals = manifest.totals();
+Html headlines(const Manifest& manifest, const Counts& totals, const Survey& survey,
+               const std::optional<Profile>& profile) {
     const auto sum = [&](auto of_slice) {
         return std::transform_reduce(manifest.slices.begin(), manifest.slices.end(), std::uint64_t{0}, std::plus{},
                                      of_slice);
@@ -45,8 +45,8 @@ Html headlines(const Manifest& manifest, const Survey& survey, const std::option
     const std::uint64_t deleted = sum(std::mem_fn(&SliceInfo::deleted));
     const std::uint64_t bytes = sum(std::mem_fn(&SliceInfo::bytes));
     const std::uint64_t segments = sum([](const SliceInfo& slice) { return slice.segments.size(); });
-    Html out = headline("Documents", with_commas(totals.documents - deleted),
-                        counted(totals.skipped_records(), "record") + " skipped");
+    Html out =
+        headline("Documents", with_commas(totals.documents), counted(totals.skipped_records(), "record") + " skipped");
     out += headline("Tokens", with_commas(totals.tokens), counted(totals.postings, "posting"));
     out += headline("Terms", with_commas(survey.terms), "distinct");
     out += headline("Index", human_bytes(bytes),
@@ -61,22 +61,15 @@ Html headlines(const Manifest& manifest, const Survey& survey, const std::option
     }
     out = html("<dl>\n{}</dl>\n", out);
     if (deleted > 0) {
-        out += html(
-            "<p class=\"note\">Until <code>mpindex compact</code> is run, all figures but the first include {}.</p>\n",
-            counted(deleted, "deleted document"));
+        out += html("<p class=\"note\">Until <code>mpindex compact</code> is run, the sizes in bytes include {}.</p>\n",
+                    counted(deleted, "deleted document"));
     }
     return out;
 }
 
-bool counts_every_token(const Survey& survey, const Counts& totals) {
-    std::uint64_t tokens = 0;
-    for (const auto& [occurrences, terms] : survey.frequencies) tokens += occurrences * terms;
-    return tokens == totals.tokens;
-}
-
 Html page_of(const IndexReader& index, const std::optional<Profile>& profile) {
     const Survey survey = survey_index(index);
-    const Counts totals = index.manifest().totals();
+    const Counts totals = index.live_totals();
 
     Html links;
     Html sections;
@@ -95,16 +88,17 @@ Html page_of(const IndexReader& index, const std::optional<Profile>& profile) {
                  build_log_name));
     }
     if (!index.slices().empty()) add("bytes", "Where the bytes go", show_bytes(index, survey));
-    if (!counts_every_token(survey, totals)) {
-        add("laws", "Vocabulary",
-            html("<p>There are no counts to show: an index built with <code>--postings docs</code> loses its terms’ "
-                 "occurrences when slices are compacted or merged.</p>\n"));
-    } else if (survey.terms > 0) {
-        add("laws", "Vocabulary", show_laws(survey));
+    if (survey.terms > 0) {
+        Html laws = show_laws(survey);
+        if (index.settings().postings == PostingsLevel::docs) {
+            laws +=
+                html("<p class=\"note\">The index keeps no frequencies, so a term counts once in each document.</p>\n");
+        }
+        add("laws", "Vocabulary", laws);
         add("terms", "Commonest terms", show_terms(survey, totals));
+        add("lengths", "Document lengths", show_lengths(survey, totals));
     }
-    if (survey.terms > 0) add("lengths", "Document lengths", show_lengths(survey, totals));
-    add("skipped", "Skipped records", show_skipped(survey, totals));
+    add("skipped", "Skipped records", show_skipped(survey, index.manifest().totals()));
 
     const std::string name = fs::canonical(index.folder()).filename().string();
     return html(R"(<!DOCTYPE html>
@@ -125,7 +119,8 @@ Html page_of(const IndexReader& index, const std::optional<Profile>& profile) {
 </html>
 )",
                 name, Html{std::string(style_sheet)}, profile ? describe_command(profile->log) : Html{},
-                describe_settings(index.settings()), headlines(index.manifest(), survey, profile), links, sections);
+                describe_settings(index.settings()), headlines(index.manifest(), totals, survey, profile), links,
+                sections);
 }
 
 }  // namespace

@@ -44,6 +44,17 @@ void keep_largest(std::vector<Item>& leaders, std::size_t limit, Size Item::*mem
     if (leaders.size() > limit) leaders.pop_back();
 }
 
+/// Its number in the whole index. The list must have one.
+std::uint64_t first_live_document(const SliceReader& slice, const TermInfo& list) {
+    PostingsCursor postings(list);
+    for (std::uint32_t block = 0;; ++block) {
+        postings.load_block(block);
+        for (const std::uint32_t document : postings.documents()) {
+            if (!slice.is_deleted(document)) return slice.info().base + document;
+        }
+    }
+}
+
 class Surveyor {
 public:
     explicit Surveyor(const IndexReader& index) : index_(index) {}
@@ -58,16 +69,17 @@ public:
 
 private:
     void read_documents() {
-        const std::uint64_t all_tokens = index_.manifest().totals().tokens;
+        const std::uint64_t all_tokens = index_.live_totals().tokens;
         SpectrumCounter lengths;
         std::uint64_t tokens = 0;
         std::uint64_t sample_at = 1;
         for (const SliceReader& slice : index_.slices()) {
             slice.documents().for_each_block([&](const DocumentBlock& block) {
                 const char* at = block.stats.data();
-                for (std::uint32_t row = 0; row < block.norms.size(); ++row) {
+                for (std::uint32_t row = 0; row < block.size(); ++row) {
                     const std::uint32_t document = block.first_document + row;
                     const std::uint32_t length = get_stats(at).length;
+                    if (slice.is_deleted(document)) continue;
                     lengths.add(length);
                     if (length == 0) continue;
                     tokens += length;
@@ -76,7 +88,6 @@ private:
                         survey_.terms_by_tokens.push_back({static_cast<double>(tokens), 0});
                         sample_at = std::min(next_sample(tokens), all_tokens);
                     }
-                    if (slice.is_deleted(document)) continue;
                     keep_largest(survey_.longest, longest_documents, &LongDocument::length, length, [&] {
                         return LongDocument{slice.documents().name(document), length};
                     });
@@ -117,10 +128,7 @@ private:
             });
 
             const auto& [slice, info] = vocabulary.entries().front();
-            PostingsCursor postings(info);
-            postings.load_block(0);
-            const auto sample =
-                std::ranges::lower_bound(sampled_documents_, slice->info().base + postings.documents()[0]);
+            const auto sample = std::ranges::lower_bound(sampled_documents_, first_live_document(*slice, info));
             ++new_terms[static_cast<std::size_t>(sample - sampled_documents_.begin())];
             constexpr std::uint64_t usual_entry_bytes = 24;
             pages_.note_read(vocabulary.entries().size() * usual_entry_bytes + info.postings_bytes);

@@ -29,13 +29,13 @@ struct SkipExample {
     std::string cause;
 };
 
-/// What one pass over the documents and one over the terms tell. As in the manifest, counts include deleted documents.
+/// What one pass over the documents and one over the terms tell. Deleted documents are left out.
 struct Survey {
     std::uint64_t terms = 0;
     Spectrum frequencies;  ///< of terms
     Spectrum lengths;
     std::vector<CommonTerm> commonest;  ///< ties in byte order
-    std::vector<LongDocument> longest;  ///< none of them deleted
+    std::vector<LongDocument> longest;
     /// Exact points, spaced evenly on a logarithmic axis as far as whole ranks and documents allow.
     std::vector<Point> frequency_by_rank;
     std::vector<Point> terms_by_tokens;

@@ -66,9 +66,7 @@ std::vector<Hit> find_best(const Plan& plan, const SearchOptions& options, Accum
 
 MatchCount count_matches(const Plan& plan, std::size_t max_ids, Accumulators& accumulators) {
     const PlanNode& root = plan.root();
-    const auto has_deletions = [](const SliceReader& slice) { return !slice.deletions().empty(); };
-    if (root.statistics.terms.size() == 1 && max_ids == 0 &&
-        std::ranges::none_of(plan.index().slices(), has_deletions)) {
+    if (root.statistics.terms.size() == 1 && max_ids == 0) {
         return {root.cost, static_cast<std::uint64_t>(root.statistics.terms[0].occurrences)};
     }
     MatchCount count;

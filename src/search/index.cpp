@@ -8,7 +8,6 @@
 #include "index/vocabulary.hpp"
 #include "search/evaluate.hpp"
 #include "search/id_reader.hpp"
-#include "search/occurrences.hpp"
 #include "search/query_parser.hpp"
 #include "search/snippet.hpp"
 
@@ -31,7 +30,7 @@ struct Index::State {
     };
 
     explicit State(const std::string& folder)
-        : reader(folder), totals(reader.manifest().totals()), collection(statistics_of(totals)) {}
+        : reader(folder), totals(reader.live_totals()), collection(statistics_of(totals)) {}
 
     /// Returns `work(tree, workspace)`. A workspace that an exception passes may be in any state, and is dropped.
     template <class Work>
@@ -53,7 +52,9 @@ struct Index::State {
     }
 
     [[nodiscard]] DocumentAddress address_of(DocumentNumber document) const {
-        if (!reader.slices().empty() && document - reader.slices().front().info().base < totals.documents) {
+        const auto& slices = reader.slices();
+        if (!slices.empty() && document >= slices.front().info().base &&
+            document < slices.back().info().base + slices.back().size()) {
             const DocumentAddress address = reader.address_of(document);
             if (!address.slice->is_deleted(address.document)) return address;
         }
@@ -72,6 +73,10 @@ Index::Index(Index&&) noexcept = default;
 Index& Index::operator=(Index&&) noexcept = default;
 Index::~Index() = default;
 
+const std::string& Index::folder() const {
+    return state_->reader.folder().native();
+}
+
 const IndexSettings& Index::settings() const {
     return state_->reader.settings();
 }
@@ -84,7 +89,7 @@ IndexStats Index::stats() const {
         stats.deleted += slice.deleted;
         stats.bytes += slice.bytes();
     }
-    stats.documents = totals.documents - stats.deleted;
+    stats.documents = totals.documents;
     return stats;
 }
 
@@ -162,9 +167,7 @@ void Index::postings(std::string_view term, const std::function<void(const Posti
 
 void Index::terms(std::string_view prefix, const std::function<void(const TermCounts&)>& visit) const {
     for (Vocabulary terms(state_->reader, prefix); terms.next();) {
-        TermCounts counts{terms.term(), terms.documents()};
-        for (const Vocabulary::Entry& entry : terms.entries()) counts.occurrences += occurrences_in(entry.info);
-        visit(counts);
+        visit({terms.term(), terms.documents(), terms.occurrences()});
     }
 }
 

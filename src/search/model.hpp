@@ -21,7 +21,7 @@ namespace mpindex {
 
 using LengthCode = std::uint8_t;
 
-/// Over all slices, deleted documents included.
+/// Of the live documents of all slices.
 struct CollectionStatistics {
     double documents = 0;  ///< those with at least one term
     double tokens = 0;

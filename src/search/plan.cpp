@@ -5,15 +5,16 @@
 #include <algorithm>
 
 #include "search/group_matcher.hpp"
-#include "search/occurrences.hpp"
 #include "search/phrase_matcher.hpp"
 #include "search/set_matcher.hpp"
 
 namespace mpindex {
 namespace {
 
-std::uint64_t numbered_documents(const IndexReader& index) {
-    return index.slices().empty() ? 0 : index.slices().back().info().base + index.slices().back().size();
+std::uint64_t live_documents(const IndexReader& index) {
+    std::uint64_t documents = 0;
+    for (const SliceReader& slice : index.slices()) documents += slice.size() - slice.info().deleted;
+    return documents;
 }
 
 void list_scored_words(PlanNode& node, std::vector<PlanNode*>& scored) {
@@ -32,7 +33,8 @@ void require_positions(const IndexReader& index) {
                     index.folder().string(), name_of(index.settings().postings)));
 }
 
-Plan::Plan(const IndexReader& index, const QueryNode& query) : index_(index), root_(look_up(query)) {}
+Plan::Plan(const IndexReader& index, const QueryNode& query)
+    : index_(index), documents_(live_documents(index)), root_(look_up(query)) {}
 
 void Plan::look_up_words(PlanNode& node) const {
     const std::vector<QueryTerm>& terms = node.query->terms;
@@ -42,8 +44,9 @@ void Plan::look_up_words(PlanNode& node) const {
     for (const SliceReader& slice : index_.slices()) {
         for (std::size_t i = 0; i < terms.size(); ++i) {
             const TermInfo& list = node.lists.emplace_back(slice.find_term(terms[i].text).value_or(TermInfo{}));
-            node.statistics.terms[i].documents += list.documents;
-            node.statistics.terms[i].occurrences += static_cast<double>(occurrences_in(list));
+            const ListCounts live = slice.deleted().remembered_live_counts(list);
+            node.statistics.terms[i].documents += static_cast<double>(live.documents);
+            node.statistics.terms[i].occurrences += static_cast<double>(live.occurrences);
         }
     }
     const TermStatistics rarest = std::ranges::min(node.statistics.terms, {}, &TermStatistics::documents);
@@ -51,7 +54,7 @@ void Plan::look_up_words(PlanNode& node) const {
 }
 
 PlanNode Plan::look_up(const QueryNode& query) const {
-    PlanNode node{.query = &query, .cost = numbered_documents(index_)};
+    PlanNode node{.query = &query, .cost = documents_};
     if (query.kind == QueryNode::Kind::words) look_up_words(node);
     if (query.kind != QueryNode::Kind::group) return node;
     if (query.clauses.empty()) return {.query = &query, .cost = 0};

@@ -18,7 +18,7 @@ struct PlanNode {
     std::vector<TermInfo> lists;  ///< by slice, then by term; without documents where the slice lacks the term
     ScoredWords statistics;
     std::unique_ptr<Scorer> scorer;
-    std::uint64_t cost = 0;         ///< at least its number of matches, and the same however the index is sliced
+    std::uint64_t cost = 0;  ///< at least its number of live matches, and the same in any index of those documents
     std::vector<PlanNode> clauses;  ///< by role, then by cost
 };
 
@@ -45,6 +45,7 @@ private:
     [[nodiscard]] std::unique_ptr<Matcher> words_matcher(const PlanNode& node, std::size_t slice) const;
 
     const IndexReader& index_;
+    std::uint64_t documents_;
     std::unique_ptr<Model> model_;
     bool has_bounds_ = false;
     PlanNode root_;

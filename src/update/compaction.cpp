@@ -5,6 +5,7 @@
 #include <boost/filesystem/operations.hpp>
 
 #include "comm/task_farm.hpp"
+#include "index/skipped_record.hpp"
 #include "invert/segment_rewriter.hpp"
 #include "pipeline/schedule.hpp"
 
@@ -52,15 +53,16 @@ fs::path staged_group(const Job& job, const SliceGroup& group) {
     return job.staging / fmt::format("compacted-{}", group.first);
 }
 
+bool is_in_a_group(std::uint64_t slice, std::span<const SliceGroup> groups) {
+    return std::ranges::any_of(groups,
+                               [&](const SliceGroup& group) { return group.first <= slice && slice < group.end; });
+}
+
 /// Prepares the folders and the losers' bitmaps, and lists a task for each segment.
 std::string plan_tasks(const Job& job, std::vector<SliceGroup> groups, const SliceBitmaps& losers) {
     for (const auto& [slice, bitmap] : losers) {
-        File::create(losers_file(job, slice)).write(bitmap);
-        const std::uint64_t number = slice;
-        if (std::ranges::none_of(
-                groups, [&](const SliceGroup& group) { return group.first <= number && number < group.end; })) {
-            groups.push_back({slice, slice + 1});
-        }
+        write_file(losers_file(job, slice), bitmap);
+        if (!is_in_a_group(slice, groups)) groups.push_back({slice, slice + 1});
     }
     // From the last, so that replacing a group moves none that is still to come.
     std::ranges::sort(groups, std::greater(), &SliceGroup::first);
@@ -79,10 +81,60 @@ std::string plan_tasks(const Job& job, std::vector<SliceGroup> groups, const Sli
     return tasks;
 }
 
+/// Looks ids up in all of a job's slices, which it opens when first asked.
+class LiveIds {
+public:
+    explicit LiveIds(const Job& job) : job_(job) {}
+
+    [[nodiscard]] bool contains(std::string_view id) {
+        if (!index_) index_.emplace(job_.index, job_.manifest);
+        if (++lookups_ % lookups_between_checks == 0 && job_.memory.is_tight()) {
+            for (const SliceReader& slice : index_->slices()) slice.release_pages();
+        }
+        return index_->find_id(id).has_value();
+    }
+
+private:
+    static constexpr std::uint64_t lookups_between_checks = 32;
+
+    const Job& job_;
+    std::optional<IndexReader> index_;
+    std::uint64_t lookups_ = 0;
+};
+
+bool names_a_deleted_id(const Job& job, const SliceInfo& slice, LiveIds& live_ids) {
+    if (!slice.counts.skipped.contains(std::string(duplicate_reason))) return false;
+    bool found = false;
+    for_each_skipped(SegmentFile(job.index / slice.name() / segment_name(0), slice.segments[0]),
+                     [&](const SkippedRecord& skipped) {
+                         const std::optional<std::string_view> id = id_named_by(skipped);
+                         found = found || (id && !live_ids.contains(*id));
+                     });
+    return found;
+}
+
+/// A file that was named as an argument, and is one document, has that name for its id.
+void forget_deleted_inputs(Job& job, std::span<const SliceGroup> groups) {
+    LiveIds live_ids(job);
+    for (const SliceGroup& group : groups) {
+        for (SliceInfo slice : std::span(job.manifest.slices).subspan(group.first, group.end - group.first)) {
+            if (std::exchange(slice.deleted, 0) == 0) continue;
+            const SliceReader with_deleted(job.index, slice, job.manifest.settings.postings);
+            const auto is_deleted = [&](const std::string& name) {
+                return with_deleted.find_id(name) && !live_ids.contains(name);
+            };
+            for (InputInfo& input : job.manifest.inputs) {
+                std::erase_if(input.names, is_deleted);
+                if (is_deleted(input.root)) input.root.clear();
+            }
+        }
+    }
+}
+
 /// Runs one task after another, keeping the slices of the last one open.
 class GroupRewriter {
 public:
-    explicit GroupRewriter(Job& job) : job_(job) {}
+    explicit GroupRewriter(Job& job) : job_(job), live_ids_(job) {}
 
     SegmentRewritten run(const RewriteTask& task) {
         job_.timeline.enter(Activity::merge);
@@ -92,9 +144,11 @@ public:
             if (!job_.memory.is_tight()) return;
             for (const SliceReader& reader : readers_) reader.release_pages();
         };
+        const auto is_live = [&](std::string_view id) { return live_ids_.contains(id); };
         SegmentRewritten result;
-        result.info = rewrite_segment(file, sources_, {task.range, task.ranges}, job_.manifest.settings,
-                                      {job_.memory.work(), job_.scratch, checkpoint}, result.counts);
+        result.info = rewrite_segment(file, sources_, {task.range, task.ranges},
+                                      {job_.manifest.settings, {job_.memory.work(), job_.scratch, checkpoint}, is_live},
+                                      result.counts);
         // The disk takes this segment while the next is merged.
         file.start_sync();
         sync();
@@ -106,7 +160,10 @@ public:
     /// Waits until all the segments so far are on the disk.
     void sync() {
         job_.timeline.enter(Activity::write);
-        if (unsynced_) unsynced_->sync();
+        if (unsynced_) {
+            unsynced_->sync();
+            unsynced_->close();
+        }
         unsynced_.reset();
         job_.timeline.enter(Activity::wait);
     }
@@ -118,6 +175,9 @@ private:
         std::uint32_t base = 0;
         for (std::uint64_t slice = group.first; slice < group.end; ++slice) {
             readers_.emplace_back(job_.index, job_.manifest.slices[slice], job_.manifest.settings.postings);
+            refuse_to_drop(readers_.back().info().unknown_keys, job_.index);
+            for (const SegmentFile& segment : readers_.back().segments())
+                refuse_to_drop(segment.unknown_section(), job_.index);
             // The footers and lengths lie in every segment, and reading them maps the pages around them too.
             (void)readers_.back().documents().norms();
             readers_.back().release_pages();
@@ -129,6 +189,7 @@ private:
     }
 
     Job& job_;
+    LiveIds live_ids_;
     std::uint64_t open_group_ = 0;
     std::deque<SliceReader> readers_;
     std::vector<SourceSlice> sources_;
@@ -147,6 +208,17 @@ std::vector<SliceGroup> plan_full_compaction(const Manifest& manifest, std::uint
     return groups;
 }
 
+std::vector<SliceGroup> plan_purge(const Job& job) {
+    std::vector<SliceGroup> groups = plan_full_compaction(job.manifest, job.options.slice_size);
+    LiveIds live_ids(job);
+    for (std::uint64_t slice = 0; slice < job.manifest.slices.size(); ++slice) {
+        if (!is_in_a_group(slice, groups) && names_a_deleted_id(job, job.manifest.slices[slice], live_ids)) {
+            groups.push_back({slice, slice + 1});
+        }
+    }
+    return groups;
+}
+
 std::vector<SliceGroup> plan_tail_merge(const Manifest& manifest, std::uint64_t slice_size) {
     const std::uint64_t end = manifest.slices.size();
     std::vector<SliceGroup> groups;
@@ -160,7 +232,10 @@ std::vector<SliceGroup> plan_tail_merge(const Manifest& manifest, std::uint64_t 
 }
 
 void compact_slices(Job& job, std::vector<SliceGroup> groups, const SliceBitmaps& losers) {
-    const std::string tasks = on_master(job.ranks, [&] { return plan_tasks(job, std::move(groups), losers); });
+    const std::string tasks = on_master(job.ranks, [&] {
+        forget_deleted_inputs(job, groups);
+        return plan_tasks(job, std::move(groups), losers);
+    });
     if (tasks.empty()) return;
     job.share_manifest();
     const auto task_at = [&](std::uint64_t number) { return load<RewriteTask>(&tasks[number * sizeof(RewriteTask)]); };

@@ -14,6 +14,9 @@ struct SliceGroup {
 /// default).
 [[nodiscard]] std::vector<SliceGroup> plan_full_compaction(const Manifest& manifest, std::uint64_t slice_size);
 
+/// Those groups, and each other slice with a skip that names a deleted document. It reads the slices.
+[[nodiscard]] std::vector<SliceGroup> plan_purge(const Job& job);
+
 /// The last slices, if they have piled up. Sizes thus fall geometrically, and a document is rewritten a logarithmic
 /// number of times.
 [[nodiscard]] std::vector<SliceGroup> plan_tail_merge(const Manifest& manifest, std::uint64_t slice_size);

@@ -178,7 +178,8 @@ TEST_CASE("the page follows an index through add, delete, compact and merge", "[
     add_documents(index, more);
     CHECK_THAT(page_of(index), Contains("mpindex add") && Contains("<dt>Terms<dd>2<") && Contains("<bdi>gone</bdi>"));
     delete_documents(index, {"gone"});
-    CHECK_THAT(page_of(index), Contains("include 1 deleted document") && !Contains("<bdi>gone</bdi>"));
+    CHECK_THAT(page_of(index), Contains("include 1 deleted document") && Contains("<dt>Terms<dd>1<") &&
+                                   Contains("<dt>Tokens<dd>1<") && !Contains("gone") && !Contains("otter"));
     compact_index(index);
     CHECK_THAT(page_of(index), Contains("mpindex compact") && !Contains("otter"));
 
@@ -190,15 +191,12 @@ TEST_CASE("the page follows an index through add, delete, compact and merge", "[
     CHECK_THAT(page_of(merged), Contains("<dt>Documents<dd>0<"));
 }
 
-TEST_CASE("the page shows no counts of terms that a compaction has lost", "[page]") {
+TEST_CASE("without frequencies the page counts a term once in each document", "[page]") {
     const TempDir dir;
     BuildOptions options;
     options.postings = PostingsLevel::docs;
     const std::string index = build_corpus(dir, {{"a", "heron heron"}, {"b", "vole"}}, options);
-    CHECK_THAT(report_page(index), Catch::Contains("Commonest terms"));
-    delete_documents(index, {"b"});
-    compact_index(index);
-    CHECK_THAT(report_page(index), !Catch::Contains("Commonest terms") && Catch::Contains("no counts to show"));
+    CHECK_THAT(report_page(index), Contains("counts once in each document") && Contains("<bdi>heron</bdi><td>1<"));
 }
 
 TEST_CASE("the command reports on a build by two ranks, and leaves no file if it fails", "[page]") {

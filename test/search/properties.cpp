@@ -167,17 +167,14 @@ TEST_CASE("for every k, pruning gives the first k of the exhaustive ranking, wit
     }
 }
 
-TEST_CASE("rankings do not depend on slices or partitions, and deleting only takes documents away", "[search]") {
+TEST_CASE("rankings do not depend on slices or partitions", "[search]") {
     const auto& corpus = shared_corpus();
     for (unsigned round = 0; round < 150; ++round) {
         Random random(round);
         const Query query = any_query(random);
         const SearchOptions options{200, any_ranking(random, model_names())};
         CAPTURE(query.text, describe(options.ranking));
-        std::vector<Hit> hits = corpus.whole.search(query, options);
-        REQUIRE((corpus.sliced.search(query, options) == hits));
-        std::erase_if(hits, [&](const Hit& hit) { return corpus.documents[hit.document].deleted; });
-        REQUIRE((corpus.holed.search(query, {hits.size(), options.ranking}) == hits));
+        REQUIRE((corpus.sliced.search(query, options) == corpus.whole.search(query, options)));
     }
 }
 

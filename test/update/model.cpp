@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/host.hpp"
-#include "index/manifest.hpp"
+#include "index/index_reader.hpp"
 #include "mpindex/export.hpp"
 #include "mpindex/index.hpp"
 #include "oracle/naive_index.hpp"
@@ -71,13 +71,14 @@ public:
         } else {
             documents_ = change.applied_to(documents_);
         }
-        check_against_fresh_build(change.command[0] == "compact" && !is_undone);
+        check_against_fresh_build();
         return change.command[0] + (is_undone ? " killed before its commit" : is_killed ? " killed after it" : " done");
     }
 
     void finish() {
         compact_index(index_);
-        check_against_fresh_build(true);
+        CHECK(Index(index_).stats().deleted == 0);
+        check_against_fresh_build();
     }
 
 private:
@@ -140,12 +141,11 @@ private:
         return files;
     }
 
-    /// By id. Scores count only once deleted documents have left the statistics.
-    static std::map<std::string, float> matches(const Index& index, const Query& query, const std::string& model,
-                                                bool with_scores) {
-        std::map<std::string, float> found;
-        for (const Hit& hit : index.search(query, {10'000, {model}})) found[hit.id] = with_scores ? hit.score : 0;
-        return found;
+    /// Without the documents' numbers, which count the deleted ones.
+    static std::vector<Hit> ranked(const Index& index, const Query& query, const SearchOptions& options) {
+        std::vector<Hit> hits = index.search(query, options);
+        for (Hit& hit : hits) hit.document = 0;
+        return hits;
     }
 
     static std::string term_counts(const Index& index) {
@@ -157,7 +157,7 @@ private:
     }
 
     // Comparisons are in parentheses, so that a failure does not print whole indexes.
-    void check_against_fresh_build(bool is_compact) const {
+    void check_against_fresh_build() const {
         CHECK(verify_index(index_).documents == documents_.size());
         test::check_against_naive_index(index_, documents_);
         const std::string fresh = test::build_corpus(dir_, documents_, options_, "fresh");
@@ -170,9 +170,11 @@ private:
             CAPTURE(query.text);
             CHECK((found.count(query) == expected.count(query)));
             CHECK((found.count(query, SIZE_MAX) == expected.count(query, SIZE_MAX)));
-            for (const std::string& model : is_compact ? model_names() : std::vector<std::string>{"bm25"}) {
+            for (const std::string& model : model_names()) {
                 CAPTURE(model);
-                CHECK((matches(found, query, model, is_compact) == matches(expected, query, model, is_compact)));
+                for (const std::size_t k : {3, 10'000}) {
+                    CHECK((ranked(found, query, {k, {model}}) == ranked(expected, query, {k, {model}})));
+                }
             }
         }
         if (options_.postings != PostingsLevel::docs) {
@@ -180,9 +182,8 @@ private:
                 CHECK((exported(index_, format) == exported(fresh, format)));
             }
         }
-        if (!is_compact) return;
         CHECK((term_counts(found) == term_counts(expected)));
-        Counts counts = read_manifest(index_).totals();
+        Counts counts = IndexReader(index_).live_totals();
         counts.skipped.clear();
         counts.tallies = read_manifest(fresh).totals().tallies;
         CHECK(counts == read_manifest(fresh).totals());
