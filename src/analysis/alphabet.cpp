@@ -9,23 +9,57 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
+#include <map>
+#include <mutex>
+#include <tuple>
 
+#include "base/text.hpp"
+#include "mpindex/analysis.hpp"
 #include "mpindex/error.hpp"
 
 namespace mpindex {
 namespace {
 
-constexpr std::array<std::string_view, 4> analyzer_names{"standard", "english", "whitespace", "simple"};
+struct KnownAnalyzer {
+    std::string_view name;
+    /// Raise this whenever any text would give other terms, and keep the old rules for the indexes that record them.
+    std::uint32_t latest_revision;
+};
 
-/// Only the pages that are touched take memory.
-std::array<std::array<std::uint32_t, UCHAR_MAX_VALUE + 1>, analyzer_names.size()> tables;
+/// In the order of Alphabet::Kind.
+constexpr auto known_analyzers =
+    std::to_array<KnownAnalyzer>({{"standard", 2}, {"english", 1}, {"whitespace", 1}, {"simple", 2}});
 
-Alphabet::Kind kind_named(std::string_view name) {
-    const auto* found = std::ranges::find(analyzer_names, name);
-    if (found == analyzer_names.end()) {
-        throw UsageError(fmt::format("unknown analyzer '{}'; choose from {}", name, fmt::join(analyzer_names, ", ")));
+/// That of Lucene's tokenizer.
+constexpr UnicodeVersion english_unicode{12, 1};
+
+constexpr char32_t dotted_capital_i = 0x130;
+constexpr char32_t dotless_i = 0x131;
+constexpr char32_t dot_above = 0x307;
+
+Alphabet::Kind recorded_kind(const AnalyzerSettings& settings) {
+    const auto* found = std::ranges::find(known_analyzers, settings.name, &KnownAnalyzer::name);
+    if (found == known_analyzers.end() || settings.revision < 1 || settings.revision > found->latest_revision) {
+        throw Error(fmt::format("the index was analysed by revision {} of the analyzer '{}', which needs a later mpindex",
+                                settings.revision, printable(settings.name)));
     }
-    return static_cast<Alphabet::Kind>(found - analyzer_names.begin());
+    if (found->name != "whitespace" && UnicodeVersion::parse(settings.unicode_version) == UnicodeVersion{}) {
+        throw Error(fmt::format("the index records the Unicode version '{}', which needs a later mpindex",
+                                printable(settings.unicode_version)));
+    }
+    return static_cast<Alphabet::Kind>(found - known_analyzers.begin());
+}
+
+/// A table lasts as long as the process, and only the pages that are touched take memory.
+std::uint32_t* shared_table(Alphabet::Kind kind, std::uint32_t revision, UnicodeVersion unicode) {
+    static std::mutex mutex;
+    static auto& tables = *new std::map<std::tuple<Alphabet::Kind, std::uint32_t, UnicodeVersion>, void*>;
+    const std::scoped_lock lock(mutex);
+    void*& table = tables[{kind, revision, unicode}];
+    if (table == nullptr) table = std::calloc(UCHAR_MAX_VALUE + 1, sizeof(std::uint32_t));
+    if (table == nullptr) throw std::bad_alloc();
+    return static_cast<std::uint32_t*>(table);
 }
 
 void check_icu(UErrorCode status) {
@@ -39,129 +73,126 @@ const icu::Normalizer2& case_folder() {
     return *folder;
 }
 
-char32_t fold_alone(UChar32 code) {
-    const icu::Normalizer2& folder = case_folder();
+void append_case_folded(std::string_view text, std::string& out) {
+    icu::StringByteSink<std::string> sink(&out);
     UErrorCode status = U_ZERO_ERROR;
-    const icu::UnicodeString folded = folder.normalize(icu::UnicodeString(code), status);
+    case_folder().normalizeUTF8(0, {text.data(), static_cast<std::int32_t>(text.size())}, sink, nullptr, status);
     check_icu(status);
-    if (!folder.hasBoundaryBefore(code) || folded.countChar32() != 1) return Character::folds_in_context;
-    return static_cast<char32_t>(folded.char32At(0));
 }
 
-Role word_role(UChar32 code) {
-    const bool pictographic = u_hasBinaryProperty(code, UCHAR_EXTENDED_PICTOGRAPHIC);
-    const bool southeast_asian = u_getIntPropertyValue(code, UCHAR_LINE_BREAK) == U_LB_COMPLEX_CONTEXT;
-    switch (u_getIntPropertyValue(code, UCHAR_WORD_BREAK)) {
-        case U_WB_ALETTER:
-            return pictographic ? Role::pictographic_letter : Role::letter;
-        case U_WB_HEBREW_LETTER:
-            return Role::hebrew_letter;
-        case U_WB_NUMERIC:
-            return Role::digit;
-        case U_WB_KATAKANA:
-            return Role::katakana;
-        case U_WB_EXTENDNUMLET:
-            return Role::connector;
-        case U_WB_MIDLETTER:
-            return Role::mid_letter;
-        case U_WB_MIDNUM:
-            return Role::mid_digit;
-        case U_WB_MIDNUMLET:
-            return Role::mid_either;
-        case U_WB_SINGLE_QUOTE:
-            return Role::single_quote;
-        case U_WB_DOUBLE_QUOTE:
-            return Role::double_quote;
-        case U_WB_REGIONAL_INDICATOR:
-            return Role::regional_indicator;
-        case U_WB_ZWJ:
-            return Role::zero_width_joiner;
-        case U_WB_EXTEND:
-        case U_WB_FORMAT:
-            if (u_hasBinaryProperty(code, UCHAR_EMOJI_MODIFIER)) return Role::skin_tone;
-            return southeast_asian ? Role::southeast_asian_mark : Role::mark;
+/// Unicode counts these two apostrophes as letters.
+bool is_letter_apostrophe(char32_t code) {
+    return code == 0x2BB || code == 0x2BC;
+}
+
+/// What people type in place of a folded character, or the character itself.
+char32_t unified(char32_t code) {
+    constexpr char32_t hebrew_geresh = 0x5F3;
+    constexpr char32_t hebrew_gershayim = 0x5F4;
+    if (code == U'‘' || code == U'’' || code == hebrew_geresh || is_letter_apostrophe(code)) return '\'';
+    if (code == hebrew_gershayim) return '"';
+    return code == dotless_i ? 'i' : code;
+}
+
+/// In a script without spaces for which ICU has no dictionary, each character is a word, as in Han.
+Role role_beside_dictionaries(char32_t code, Role role) {
+    // The signs of repetition and abbreviation, which ICU would leave on the word before them.
+    if (std::u32string_view(U"ๆฯໆຯៗ").find(code) != std::u32string_view::npos) return Role::separator;
+    switch (u_getIntPropertyValue(static_cast<UChar32>(code), UCHAR_SCRIPT)) {
+        case USCRIPT_THAI:
+        case USCRIPT_LAO:
+        case USCRIPT_KHMER:
+        case USCRIPT_MYANMAR:
+            return role;
+        case USCRIPT_YI:
+        case USCRIPT_JAVANESE:
+        case USCRIPT_BALINESE:
+            return role == Role::letter ? Role::ideograph : role;
         default:
             break;
     }
-    if (pictographic) return Role::pictograph;
-    if (southeast_asian) return Role::southeast_asian;
-    if (code == '#' || code == '*') return Role::keycap_base;
-    const std::int32_t script = u_getIntPropertyValue(code, UCHAR_SCRIPT);
-    return script == USCRIPT_HAN || script == USCRIPT_HIRAGANA ? Role::ideograph : Role::separator;
-}
-
-/// Lucene's tokenizer follows Unicode 12.1, so what later versions added or changed is undone.
-Role lucene_role(UChar32 code) {
-    struct Change {
-        UChar32 first;
-        UChar32 last;
-        Role old_role;
-    };
-    using enum Role;
-    static constexpr auto changes = std::to_array<Change>({
-        {0xB8, 0xB8, separator},        {0x2E5, 0x2EB, separator},
-        {0x55A, 0x55A, separator},      {0x55F, 0x55F, separator},
-        {0x58A, 0x58A, separator},      {0x600, 0x605, mark},
-        {0x6DD, 0x6DD, mark},           {0x70F, 0x70F, mark},
-        {0x8E2, 0x8E2, mark},           {0x19DA, 0x19DA, southeast_asian},
-        {0x2388, 0x2388, pictograph},   {0x2600, 0x2605, pictograph},
-        {0x2607, 0x2612, pictograph},   {0x2614, 0x2685, pictograph},
-        {0x2690, 0x2705, pictograph},   {0x2708, 0x2712, pictograph},
-        {0x2763, 0x2767, pictograph},   {0xA708, 0xA716, separator},
-        {0xFE10, 0xFE10, mid_digit},    {0xFE14, 0xFE14, mid_digit},
-        {0x110BD, 0x110BD, mark},       {0x110CD, 0x110CD, mark},
-        {0x16FE2, 0x16FE2, separator},  {0x1F000, 0x1F0FF, pictograph},
-        {0x1F10D, 0x1F10F, pictograph}, {0x1F12F, 0x1F12F, pictograph},
-        {0x1F16C, 0x1F16F, pictograph}, {0x1F1AD, 0x1F1E5, pictograph},
-        {0x1F260, 0x1F3FA, pictograph}, {0x1F400, 0x1F53D, pictograph},
-        {0x1F546, 0x1F64F, pictograph}, {0x1F680, 0x1F6FF, pictograph},
-        {0x1F774, 0x1F77F, pictograph}, {0x1F7D5, 0x1F7FF, pictograph},
-        {0x1F8AE, 0x1F8FF, pictograph}, {0x1F947, 0x1FFFD, pictograph},
-    });
-    for (const Change& change : changes) {
-        if (code >= change.first && code <= change.last) return change.old_role;
-    }
-    std::array<std::uint8_t, U_MAX_VERSION_LENGTH> age{};
-    u_charAge(code, age.data());
-    const Role role = word_role(code);
-    return age[0] <= 12 || role == pictograph ? role : separator;
-}
-
-Role simple_role(UChar32 code) {
-    const std::uint32_t category = U_GET_GC_MASK(code);
-    if ((category & (U_GC_L_MASK | U_GC_ND_MASK)) != 0) return Role::letter;
-    return (category & U_GC_M_MASK) != 0 ? Role::mark : Role::separator;
+    const bool lost = role == Role::separator && u_hasBinaryProperty(static_cast<UChar32>(code), UCHAR_IDEOGRAPHIC);
+    return lost || role == Role::southeast_asian ? Role::ideograph : role;
 }
 
 }  // namespace
 
-Alphabet::Alphabet(std::string_view analyzer)
-    : kind_(kind_named(analyzer)), entries_(tables[static_cast<std::size_t>(kind_)].data()) {}
+std::vector<std::string> analyzer_names() {
+    std::vector<std::string> names;
+    for (const KnownAnalyzer& known : known_analyzers) names.emplace_back(known.name);
+    return names;
+}
 
-std::string Alphabet::unicode_version() const {
-    if (kind_ == Kind::whitespace) return "";
-    if (kind_ == Kind::english) return "12.1";
-    std::array<std::uint8_t, U_MAX_VERSION_LENGTH> version{};
-    u_getUnicodeVersion(version.data());
-    return fmt::format("{}.{}", version[0], version[1]);
+AnalyzerSettings Alphabet::latest_rules(std::string_view analyzer) {
+    const auto* found = std::ranges::find(known_analyzers, analyzer, &KnownAnalyzer::name);
+    if (found == known_analyzers.end()) {
+        throw UsageError(
+            fmt::format("unknown analyzer '{}'; choose from {}", analyzer, fmt::join(analyzer_names(), ", ")));
+    }
+    AnalyzerSettings settings;
+    settings.name = analyzer;
+    settings.revision = found->latest_revision;
+    if (analyzer != "whitespace") {
+        settings.unicode_version = (analyzer == "english" ? english_unicode : UnicodeVersion::of_icu()).text();
+    }
+    return settings;
+}
+
+Alphabet::Alphabet(const AnalyzerSettings& settings)
+    : kind_(recorded_kind(settings)),
+      revision_(settings.revision),
+      unicode_(UnicodeVersion::parse(settings.unicode_version)),
+      entries_(shared_table(kind_, revision_, unicode_)) {}
+
+Role Alphabet::role_of(char32_t code) const {
+    if (kind_ == Kind::whitespace) return u_isUWhiteSpace(static_cast<UChar32>(code)) ? Role::separator : Role::letter;
+    if (unifies_letters() && is_letter_apostrophe(code)) code = U'’';
+    if (kind_ == Kind::simple) return simple_role(code, unicode_);
+    const Role role = word_role(code, unicode_);
+    return uses_dictionaries() && !is_later_than(code, unicode_) ? role_beside_dictionaries(code, role) : role;
+}
+
+char32_t Alphabet::fold_alone(char32_t code) const {
+    const auto point = static_cast<UChar32>(code);
+    if (kind_ == Kind::whitespace) return code;
+    if (kind_ == Kind::english) return static_cast<char32_t>(u_tolower(point));
+    if (is_later_than(code, unicode_)) return code;
+    if (unifies_letters() && code == dotted_capital_i) return 'i';
+    const icu::Normalizer2& folder = case_folder();
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::UnicodeString folded = folder.normalize(icu::UnicodeString(point), status);
+    check_icu(status);
+    if (!folder.hasBoundaryBefore(point) || folded.countChar32() != 1) return Character::folds_in_context;
+    const auto only = static_cast<char32_t>(folded.char32At(0));
+    return unifies_letters() ? unified(only) : only;
 }
 
 std::uint32_t Alphabet::learn(char32_t code) const {
-    const auto point = static_cast<UChar32>(code);
-    Role role = Role::separator;
-    char32_t folded = code;
-    if (kind_ == Kind::whitespace) {
-        role = u_isUWhiteSpace(point) ? Role::separator : Role::letter;
-    } else if (kind_ == Kind::english) {
-        role = lucene_role(point);
-        folded = static_cast<char32_t>(u_tolower(point));
-    } else {
-        role = kind_ == Kind::simple ? simple_role(point) : word_role(point);
-        folded = fold_alone(point);
-    }
-    const std::uint32_t entry = folded << folded_shift | known_bit | static_cast<std::uint32_t>(role);
+    const std::uint32_t entry = fold_alone(code) << folded_shift | known_bit | static_cast<std::uint32_t>(role_of(code));
     std::atomic_ref(entries_[code]).store(entry, std::memory_order_relaxed);
     return entry;
+}
+
+void Alphabet::fold_in_context(std::string_view text, std::string& out) const {
+    const std::size_t start = out.size();
+    append_case_folded(text, out);
+    if (!unifies_letters()) return;
+    char* const bytes = out.data();
+    std::size_t size = start;
+    for (const char *at = bytes + start, *end = bytes + out.size(); at < end;) {
+        const Character character = read(at, end);
+        if (const char32_t typed = unified(character.code); typed != character.code) {
+            bytes[size++] = static_cast<char>(typed);
+        } else if (character.code != dot_above || size == start || bytes[size - 1] != 'i') {
+            for (std::size_t i = 0; i < character.size; ++i) bytes[size++] = at[i];
+        }
+        at += character.size;
+    }
+    if (size == out.size()) return;
+    // An i that is new, or has lost its second dot, may compose with the accent after it.
+    const std::string changed = out.substr(start, size - start);
+    out.resize(start);
+    append_case_folded(changed, out);
 }
 
 void Alphabet::fold(std::string_view text, std::string& out) const {
@@ -173,12 +204,7 @@ void Alphabet::fold(std::string_view text, std::string& out) const {
         const Character character = read(at, end);
         if (character.folded == Character::folds_in_context) [[unlikely]] {
             out.resize(start);
-            icu::StringByteSink<std::string> sink(&out);
-            UErrorCode status = U_ZERO_ERROR;
-            case_folder().normalizeUTF8(0, {text.data(), static_cast<std::int32_t>(text.size())}, sink, nullptr,
-                                        status);
-            check_icu(status);
-            return;
+            return fold_in_context(text, out);
         }
         U8_APPEND_UNSAFE(bytes, size, character.folded);
         at += character.size;

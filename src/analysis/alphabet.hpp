@@ -7,52 +7,11 @@
 #include <string>
 #include <string_view>
 
+#include "analysis/roles.hpp"
 #include "base/utf8.hpp"
+#include "mpindex/settings.hpp"
 
 namespace mpindex {
-
-/// What a character can be in a word. Most are Word_Break values of UAX #29.
-enum class Role : std::uint8_t {
-    separator,
-    letter,
-    hebrew_letter,
-    pictographic_letter,
-    digit,
-    katakana,
-    connector,
-    mid_letter,
-    mid_digit,
-    mid_either,
-    single_quote,
-    double_quote,
-    mark,
-    zero_width_joiner,
-    skin_tone,
-    southeast_asian_mark,
-    southeast_asian,
-    ideograph,
-    pictograph,
-    regional_indicator,
-    keycap_base,
-};
-
-/// A set of roles.
-class Roles {
-public:
-    constexpr Roles(Role role) : bits_(1U << static_cast<unsigned>(role)) {}  // NOLINT(google-explicit-constructor)
-    constexpr Roles(std::initializer_list<Roles> sets) {
-        for (const Roles set : sets) bits_ |= set.bits_;
-    }
-
-    [[nodiscard]] constexpr bool has(Role role) const { return (bits_ >> static_cast<unsigned>(role) & 1) != 0; }
-
-private:
-    std::uint32_t bits_ = 0;
-};
-
-inline constexpr Roles letters{Role::letter, Role::hebrew_letter, Role::pictographic_letter};
-/// These belong to the character before them.
-inline constexpr Roles extenders{Role::mark, Role::zero_width_joiner, Role::skin_tone, Role::southeast_asian_mark};
 
 struct Character {
     /// The `folded` of a character that folds to several or to none, or that may compose with the one before it.
@@ -70,13 +29,18 @@ class Alphabet {
 public:
     enum class Kind : std::uint8_t { standard, english, whitespace, simple };
 
-    /// Throws UsageError if no analyzer has this name.
-    explicit Alphabet(std::string_view analyzer);
+    /// The name, revision and Unicode version of a new index. Throws UsageError if no analyzer has this name.
+    [[nodiscard]] static AnalyzerSettings latest_rules(std::string_view analyzer);
+
+    /// Throws Error if this program does not know the analyzer or its revision.
+    explicit Alphabet(const AnalyzerSettings& settings);
 
     [[nodiscard]] Kind kind() const { return kind_; }
 
-    /// The version of Unicode that the roles and folding depend on; empty if they depend on none.
-    [[nodiscard]] std::string unicode_version() const;
+    /// Whether all apostrophes fold to one, and the Turkish İ and ı to i.
+    [[nodiscard]] bool unifies_letters() const { return revision_ >= 2; }
+    /// Whether a dictionary is to find the words in a Southeast Asian run.
+    [[nodiscard]] bool uses_dictionaries() const { return revision_ >= 2 && kind_ == Kind::standard; }
 
     /// The character at `at`, which must be before `end`. Bytes that are not UTF-8 read as U+FFFD.
     [[nodiscard, gnu::always_inline]] Character read(const char* at, const char* end) const {
@@ -101,9 +65,14 @@ private:
     static constexpr unsigned folded_shift = 8;
 
     [[nodiscard]] std::uint32_t learn(char32_t code) const;
+    [[nodiscard]] Role role_of(char32_t code) const;
+    [[nodiscard]] char32_t fold_alone(char32_t code) const;
+    void fold_in_context(std::string_view text, std::string& out) const;
 
     Kind kind_;
-    std::uint32_t* entries_;  // shared by all alphabets of the kind; 0 where not yet known
+    std::uint32_t revision_;
+    UnicodeVersion unicode_;
+    std::uint32_t* entries_;  // shared by all alphabets of the same rules; 0 where not yet known
 };
 
 }  // namespace mpindex

@@ -14,7 +14,7 @@ static_assert(PieceScanner::whole_bytes == window_bytes);
 }  // namespace
 
 PieceScanner::PieceScanner(const AnalyzerSettings& settings)
-    : alphabet_(settings.name),
+    : alphabet_(settings),
       copy_(window_bytes + window_padding),
       begins_(window_bytes + window_padding),
       ends_(window_bytes + window_padding) {

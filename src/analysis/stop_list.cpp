@@ -21,7 +21,7 @@ void append_stop_words(std::string line, const Alphabet& alphabet, std::vector<s
     std::ranges::replace_if(
         line, [](char byte) { return byte == ',' || byte == ';' || byte == '\t'; }, ' ');
     line.resize(std::min(line.size(), line.find(" #")));
-    const Alphabet unspaced("whitespace");
+    const Alphabet unspaced(Alphabet::latest_rules("whitespace"));
     WordBreaker breaker(unspaced, line);
     for (Word word; breaker.next(word);) {
         const bool quoted = word.text.size() > 2 && word.text.starts_with('"') && word.text.ends_with('"');

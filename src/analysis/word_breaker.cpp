@@ -219,12 +219,29 @@ Word WordBreaker::match_in_long_text() {
     return start;
 }
 
+Word WordBreaker::match_in_dictionary() {
+    constexpr std::size_t max_run_bytes = 4096;
+    while (!word_ends_.empty() && word_ends_.front() <= rest_.data()) word_ends_ = word_ends_.subspan(1);
+    if (word_ends_.empty()) {
+        const std::string_view run = match(alphabet_, whole_characters(rest_, max_run_bytes)).text;
+        word_ends_ = dictionary_->word_ends(run);
+        // Where the run may go on, its last words were chosen without what follows, and are looked at again.
+        if (run.size() + U8_MAX_LENGTH > max_run_bytes) word_ends_ = word_ends_.first((word_ends_.size() * 7 + 7) / 8);
+    }
+    const std::string_view whole(rest_.data(), word_ends_.front());
+    Word word = match(alphabet_, whole_characters(within_limit(whole), 3 * max_utf16_units));
+    word.cut = word.text.size() < whole.size();
+    return word;
+}
+
 bool WordBreaker::find(Word& word) {
     while (!rest_.empty()) {
-        if (rest_.size() > max_utf16_units) [[unlikely]] {
-            word = match_in_long_text();
-        } else if (!is_plain_word(alphabet_, rest_, word)) {
-            word = match(alphabet_, rest_);
+        const bool is_long = rest_.size() > max_utf16_units;
+        if (is_long || !is_plain_word(alphabet_, rest_, word)) {
+            const Role first = alphabet_.read(rest_.data(), rest_.data() + rest_.size()).role;
+            word = dictionary_ != nullptr && southeast_asians.has(first) ? match_in_dictionary()
+                   : is_long                                             ? match_in_long_text()
+                                                                         : match(alphabet_, rest_);
         }
         if (!word.text.empty()) {
             rest_.remove_prefix(word.text.size());

@@ -117,21 +117,27 @@ bool Batch::add_alone(std::span<const std::string_view> fields, std::size_t byte
     std::size_t scanned = 0;
     for (const std::string_view field : fields) {
         std::string_view rest = field;
-        std::uint32_t end = 0;
+        const auto has_room = [&](std::size_t more_tokens, std::size_t unread) {
+            const double needed = bytes_needed(more_tokens);
+            if (needed <= memory_bytes_) return true;
+            if (!documents_.empty()) return false;
+            // The rest may be denser than the start, and the table grows by doubling.
+            const std::size_t read = std::max<std::size_t>(scanned + field.size() - rest.size() - unread, 1);
+            const double share = static_cast<double>(read) / static_cast<double>(bytes);
+            throw MemoryTooSmall("its terms do not fit in memory", static_cast<std::uint64_t>(2 * needed / share));
+        };
         do {
             const PieceBatch pieces = scanner_.scan(rest);
-            if (const double needed = bytes_needed(pieces.count); needed > memory_bytes_) [[unlikely]] {
-                if (!documents_.empty()) return undo();
-                // The rest may be denser than the start, and the table grows by doubling.
-                const double share =
-                    static_cast<double>(scanned + field.size() - rest.size()) / static_cast<double>(bytes);
-                throw MemoryTooSmall("its terms do not fit in memory", static_cast<std::uint64_t>(2 * needed / share));
+            auto end = static_cast<std::uint32_t>(pieces.count);
+            if (pieces.count == 1 && pieces.ends[0] > PieceScanner::whole_bytes) [[unlikely]] {
+                if (!table_.append_long_piece({pieces.text, pieces.ends[0]}, tokens_, has_room)) return undo();
+            } else {
+                if (!has_room(pieces.count, 0)) return undo();
+                table_.append_tokens(pieces, {&end, 1}, tokens_);
             }
-            end = static_cast<std::uint32_t>(pieces.count);
-            table_.append_tokens(pieces, {&end, 1}, tokens_);
         } while (!rest.empty());
         scanned += field.size();
-        field_ends_.push_back(end);
+        field_ends_.push_back(static_cast<std::uint32_t>(tokens_.size()));
     }
     if (!has_addresses(tokens_.size() - first_token, fields.size())) [[unlikely]] {
         if (!documents_.empty()) return undo();

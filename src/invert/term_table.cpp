@@ -104,22 +104,25 @@ inline std::uint32_t TermTable::as_term(std::uint32_t entry, std::string_view te
     return entry;
 }
 
+[[gnu::always_inline]] inline std::uint32_t TermTable::token_of(std::string_view term) {
+    if (term.empty()) return gap;
+    padded_.clear();
+    padded_.append(term);
+    return as_term(find_or_add(probe_for(padded_.view()), term), term);
+}
+
 std::int32_t TermTable::learn(std::uint32_t entry, std::string_view piece) {
-    const PieceTerms found = analyzer_.analyze_piece(piece);
-    const auto token_of = [&](std::string_view term) {
-        if (term.empty()) return gap;
-        if (term.data() == piece.data() && term.size() == piece.size()) return as_term(entry, term);
-        padded_.clear();
-        padded_.append(term);
-        return as_term(find_or_add(probe_for(padded_.view()), term), term);
+    const PieceTerms found = analyzer_.analyze(piece);
+    const auto token_in_piece = [&](std::string_view term) {
+        return term.data() == piece.data() && term.size() == piece.size() ? as_term(entry, term) : token_of(term);
     };
     auto code = -static_cast<std::int32_t>(expansions_.size());
     if (found.terms.size() == 1 && found.long_tokens == 0) {
-        code = static_cast<std::int32_t>(token_of(found.terms[0]));
+        code = static_cast<std::int32_t>(token_in_piece(found.terms[0]));
     } else {
         expansions_.push_back(found.long_tokens);
         expansions_.push_back(static_cast<std::uint32_t>(found.terms.size()));
-        for (const std::string_view term : found.terms) expansions_.push_back(token_of(term));
+        for (const std::string_view term : found.terms) expansions_.push_back(token_in_piece(term));
     }
     return entries_[entry].as_piece = code;
 }
@@ -214,6 +217,18 @@ void TermTable::append_tokens(const PieceBatch& pieces, std::span<std::uint32_t>
         append_expanded({codes_.data() + first, end - first}, tokens);
         first = std::exchange(end, static_cast<std::uint32_t>(tokens.size()));
     }
+}
+
+bool TermTable::append_long_piece(std::string_view piece, Buffer<std::uint32_t>& tokens,
+                                  const std::function<bool(std::size_t, std::size_t)>& has_room) {
+    constexpr std::size_t step = 2048;
+    bool fits = true;
+    std::size_t count = 0;
+    long_tokens_ += analyzer_.for_each_term(piece, [&](std::string_view term, std::string_view word) {
+        if (fits && count++ % step == 0) fits = has_room(step, static_cast<std::size_t>(piece.data() + piece.size() - word.data()));
+        if (fits) tokens.push_back(token_of(term));
+    });
+    return fits;
 }
 
 }  // namespace mpindex

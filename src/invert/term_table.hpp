@@ -2,9 +2,10 @@
 
 #include <array>
 #include <bit>
+#include <functional>
 #include <vector>
 
-#include "analysis/analyzer.hpp"
+#include "analysis/piece_analyzer.hpp"
 #include "analysis/piece_scanner.hpp"
 #include "base/buffer.hpp"
 
@@ -24,6 +25,11 @@ public:
     /// Appends a term's number, or `gap`, for each position in the pieces. `ends` cut the pieces into groups, up to the
     /// last piece; each becomes the end of its group in `tokens`.
     void append_tokens(const PieceBatch& pieces, std::span<std::uint32_t> ends, Buffer<std::uint32_t>& tokens);
+
+    /// The same for one piece that may give any number of tokens, and is not remembered. Before each few thousand it asks
+    /// `has_room(tokens, bytes of the piece still to read)`, and gives up if there is none.
+    [[nodiscard]] bool append_long_piece(std::string_view piece, Buffer<std::uint32_t>& tokens,
+                                         const std::function<bool(std::size_t, std::size_t)>& has_room);
 
     /// One more than the highest number given. Not every number below it is a term's.
     [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(entries_.size()); }
@@ -91,10 +97,11 @@ private:
     void append_expanded(std::span<const std::uint32_t> codes, Buffer<std::uint32_t>& tokens);
     [[nodiscard]] std::uint32_t find_or_add(const Probe& probe, std::string_view text);
     [[nodiscard]] std::uint32_t as_term(std::uint32_t entry, std::string_view text);
+    [[nodiscard]] std::uint32_t token_of(std::string_view term);
     [[nodiscard]] std::int32_t learn(std::uint32_t entry, std::string_view piece);
     void grow(std::size_t slots);
 
-    Analyzer analyzer_;
+    PieceAnalyzer analyzer_;
     Buffer<std::uint32_t> slots_;  // 0, or an entry's number below the bits of its hash that did not choose the slot
     Buffer<Entry> entries_;
     Buffer<std::uint16_t> hashes_;  // apart, since sorting reads them alone

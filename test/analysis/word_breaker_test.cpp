@@ -5,7 +5,7 @@
 #include <map>
 #include <sstream>
 
-#include "analysis/analyzer.hpp"
+#include "analysis/piece_analyzer.hpp"
 #include "analysis/piece_scanner.hpp"
 #include "base/simd.hpp"
 #include "mpindex/error.hpp"
@@ -47,7 +47,7 @@ std::string random_text(test::Random& random) {
         "a",      "Z",      "s",      "7",  "_",    ".",  ",",  ";",  ":",      "'",      "\"",     "#",
         "*",      " ",      "\n",     "-",  "é",    "Ж",  "א",  "’",  "·",      "，",     "«",      "\u00A0",
         "\u3000", "中",     "\u4DC0", "ひ", "ア",   "々", "한", "ก",  "\u0E31", "\u0301", "\u3099", "\u00AD",
-        "\u200D", "\uFE0F", "\u20E3", "😀",  "🏽", "🇺",  "ℹ",  "𠀀", "٣",      "‿"};
+        "\u200D", "\uFE0F", "\u20E3", "😀",  "🏽", "🇺",  "ℹ",  "𠀀", "٣",      "‿", "ปลา", "ʼ", "ๆ", "ꆈ", "𗀀"};
     std::string text;
     for (const std::size_t size = random.one_in(4) ? 10'000 : random.below(300); text.size() < size;) {
         const Texts few{random.pick(characters), random.pick(characters), random.pick(characters),
@@ -60,11 +60,11 @@ std::string random_text(test::Random& random) {
 
 }  // namespace
 
-TEST_CASE("words are the word-like segments of Unicode's word break tests", "[words]") {
+TEST_CASE("words are the word-like segments of Unicode's word break tests", "[words][optional]") {
     const auto [name, version] = GENERATE(std::pair("english", "12.1.0"), std::pair("standard", "15.0.0"));
     const auto file = test::sample(std::string("analysis/unicode-") + version + "/WordBreakTest.txt");
     if (!file) return;
-    const Alphabet alphabet(name);
+    const Alphabet alphabet(make_analyzer_settings(name));
     Analyzer analyzer(make_analyzer_settings(name, "none", "none"));
     std::istringstream lines(read_file(*file));
     std::size_t cases = 0;
@@ -103,7 +103,7 @@ TEST_CASE("words are the word-like segments of Unicode's word break tests", "[wo
     CHECK(cases > 1800);
 }
 
-TEST_CASE("english sees the word break properties of Unicode 12.1, whatever ICU has", "[words]") {
+TEST_CASE("english sees the word break properties of Unicode 12.1, whatever ICU has", "[words][optional]") {
     const auto file = test::sample("analysis/unicode-12.1.0/WordBreakProperty.txt");
     if (!file) return;
     using enum Role;
@@ -134,7 +134,7 @@ TEST_CASE("english sees the word break properties of Unicode 12.1, whatever ICU 
             expected[code] = roles.at(property);
         }
     }
-    const Alphabet alphabet("english");
+    const Alphabet alphabet(make_analyzer_settings("english"));
     std::vector<std::size_t> wrong;
     for (std::size_t code = 0; code < expected.size(); ++code) {
         if (!expected[code].has(role_of(alphabet, utf8_of(code)))) wrong.push_back(code);
@@ -152,16 +152,17 @@ TEST_CASE("most pieces are exactly one word", "[scanner]") {
 TEST_CASE("pieces give the terms of the uncut text, on every SIMD target", "[scanner]") {
     const AnalyzerSettings settings = make_analyzer_settings(GENERATE("standard", "english", "whitespace", "simple"));
     CAPTURE(settings.name);
-    Analyzer analyzer(settings);
+    PieceAnalyzer analyzer(settings);
     const auto append_terms = [&](std::string_view piece, Texts& terms) {
-        for (const std::string_view term : analyzer.analyze_piece(piece).terms) terms.emplace_back(term);
+        for (const std::string_view term : analyzer.analyze(piece).terms) terms.emplace_back(term);
     };
     for (unsigned round = 0; round < 150; ++round) {
         test::Random random(round);
         const std::string text = random_text(random);
         const Texts pieces = pieces_of(settings, text);
         Texts expected;
-        append_terms(text, expected);
+        // A piece that is all ASCII is trusted to come from the scanner, and this space keeps the text from being one.
+        append_terms("\u2003" + text, expected);
         Texts terms;
         for (const std::string& piece : pieces) append_terms(piece, terms);
         REQUIRE(terms == expected);
