@@ -27,7 +27,8 @@ inline constexpr std::size_t max_term_bytes = 765;
 /// other terms than they did there; otherwise empty.
 [[nodiscard]] std::string analysis_note(const AnalyzerSettings& settings);
 
-/// The settings for an index that joins two others: those of the later ICU and Snowball. Nothing if they differ in more.
+/// The settings for an index that joins two others: those of the later ICU and Snowball. Nothing if they differ in
+/// more.
 [[nodiscard]] std::optional<AnalyzerSettings> merged_analysis(const AnalyzerSettings& one,
                                                               const AnalyzerSettings& other);
 

@@ -41,8 +41,9 @@ constexpr char32_t dot_above = 0x307;
 Alphabet::Kind recorded_kind(const AnalyzerSettings& settings) {
     const auto* found = std::ranges::find(known_analyzers, settings.name, &KnownAnalyzer::name);
     if (found == known_analyzers.end() || settings.revision < 1 || settings.revision > found->latest_revision) {
-        throw Error(fmt::format("the index was analysed by revision {} of the analyzer '{}', which needs a later mpindex",
-                                settings.revision, printable(settings.name)));
+        throw Error(
+            fmt::format("the index was analysed by revision {} of the analyzer '{}', which needs a later mpindex",
+                        settings.revision, printable(settings.name)));
     }
     if (found->name != "whitespace" && UnicodeVersion::parse(settings.unicode_version) == UnicodeVersion{}) {
         throw Error(fmt::format("the index records the Unicode version '{}', which needs a later mpindex",
@@ -168,7 +169,8 @@ char32_t Alphabet::fold_alone(char32_t code) const {
 }
 
 std::uint32_t Alphabet::learn(char32_t code) const {
-    const std::uint32_t entry = fold_alone(code) << folded_shift | known_bit | static_cast<std::uint32_t>(role_of(code));
+    const std::uint32_t entry =
+        fold_alone(code) << folded_shift | known_bit | static_cast<std::uint32_t>(role_of(code));
     std::atomic_ref(entries_[code]).store(entry, std::memory_order_relaxed);
     return entry;
 }

@@ -38,8 +38,10 @@ AnalyzerSettings make_analyzer_settings(std::string_view name, std::string_view 
     const bool english = settings.name == "english";
     settings.stemmer = !stemmer.empty() ? stemmer : english ? "porter" : "none";
     settings.stemmer_version = Stemmer(settings.stemmer).version();
-    settings.stopwords =
-        load_stop_list(!stopwords.empty() ? stopwords : english ? "english" : "none", Alphabet(settings));
+    settings.stopwords = load_stop_list(!stopwords.empty() ? stopwords
+                                        : english          ? "english"
+                                                           : "none",
+                                        Alphabet(settings));
     return settings;
 }
 

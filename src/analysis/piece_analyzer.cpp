@@ -10,10 +10,10 @@ namespace {
 
 const std::string& present_stemmer(const std::string& name) {
     if (Stemmer::exists(name)) return name;
-    throw Error(
-        fmt::format("the index was built with the Snowball stemmer '{}', which this mpindex lacks; install a libstemmer "
-                    "that has it (libstemmer-dev on Debian), and compile mpindex again",
-                    printable(name)));
+    throw Error(fmt::format(
+        "the index was built with the Snowball stemmer '{}', which this mpindex lacks; install a libstemmer "
+        "that has it (libstemmer-dev on Debian), and compile mpindex again",
+        printable(name)));
 }
 
 }  // namespace

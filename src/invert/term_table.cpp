@@ -225,7 +225,8 @@ bool TermTable::append_long_piece(std::string_view piece, Buffer<std::uint32_t>&
     bool fits = true;
     std::size_t count = 0;
     long_tokens_ += analyzer_.for_each_term(piece, [&](std::string_view term, std::string_view word) {
-        if (fits && count++ % step == 0) fits = has_room(step, static_cast<std::size_t>(piece.data() + piece.size() - word.data()));
+        if (fits && count++ % step == 0)
+            fits = has_room(step, static_cast<std::size_t>(piece.data() + piece.size() - word.data()));
         if (fits) tokens.push_back(token_of(term));
     });
     return fits;

@@ -26,8 +26,8 @@ public:
     /// last piece; each becomes the end of its group in `tokens`.
     void append_tokens(const PieceBatch& pieces, std::span<std::uint32_t> ends, Buffer<std::uint32_t>& tokens);
 
-    /// The same for one piece that may give any number of tokens, and is not remembered. Before each few thousand it asks
-    /// `has_room(tokens, bytes of the piece still to read)`, and gives up if there is none.
+    /// The same for one piece that may give any number of tokens, and is not remembered. Before each few thousand it
+    /// asks `has_room(tokens, bytes of the piece still to read)`, and gives up if there is none.
     [[nodiscard]] bool append_long_piece(std::string_view piece, Buffer<std::uint32_t>& tokens,
                                          const std::function<bool(std::size_t, std::size_t)>& has_room);
 

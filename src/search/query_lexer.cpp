@@ -68,6 +68,9 @@ void QueryLexer::read_phrase(Lexeme& lexeme) {
     lexeme.kind = LexemeKind::phrase;
     while (!take('"')) {
         if (at_ == query_.size()) throw QueryError(query_, lexeme.offset, "this quote is never closed");
+        if (query_[at_] == '*' || (starts_inner_question() && lexeme.text.find("://") == std::string::npos)) {
+            refuse("a phrase cannot hold a prefix or wildcard");
+        }
         lexeme.text += take_character();
     }
     const std::size_t suffix = at_;
@@ -77,16 +80,28 @@ void QueryLexer::read_phrase(Lexeme& lexeme) {
     }
 }
 
+void QueryLexer::refuse(std::string_view cause) const {
+    throw QueryError(query_, at_, fmt::format("{}; write \\{} for the character itself", cause, query_[at_]));
+}
+
+bool QueryLexer::starts_inner_question() const {
+    return query_[at_] == '?' && !ends_word(at_ + 1) && is_name_character(query_[at_ + 1]);
+}
+
+/// An expression has no white space and no bare slash inside, so paths such as /usr/bin/ are words.
+bool QueryLexer::starts_expression() const {
+    if (query_[at_] != '/') return false;
+    std::size_t end = at_ + 1;
+    while (end < query_.size() && query_[end] != '/' && space_at(end) == 0) end += query_[end] == '\\' ? 2 : 1;
+    return end > at_ + 1 && end < query_.size() && query_[end] == '/' && ends_word(end + 1);
+}
+
 void QueryLexer::refuse_unsupported(std::size_t word_offset) const {
     const char character = query_[at_];
-    const auto refuse = [&](std::string_view what) {
-        throw QueryError(query_, at_, fmt::format("{}; write \\{} for the character itself", what, character));
-    };
+    if (at_ == word_offset && starts_expression()) refuse("there are no regular expressions");
     if (character == '*') refuse("* can only end a word, as in bana*");
     if (character == '~' && at_ > word_offset) refuse("~ can only follow a phrase: there is no fuzzy search");
-    if (character == '?' && !ends_word(at_ + 1) && is_name_character(query_[at_ + 1])) {
-        refuse("there is no ? wildcard");
-    }
+    if (starts_inner_question()) refuse("there is no ? wildcard");
     if (character == ':' && at_ > word_offset && at_ + 1 < query_.size() && space_at(at_ + 1) == 0 &&
         query_[at_ + 1] != ':' && query_[at_ + 1] != '/' &&
         std::all_of(query_.begin() + word_offset, query_.begin() + at_, is_name_character)) {

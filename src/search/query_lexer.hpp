@@ -34,6 +34,9 @@ private:
     void read_phrase(Lexeme& lexeme);
     void read_word(Lexeme& lexeme);
     void read_boost(Lexeme& lexeme);
+    [[nodiscard]] bool starts_inner_question() const;
+    [[nodiscard]] bool starts_expression() const;
+    [[noreturn]] void refuse(std::string_view cause) const;
     void refuse_unsupported(std::size_t word_offset) const;
 
     std::string_view query_;

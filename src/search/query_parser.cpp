@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <tuple>
 #include <utility>
 
@@ -11,6 +12,7 @@
 #include "base/utf8.hpp"
 #include "index/format.hpp"
 #include "search/query_lexer.hpp"
+#include "search/query_word.hpp"
 
 namespace mpindex {
 namespace {
@@ -68,11 +70,12 @@ Parsed make_group(std::vector<QueryNode> clauses) {
 /// OR parts sequences of clauses. Within one, as in Lucene, AND makes its neighbours required.
 class QueryParser {
 public:
-    QueryParser(std::string_view query, Analyzer& analyzer) : query_(query), analyzer_(analyzer), lexer_(query) {}
+    QueryParser(std::string_view query, Analyzer& analyzer, const IndexSettings& settings)
+        : query_(query), analyzer_(analyzer), settings_(settings), lexer_(query) {}
 
     Parsed parse(Syntax syntax) {
         if (syntax == Syntax::plain) return any_word(query_);
-        if (syntax == Syntax::phrase) return phrase(query_, 0);
+        if (syntax == Syntax::phrase) return phrase(analyze(query_), 0);
         ahead_ = lexer_.next();
         Parsed tree = ahead_.kind == Kind::end ? std::nullopt : alternatives();
         if (ahead_.kind != Kind::end) fail_at_closing();
@@ -131,8 +134,8 @@ private:
     }
 
     Parsed operand() {
-        if (take(Kind::word)) return any_word(last_.text);
-        if (take(Kind::phrase)) return phrase(last_.text, last_.slop);
+        if (take(Kind::word)) return word(last_.text);
+        if (take(Kind::phrase)) return phrase(analyze(last_.text), last_.slop);
         if (take(Kind::prefix)) return prefix();
         if (take(Kind::open)) return bracketed();
         if (ahead_.kind == Kind::close && depth_ == 0) fail_at_closing();
@@ -166,42 +169,66 @@ private:
         return tokens;
     }
 
+    /// Topics of learned weights repeat a few words thousands of times.
     Parsed any_word(std::string_view text) {
+        std::map<std::string, float, std::less<>> repeats;
+        analyzer_.for_each_token(text, [&](std::string_view term, std::uint32_t, std::string_view) {
+            auto found = repeats.find(term);
+            if (found == repeats.end()) found = repeats.emplace(term, 0).first;
+            ++found->second;
+            check_limit(repeats.size(), max_query_terms, "different words");
+        });
         std::vector<QueryNode> clauses;
-        for (Token& token : analyze(text)) {
-            clauses.push_back({.kind = QueryNode::Kind::words, .terms = {{std::move(token.term)}}});
+        for (const auto& [term, weight] : repeats) {
+            clauses.push_back({.kind = QueryNode::Kind::words, .terms = {{term}}, .weight = weight});
+        }
+        return make_group(std::move(clauses));
+    }
+
+    Parsed word(std::string_view text) {
+        const std::vector<Token> tokens = analyze(text);
+        std::vector<QueryNode> clauses;
+        for (const std::span<const Token> part : parts_of_word(tokens)) {
+            add_clause(clauses, settings_.postings == PostingsLevel::positions ? phrase(part, 0) : every_term(part));
         }
         return clauses.size() == 1 ? std::move(clauses[0]) : make_group(std::move(clauses));
     }
 
-    Parsed phrase(std::string_view text, std::uint32_t slop) {
-        std::vector<Token> tokens = analyze(text);
+    static Parsed every_term(std::span<const Token> tokens) {
+        std::vector<QueryNode> clauses;
+        for (const Token& token : tokens) {
+            clauses.push_back({.kind = QueryNode::Kind::words, .role = ClauseRole::required, .terms = {{token.term}}});
+        }
+        return make_group(std::move(clauses));
+    }
+
+    Parsed phrase(std::span<const Token> tokens, std::uint32_t slop) {
         if (tokens.empty()) return std::nullopt;
         QueryNode node{.kind = QueryNode::Kind::words, .slop = tokens.size() > 1 ? slop : 0};
-        for (Token& token : tokens) {
+        for (const Token& token : tokens) {
             const std::uint32_t offset = token.position - tokens[0].position;
             // Any wider, and a match could reach over the gap between two fields.
             if (offset > 0 && std::uint64_t{offset} - node.terms.back().offset + slop > field_gap) {
                 fail(fmt::format("a phrase's slop and its longest run of stop words can come to at most {}",
                                  field_gap - 1));
             }
-            node.terms.push_back({std::move(token.term), offset});
+            node.terms.push_back({token.term, offset});
         }
         return node;
     }
 
     /// A prefix may be a stop word, or end in a mark that only the inside of a word keeps, as in `don'*` and `3.*`.
     bool can_start_a_word(const std::string& text, std::string_view folded) {
-        return std::ranges::any_of(std::array{text, text + 'x', text + '0'}, [&](const std::string& word) {
-            const std::vector<Token> tokens = analyzer_.analyze(word);
+        return std::ranges::any_of(std::array{text, text + 'x', text + '0'}, [&](const std::string& whole) {
+            const std::vector<Token> tokens = analyzer_.analyze(whole);
             return tokens.size() == 1 &&
-                   (tokens[0].term.starts_with(folded) || tokens[0].end - tokens[0].begin == word.size());
+                   (tokens[0].term.starts_with(folded) || tokens[0].end - tokens[0].begin == whole.size());
         });
     }
 
     Parsed prefix() {
         check_limit(++prefixes_, max_query_prefixes, "prefixes");
-        std::string start = analyzer_.fold_prefix(last_.text);
+        std::string start = analyzer_.fold(last_.text);
         if (start.empty()) fail("the analyzer leaves nothing of this prefix; put letters or digits before the *");
         if (!can_start_a_word(std::string(last_.text), start)) {
             fail(fmt::format(
@@ -211,16 +238,17 @@ private:
         }
         QueryNode node{.kind = QueryNode::Kind::prefix, .terms = {{start}}};
         // A stem can be shorter than its word, and `collision*` must still find "collision".
-        std::vector<Token> word = analyzer_.analyze(last_.text);
-        if (word.size() == 1 && word[0].begin == 0 && word[0].end == last_.text.size() &&
-            !word[0].term.starts_with(start)) {
-            node.terms.push_back({std::move(word[0].term)});
+        std::vector<Token> tokens = analyzer_.analyze(last_.text);
+        if (tokens.size() == 1 && tokens[0].begin == 0 && tokens[0].end == last_.text.size() &&
+            !tokens[0].term.starts_with(start)) {
+            node.terms.push_back({std::move(tokens[0].term)});
         }
         return node;
     }
 
     std::string_view query_;
     Analyzer& analyzer_;
+    const IndexSettings& settings_;
     QueryLexer lexer_;
     Lexeme last_;
     Lexeme ahead_;
@@ -231,14 +259,14 @@ private:
 
 }  // namespace
 
-std::optional<QueryNode> parse_query(const Query& query, Analyzer& analyzer) {
+std::optional<QueryNode> parse_query(const Query& query, Analyzer& analyzer, const IndexSettings& settings) {
     if (query.text.size() > max_query_bytes) {
         throw QueryError(query.text, 0, fmt::format("a query can have at most {} bytes", with_commas(max_query_bytes)));
     }
     if (const std::size_t valid = valid_utf8_bytes(query.text); valid < query.text.size()) {
         throw QueryError(query.text, valid, "this is not UTF-8; convert the query first");
     }
-    return QueryParser(query.text, analyzer).parse(query.syntax);
+    return QueryParser(query.text, analyzer, settings).parse(query.syntax);
 }
 
 }  // namespace mpindex

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "analysis/analyzer.hpp"
+#include "mpindex/analysis.hpp"
 #include "search/query_tree.hpp"
 
 namespace mpindex {

@@ -55,7 +55,8 @@ TEST_CASE("each analyzer gives its documented terms", "[analyzer]") {
          "a\xFF"
          "b \xE4\xB8",
          "a b"},
-        {"standard", "Don’t don‘t donʼt don＇t ʼtis Hawaiʻi l’e\u0301tang", "don't don't don't don't tis hawai'i l'étang"},
+        {"standard", "Don’t don‘t donʼt don＇t ʼtis Hawaiʻi l’e\u0301tang",
+         "don't don't don't don't tis hawai'i l'étang"},
         {"standard", "צה״ל ג׳", "צה\"ל ג'"},
         {"standard", "İstanbul I\u0307ZMI\u0307R i\u0307\u0301 Irmak ırmak ż", "istanbul izmir í irmak irmak ż"},
         {"standard", "แมวกินปลา เด็กๆ กรุงเทพฯ ปี2567", "แมว กิน ปลา เด็ก กรุงเทพ ปี 2567"},
@@ -140,8 +141,8 @@ TEST_CASE("a stemmer can be chosen for any analyzer", "[analyzer]") {
 #ifdef MPINDEX_HAS_SNOWBALL
     CHECK(terms_of(make_analyzer_settings("standard", "russian"), "Книгами книги") == "книг книг");
     CHECK(terms_of(make_analyzer_settings("standard", "english"), "generously") == "generous");
-    CHECK(terms_of(make_analyzer_settings("standard", "turkish"), "kitapları KİTAPLARI kızları Irmaklar ırmak evleri") ==
-          "kitap kitap kiz irmak irmak ev");
+    CHECK(terms_of(make_analyzer_settings("standard", "turkish"),
+                   "kitapları KİTAPLARI kızları Irmaklar ırmak evleri") == "kitap kitap kiz irmak irmak ev");
     CHECK_THROWS_WITH(make_analyzer_settings("standard", "klingon"), Catch::Contains("german"));
 #else
     CHECK_THROWS_WITH(make_analyzer_settings("standard", "russian"), Catch::Contains("without Snowball"));

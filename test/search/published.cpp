@@ -41,7 +41,7 @@ std::string run_lines(const Index& index, const std::vector<Topic>& topics, cons
 }  // namespace
 
 // Anserini publishes the figures of CACM and SciFact's BM25. The others are Lucene's, with Anserini's settings.
-TEST_CASE("runs score what Anserini's do", "[published]") {
+TEST_CASE("runs score what Anserini's do", "[published][optional]") {
     const auto judged = test::sample("judged");
     if (!judged) return;
     const std::vector<JudgedCollection> collections{
@@ -93,7 +93,26 @@ TEST_CASE("runs score what Anserini's do", "[published]") {
     }
 }
 
-TEST_CASE("the CACM run equals Anserini's own, byte for byte", "[published]") {
+// But for Thai, the floors are the figures of mpindex 0.1.0.
+TEST_CASE("the default analyzer finds the paragraphs of XQuAD in each language", "[published][optional]") {
+    const auto xquad = test::sample("judged/xquad");
+    if (!xquad) return;
+    for (const auto& [language, floor] :
+         {std::pair{"ar", 0.8838}, {"de", 0.9153}, {"ru", 0.8707}, {"th", 0.90}, {"zh", 0.9461}}) {
+        const test::TempDir dir;
+        BuildOptions options;
+        options.inputs = {(*xquad / language / "corpus.jsonl").string()};
+        build_index((dir.path() / "index").string(), options);
+        const std::string run = run_lines(Index((dir.path() / "index").string()),
+                                          read_topics((*xquad / language / "topics.tsv").string()).topics, {10});
+        const Evaluation evaluation = evaluate(read_qrels((*xquad / "qrels.txt").string()),
+                                               read_run(dir.write("run", run).string()), {{"ndcg_cut.10"}});
+        INFO(language);
+        CHECK(evaluation.value("ndcg_cut_10") >= floor - 0.00005);
+    }
+}
+
+TEST_CASE("the CACM run equals Anserini's own, byte for byte", "[published][optional]") {
     const auto cacm = test::sample("judged/cacm");
     if (!cacm) return;
     const test::TempDir dir;
@@ -102,7 +121,7 @@ TEST_CASE("the CACM run equals Anserini's own, byte for byte", "[published]") {
            read_file(*cacm / "cacm-bm25.txt")));
 }
 
-TEST_CASE("the examples build, score and search CACM", "[published]") {
+TEST_CASE("the examples build, score and search CACM", "[published][optional]") {
     const auto cacm = test::sample("judged/cacm");
     if (!cacm) return;
     const test::TempDir dir;

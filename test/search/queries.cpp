@@ -111,13 +111,20 @@ TEST_CASE("each part of the syntax matches what the manual says", "[query]") {
         {"don'* 3.* 北*", ""},
         {"o* AND f*", "bd"},
         {"bana\\*", ""},
-        {"+wi-fox", "abcd"},
+        {"wi-fox", ""},
+        {"wi-fi", "d"},
+        {"fox-of-the-north", "a"},
+        {"red -red-fox", "ac"},
+        {"/red/fox/", "b"},
+        {"\\/north/ / owl /", "abd"},
+        {"\"red fox\\*\"", "b"},
+        {"\"red fox?\"", "b"},
         {"\"wi-fi\"", "d"},
         {"north - owl", "abd"},
         {"\\-north", "a"},
         {"north?", "a"},
         {"north: owl", "abd"},
-        {"std::north", "a"},
+        {"red::owl", "b"},
         {"fox\u00A0AND\u3000owl", "b"},
         {"north^2 (owl)^0.5", "abd"},
     };
@@ -128,6 +135,25 @@ TEST_CASE("each part of the syntax matches what the manual says", "[query]") {
     CHECK(small.matches({"-north AND \"(owl*", Syntax::plain}) == "abd");
     CHECK(small.matches({"red\" (fox", Syntax::phrase}) == "b");
     CHECK_FALSE(small.index.has_terms({"the (of)"}));
+}
+
+TEST_CASE("text without spaces matches any of its words, or of its pairs of characters", "[query]") {
+    const SmallIndex small(R"({"id":"a","text":"北京大学 wi-fi 3月 แมวกินปลา"}
+{"id":"b","text":"南京的北边 hi-fi 月 3 ลมปาก"}
+{"id":"c","text":"東京タワーへ行く 密码"}
+)",
+                           "standard");
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"北京", "a"},       {"北京大学在哪里", "a"}, {"京", "abc"},      {"北，京", "abc"},   {"大学，北边", "ab"},
+        {"+北京 +南京", ""}, {"京 -北京", "bc"},      {"3月", "a"},       {"wi-fi密码", "ac"}, {"タワーのホテル", "c"},
+        {"ปลา", "a"},        {"ปลาลมปาก", "ab"},      {"\"กินปลา\"", "a"}, {"\"ปลากิน\"", ""},
+    };
+    for (const auto& [query, expected] : cases) {
+        CAPTURE(query);
+        CHECK(small.matches({query}) == expected);
+    }
+    CHECK(small.matches({"北京", Syntax::plain}) == "abc");
+    CHECK(small.matches({"wi-fi", Syntax::plain}) == "ab");
 }
 
 TEST_CASE("a bad query is refused at its place", "[query]") {
@@ -162,6 +188,11 @@ TEST_CASE("a bad query is refused at its place", "[query]") {
         {"fox~2", 3, "fuzzy"},
         {"title:fox", 5, "one field"},
         {"[a TO b]", 0, "range"},
+        {"\"page tab*\"", 9, "a phrase cannot hold"},
+        {"\"red * owl\"", 5, "a phrase cannot hold"},
+        {"\"f?x den\"", 2, "a phrase cannot hold"},
+        {"a /kern[ae]l/", 2, "regular expression"},
+        {"(/(a|b)\\/c/^2)", 1, "regular expression"},
         {"\"a b\"*", 5, "prefix"},
         {"\"a b\"~", 5, "whole number"},
         {"\"a b\"~99999999999", 5, "whole number"},
@@ -190,7 +221,10 @@ TEST_CASE("a bad query is refused at its place", "[query]") {
     CHECK_THROWS_WITH(small.index.count({"café\t(x"}),
                       "bad query at character 6: this ( is never closed\n  café\\t(x\n        ^");
     CHECK(small.matches({repeated("(owl ", 50) + repeated(")", 50)}) == "bd");
-    CHECK(small.matches({repeated("owl ", 10'000), Syntax::plain}) == "bd");
+    CHECK(small.matches({repeated("owl ", 30'000), Syntax::plain}) == "bd");
+    std::string numbers;
+    for (int number = 0; number <= 10'000; ++number) numbers += fmt::format("{} ", number);
+    CHECK_THROWS_WITH(small.index.count({numbers, Syntax::plain}), Contains("10,000 different words"));
 }
 
 TEST_CASE("any string of syntax is answered or refused as a bad query", "[query]") {

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace mpindex {
+
+/// A ranking model and its parameters. docs/ranking.md has the formulas.
+struct Ranking {
+    std::string model = "bm25";
+    float k1 = 0.9F;  ///< bm25 and bm25va
+    float b = 0.4F;   ///< bm25
+    float mu = 1000;  ///< ql
+};
+
+[[nodiscard]] std::vector<std::string> model_names();
+
+/// The model and the parameters that it uses, such as "bm25 (k1 0.9, b 0.4)".
+/// Throws UsageError for an unknown model or a parameter out of range.
+[[nodiscard]] std::string describe(const Ranking& ranking);
+
+}  // namespace mpindex
