@@ -16,6 +16,10 @@ function(mpindex_separate_sources target)
         if(marks)
             set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
         endif()
+        # Vector code is too slow to test until its many small calls are inlined.
+        if(marks MATCHES "foreach_target|XXH_")
+            set_property(SOURCE ${source} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:None>:-O1>)
+        endif()
     endforeach()
 endfunction()
 

@@ -34,6 +34,12 @@ compile() {
     cmake --build "$build_dir" --parallel "$(job_count)" --target "$@"
 }
 
+# run_tests [CTEST_OPTION...]
+# shellcheck disable=SC2120 # the options are optional
+run_tests() {
+    ctest --test-dir "$build_dir" --parallel "$(job_count)" --timeout 600 --output-on-failure --no-tests=error "$@"
+}
+
 # Lets Open MPI 4 and 5 run as root and with more ranks than cores, and skips their search for network hardware.
 allow_local_mpirun() {
     export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1

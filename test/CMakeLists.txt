@@ -79,3 +79,10 @@ mpindex_test(search mpindex_update mpindex_search mpindex_eval)
 add_dependencies(test_search example_search example_experiment)
 set_source_files_properties(search/published.cpp PROPERTIES
     COMPILE_DEFINITIONS MPINDEX_EXAMPLES="${PROJECT_BINARY_DIR}/examples")
+
+# The folders that test the library in one process, and are fast enough to run under sanitizers on every change.
+add_custom_target(quick_tests)
+foreach(name analysis codec eval export input invert search)
+    add_dependencies(quick_tests test_${name})
+    set_tests_properties(${name} PROPERTIES LABELS quick)
+endforeach()
