@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "mpindex/fields.hpp"
+
 namespace mpindex {
 
 /// Everything that decides which terms a text gives. An index records it, so that queries and later additions are
@@ -27,6 +29,8 @@ struct IndexSettings {
     AnalyzerSettings analyzer;
     PostingsLevel postings = PostingsLevel::positions;
     bool store = false;
+    bool store_records = false;  ///< only with `store`
+    Schema schema;
 
     bool operator==(const IndexSettings&) const = default;
 };
