@@ -18,8 +18,11 @@ constexpr std::uint64_t cost_of_a_piece = 256;
 class GrainReader::State {
 public:
     State(Unit unit, InputOptions options, std::uint64_t memory_limit)
-        : unit_(std::move(unit)), options_(std::move(options)), memory_limit_(memory_limit) {
-        for (const InputFile& file : unit_.files) planned_bytes_ += file.size;
+        : unit_(std::move(unit)),
+          files_(unit_.files.unpack()),
+          options_(std::move(options)),
+          memory_limit_(memory_limit) {
+        for (const InputFile& file : files_) planned_bytes_ += file.size;
     }
 
     bool next(Grain& grain) {
@@ -51,20 +54,30 @@ private:
     bool open_next() {
         while (!unpacker_ || !(content_ = unpacker_->next())) {
             unpacker_.reset();
-            if (next_file_ == unit_.files.size()) return false;
-            const InputFile& file = unit_.files[next_file_++];
+            if (next_file_ == files_.size()) return false;
+            const InputFile& file = files_[next_file_++];
             if (is_range()) {
                 content_ = name_content(file);
                 content_->dialect = unit_.dialect;
                 content_->bytes = open_input(file, range_start(), &disk_bytes_);
                 break;
             }
-            unpacker_.emplace(file, options_, memory_limit_, unit_.tallies, disk_bytes_);
+            unpacker_.emplace(file, options_, memory_limit_, unit_.tallies, disk_bytes_,
+                              file.storage == Storage::pipe ? open_pipe(file) : nullptr);
         }
+        if (!is_range()) unit_.company.judge(*content_, options_);
         records_ = 0;
         has_stray_text_ = false;
-        if (content_->dialect.framing == Framing::columnar) open_rows();
+        if (!content_->skip && content_->dialect.framing == Framing::columnar) open_rows();
         return true;
+    }
+
+    /// The plan could not look into a pipe.
+    SourcePtr open_pipe(const InputFile& pipe) {
+        SourcePtr source = open_input(pipe, 0, &disk_bytes_);
+        const std::size_t size = std::clamp<std::uint64_t>(unit_.grain_bytes, head_bytes, default_grain_bytes / 2);
+        unit_.company.meet_pipe(pipe, source->peek(size).substr(0, size), options_);
+        return source;
     }
 
     [[nodiscard]] std::uint64_t range_start() const {
@@ -72,7 +85,7 @@ private:
     }
 
     void open_rows() {
-        const InputFile& file = unit_.files[next_file_ - 1];
+        const InputFile& file = files_[next_file_ - 1];
         try {
             if (!content_->is_direct || !file.member.empty()) {
                 throw BadInput(reasons::wrong_format, "Parquet can be read only from a plain file; unpack it first");
@@ -131,6 +144,7 @@ private:
         piece.id = std::move(content_->id);
         piece.dialect = std::move(content_->dialect);
         piece.skip = std::move(content_->skip);
+        if (piece.skip.is_error && piece.skip.record == 0) add_tally(unit_.tallies, tallies::unknown_loss);
         window_.reset();
         content_.reset();
     }
@@ -187,6 +201,7 @@ private:
     void explain_end() {
         if (const BadInput* damage = window_->damage()) {
             content_->skip = FileSkip(*damage);
+            if (content_->dialect.framing == Framing::whole_file) content_->skip.record = 1;
             if (records_ > 0)
                 content_->skip.cause += fmt::format("; reading stopped after record {}", with_commas(records_));
         } else if (records_ > 0 || is_range() || unit_.end != UINT64_MAX) {
@@ -201,6 +216,7 @@ private:
     }
 
     Unit unit_;  // its tallies are those not yet handed out
+    std::vector<InputFile> files_;
     InputOptions options_;
     std::uint64_t memory_limit_;
     std::uint64_t planned_bytes_ = 0;

@@ -1,18 +1,18 @@
 #include "input/plan.hpp"
 
 #include <fmt/core.h>
+#include <malloc.h>
 
+#include <array>
 #include <boost/filesystem/operations.hpp>
 
 #include "base/hash.hpp"
 #include "base/overlap.hpp"
 #include "input/files/file_names.hpp"
+#include "input/files/member_list.hpp"
 #include "input/files/unpacker.hpp"
-#include "input/files/walk.hpp"
-#include "input/files/zip.hpp"
 #include "input/formats/framer.hpp"
 #include "input/formats/parquet.hpp"
-#include "input/packing.hpp"
 #include "input/stream/ascii.hpp"
 #include "input/stream/charset.hpp"
 #include "input/stream/decompress.hpp"
@@ -21,7 +21,7 @@
 namespace mpindex {
 namespace {
 
-/// What opening a file costs, in bytes of text; it keeps a unit of tiny files from growing without bound.
+/// What opening a file costs, in bytes of text; it keeps a unit or a split of tiny files from growing without bound.
 constexpr std::uint64_t cost_of_a_file = 256;
 
 void check_options(const InputOptions& options) {
@@ -33,21 +33,6 @@ void check_options(const InputOptions& options) {
     if (std::count(options.text_fields.begin(), options.text_fields.end(), "") > 0) {
         throw UsageError("--text-field has an empty name");
     }
-}
-
-/// Nothing if a member cannot be read in place.
-std::optional<std::vector<ListedMember>> list_tar(const InputFile& archive) {
-    ArchiveReader reader(open_input(archive), ArchiveKind::tar);
-    std::vector<ListedMember> members;
-    while (std::optional<ArchiveMember> member = reader.next()) {
-        if (!member->is_contiguous) return std::nullopt;
-        InputFile& file = members.emplace_back(ListedMember{archive, member->size}).file;
-        file.member = std::move(member->name);
-        file.offset = member->offset;
-        file.size = member->size;
-        if (!member->is_regular) file.skip = special_member_skip();
-    }
-    return members;
 }
 
 }  // namespace
@@ -63,10 +48,23 @@ public:
         if (waiting_.size() == most_waiting) add_waiting();
     }
 
-    /// An input of which the walk left out everything still has a unit, to carry the counts.
     void finish() {
         add_waiting();
-        if (plan_.summaries_.empty() && !plan_.tallies_.empty()) begin_batch();
+        end_batch();
+        for (const Tally& tally : tallies_) add_tally(plan_.walked_.tallies, tally.what, tally.count);
+        // An input of which the walk left out everything still has a unit, to carry the counts.
+        if (plan_.summaries_.empty() && !plan_.walked_.tallies.empty()) {
+            add_group({});
+            add_unit({UnitKind::files});
+        }
+        plan_.surveyed_ = survey_.finish(options_);
+
+        const bool is_sole_archive = archives_ <= 1;
+        for (FileGroup& group : plan_.groups_) group.files.set_sole_archive(is_sole_archive);
+        const std::uint64_t whole =
+            hash_bytes(fmt::format("{} {}", is_sole_archive, plan_.surveyed_.company.fingerprint()));
+        for (Span& span : plan_.spans_)
+            span.fingerprint = hash_bytes(bytes_of(std::array{span.fingerprint, span.begin, span.end, whole}));
     }
 
 private:
@@ -81,8 +79,9 @@ private:
         });
         for (std::size_t i = 0; i < waiting_.size(); ++i) {
             InputFile& file = waiting_[i];
-            if (file.storage == Storage::pipe || has_archive_name(file.source)) ++plan_.archives_;
+            if (file.storage == Storage::pipe || has_archive_name(file.source)) ++archives_;
             if (file.storage == Storage::pipe) {
+                survey_.meet(file, 0, options_);
                 add_alone(file, {UnitKind::pipe});
             } else {
                 const std::uint64_t text_bytes = estimate_text_bytes(file.source, file.size);
@@ -96,7 +95,9 @@ private:
         const std::string_view name = file.member.empty() ? file.source : file.member;
         const bool is_plain = !file.skip && file.storage == Storage::plain && without_compression(name) == name;
         // A zip file is read through its directory whatever its size, since only that is reliable.
-        return is_plain && (text_bytes > plan_.grain_bytes_ || ascii::same(format_extension(name), "zip"));
+        if (is_plain && ascii::same(format_extension(name), "zip")) return true;
+        // Whether a companion is read at all is for its reader to decide, who must then be the only one.
+        return is_plain && text_bytes > plan_.grain_bytes_ && !has_companion_name(name_content(file).source);
     }
 
     void add_sized(InputFile file, std::uint64_t text_bytes, SourcePtr opened = {}) {
@@ -113,13 +114,13 @@ private:
                 }
             }
         }
+        survey_.meet(file, text_bytes, options_);
         if (is_large && !file.skip) return add_alone(file, {UnitKind::stream, file.size, text_bytes});
         if (file.skip) file.size = text_bytes = 0;
-        if (batch_cost_ == 0 || batch_cost_ + text_bytes + cost_of_a_file > plan_.grain_bytes_) begin_batch();
-        batch_cost_ += text_bytes + cost_of_a_file;
-        plan_.summaries_.back().disk_bytes += file.size;
-        plan_.summaries_.back().text_bytes += text_bytes;
-        pack(file);
+        if (batch_summary_.text_bytes + text_bytes + cost_of_a_file > plan_.grain_bytes_) end_batch();
+        batch_summary_.disk_bytes += file.size;
+        batch_summary_.text_bytes += text_bytes + cost_of_a_file;
+        batch_.push_back(std::move(file));
     }
 
     /// Cuts the file into members, byte ranges or row groups, if its first bytes allow that.
@@ -128,18 +129,15 @@ private:
         const std::string_view head = source->peek(head_bytes);
         if (compression_of(head) != Compression::none) return false;
         if (const ArchiveKind kind = archive_kind(name, head); kind != ArchiveKind::none) {
-            if (!file.member.empty()) return false;
-            auto members = kind == ArchiveKind::zip ? list_zip(file) : list_tar(file);
-            if (members) add_members(file, *members);
-            return members.has_value();
+            return file.member.empty() &&
+                   list_members(file, kind, [&](InputFile member) { add_member(std::move(member)); });
         }
-        if (has_archive_name(name) || narrow_to_utf8(source, options_.encoding)) return false;
+        if (has_archive_name(name) || has_index_name(name) || narrow_to_utf8(source, options_.encoding)) return false;
         Dialect dialect = detect_dialect(name, head, options_);
         if (dialect.framing == Framing::columnar) return file.member.empty() && add_row_groups(file, dialect);
         if (!can_resume(dialect.framing) || dialect.preamble_bytes >= file.size) return false;
         if (dialect.framing == Framing::trec && find_doc_name(head) == ascii::npos) return false;
-        begin_group(dialect);
-        pack(file);
+        add_shared(file, dialect);
         for (std::uint64_t begin = 0, end = dialect.preamble_bytes; end < file.size; begin = end) {
             end = std::min(end + plan_.grain_bytes_, file.size);
             add_unit({begin == 0 ? UnitKind::file_start : UnitKind::file_rest, end - begin, end - begin}, begin, end);
@@ -150,8 +148,7 @@ private:
     bool add_row_groups(InputFile& file, const Dialect& dialect) {
         const std::vector<RowGroupSize> groups = parquet_row_groups(file, options_);
         if (groups.empty()) return false;
-        begin_group(dialect);
-        pack(file);
+        add_shared(file, dialect);
         for (std::size_t begin = 0, end = 0; end < groups.size(); begin = end) {
             UnitSummary summary{UnitKind::files};
             for (; end < groups.size() && summary.text_bytes < plan_.grain_bytes_; ++end) {
@@ -164,36 +161,42 @@ private:
         return true;
     }
 
-    void add_members(const InputFile& archive, std::vector<ListedMember>& members) {
-        std::optional<bool> is_trec;
-        for (auto& [file, unpacked_bytes] : members) {
-            if (leaves_out_member(file.source + '/' + file.member, file.member, options_, plan_.tallies_)) continue;
-            if (is_beir_companion(file.member)) {
-                file.skip = {reasons::companion, beir_companion_cause};
-            } else if (is_trec_companion(file.member)) {
-                if (!is_trec) is_trec = Unpacker::holds_trec(archive, options_);
-                if (*is_trec) file.skip = {reasons::companion, trec_companion_cause};
-            }
-            file.named = false;
-            const std::uint64_t text_bytes = estimate_text_bytes(file.member, unpacked_bytes);
-            add_sized(std::move(file), text_bytes);
-        }
+    void add_member(InputFile file) {
+        if (leaves_out_member(file.source + '/' + file.member, file.member, options_, tallies_)) return;
+        file.named = false;
+        const std::uint64_t text_bytes = estimate_text_bytes(file.member, file.unpacked_bytes);
+        add_sized(std::move(file), text_bytes);
     }
 
-    void add_alone(InputFile& file, const UnitSummary& summary) {
-        begin_group({});
-        pack(file);
+    void add_alone(const InputFile& file, const UnitSummary& summary) {
+        end_batch();
+        add_group({file});
         add_unit(summary);
     }
 
-    void begin_batch() {
-        begin_group({});
-        add_unit({UnitKind::files});
+    void add_shared(const InputFile& file, const Dialect& dialect) {
+        survey_.meet(file, file.size, options_);
+        end_batch();
+        add_group({file}, dialect);
     }
 
-    void begin_group(Dialect dialect) {
-        batch_cost_ = 0;
-        Packer(plan_.groups_.emplace_back().files) & dialect;
+    void end_batch() {
+        if (batch_.empty()) return;
+        add_group(batch_);
+        add_unit(std::exchange(batch_summary_, {}));
+        batch_.clear();
+    }
+
+    /// Paths stay out of the fingerprint, since they may be spelled otherwise on a later run.
+    void add_group(const std::vector<InputFile>& files, const Dialect& dialect = {}) {
+        plan_.groups_.push_back({PackedFiles(files), dialect});
+        std::string facts;
+        for (const InputFile& file : files) {
+            fmt::format_to(std::back_inserter(facts), "{}\n{}\n{}\n{}\n{} {} {} {} {} {}\n", real_folder_of(file),
+                           file.source, file.member, file.skip.reason, file.id_start, file.named, file.offset,
+                           file.stamp.size, file.stamp.modified_ns, file.stamp.changed_ns);
+        }
+        group_fingerprint_ = hash_bytes(facts);
     }
 
     /// Resolves each folder once, not each file in it.
@@ -205,57 +208,58 @@ private:
         return resolved_.second;
     }
 
-    void pack(InputFile& file) {
-        std::uint64_t& location = plan_.groups_.back().location;
-        location = hash_bytes(real_folder_of(file).append(bytes_of(location)));
-        std::string path = std::exchange(file.path, {});
-        Packer(plan_.groups_.back().paths) & path;
-        Packer(plan_.groups_.back().files) & file;
-    }
-
     void add_unit(const UnitSummary& summary, std::uint64_t begin = 0, std::uint64_t end = UINT64_MAX) {
         plan_.summaries_.push_back(summary);
-        plan_.spans_.push_back({plan_.groups_.size() - 1, begin, end});
+        plan_.spans_.push_back({plan_.groups_.size() - 1, begin, end, group_fingerprint_});
     }
 
     InputPlan& plan_;
     const InputOptions& options_;
     std::vector<InputFile> waiting_;
     std::pair<std::string, std::string> resolved_;
-    std::uint64_t batch_cost_ = 0;  // 0 if the last unit takes no more files
+    std::vector<InputFile> batch_;
+    UnitSummary batch_summary_;
+    std::uint64_t group_fingerprint_ = 0;
+    std::size_t archives_ = 0;  // and pipes, which may be archives
+    std::vector<Tally> tallies_;
+    CompanySurvey survey_;
 };
 
 InputPlan::InputPlan(const std::vector<std::string>& arguments, const InputOptions& options, const fs::path& output,
-                     std::uint64_t grain_bytes)
+                     std::uint64_t grain_bytes, const KnownRoots& known_roots)
     : grain_bytes_(std::clamp<std::uint64_t>(grain_bytes, 1, 1 << 30)) {
     check_options(options);
-    Builder builder(*this, options);
-    for (const Tally& tally :
-         walk_input(arguments, options, output, [&](InputFile file) { builder.add(std::move(file)); })) {
-        add_tally(tallies_, tally.what, tally.count);
+    {
+        Builder builder(*this, options);
+        walked_ =
+            walk_input(arguments, options, output, known_roots, [&](InputFile file) { builder.add(std::move(file)); });
+        builder.finish();
     }
-    builder.finish();
+    // What stays resident is taken out of the memory for the build.
+    malloc_trim(0);
 }
 
 Unit InputPlan::unit(std::size_t number) const {
     const Span& span = spans_.at(number);
-    Unit unit{.kind = summaries_[number].kind, .grain_bytes = grain_bytes_, .begin = span.begin, .end = span.end};
-    PackedReader files(groups_[span.group].files);
-    PackedReader paths(groups_[span.group].paths);
-    for (files& unit.dialect; !files.empty();) {
-        InputFile& file = unit.files.emplace_back();
-        files& file;
-        paths& file.path;
-        file.sole_archive = archives_ <= 1;
-    }
-    if (number == 0) unit.tallies = tallies_;
+    const FileGroup& group = groups_[span.group];
+    Unit unit{summaries_[number].kind, grain_bytes_,     group.files, span.begin, span.end,
+              group.dialect,           surveyed_.company};
+    if (number == 0) unit.tallies = walked_.tallies;
     return unit;
 }
 
-std::uint64_t InputPlan::fingerprint(std::size_t number) const {
-    const Span& span = spans_.at(number);
-    return hash_bytes(fmt::format("{} {} {} {} {}", span.begin, span.end, archives_ <= 1, groups_[span.group].location,
-                                  groups_[span.group].files));
+void InputPlan::check_unchanged() const {
+    constexpr std::size_t least_at_once = 1024;
+    std::vector<InputFile> files;
+    for (const FileGroup& group : groups_) {
+        for (InputFile& file : group.files.unpack()) {
+            const bool was_read = file.storage != Storage::pipe && !file.skip;
+            if (was_read && (files.empty() || files.back().path != file.path)) files.push_back(std::move(file));
+        }
+        if (files.size() < least_at_once && &group != &groups_.back()) continue;
+        overlap_waits(files.size(), [&](std::size_t i) { mpindex::check_unchanged(files[i]); });
+        files.clear();
+    }
 }
 
 }  // namespace mpindex

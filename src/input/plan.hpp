@@ -6,7 +6,9 @@
 
 #include "base/file.hpp"
 #include "input/dialect.hpp"
-#include "input/files/input_file.hpp"
+#include "input/files/company.hpp"
+#include "input/files/packed_files.hpp"
+#include "input/files/walk.hpp"
 #include "input/tally.hpp"
 #include "mpindex/input_options.hpp"
 
@@ -34,15 +36,16 @@ struct UnitSummary {
 struct Unit {
     UnitKind kind = UnitKind::files;
     std::uint64_t grain_bytes = default_grain_bytes;
-    std::vector<InputFile> files;  ///< one, unless `kind` is `files`
-    std::uint64_t begin = 0;       ///< a byte range, or the row groups of a Parquet file
+    PackedFiles files;        ///< one, unless `kind` is `files`
+    std::uint64_t begin = 0;  ///< a byte range, or the row groups of a Parquet file
     std::uint64_t end = UINT64_MAX;
-    Dialect dialect;             ///< of a byte range's file
+    Dialect dialect;  ///< of a byte range's file
+    Company company;
     std::vector<Tally> tallies;  ///< what the walk left out; in the first unit only
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-        archive& kind& grain_bytes& files& begin& end& dialect& tallies;
+        archive& kind& grain_bytes& files& begin& end& dialect& company& tallies;
     }
 };
 
@@ -52,36 +55,45 @@ public:
     /// Walks `arguments` (files, folders, pipes or "-"), leaving out the folder `output`.
     /// Throws UsageError for a wrong option, and Error for an input that is missing or unreadable.
     InputPlan(const std::vector<std::string>& arguments, const InputOptions& options, const fs::path& output,
-              std::uint64_t grain_bytes = default_grain_bytes);
+              std::uint64_t grain_bytes = default_grain_bytes, const KnownRoots& known_roots = {});
 
     [[nodiscard]] const std::vector<UnitSummary>& summaries() const { return summaries_; }
     [[nodiscard]] Unit unit(std::size_t number) const;
 
     /// A hash of the places, sizes, times and byte ranges of the unit's files: equal as long as they are unchanged.
-    [[nodiscard]] std::uint64_t fingerprint(std::size_t number) const;
+    [[nodiscard]] std::uint64_t fingerprint(std::size_t number) const { return spans_.at(number).fingerprint; }
+
+    /// The folder whose name is not in front of its files' sources, if there is one.
+    [[nodiscard]] const std::string& root() const { return walked_.root; }
+
+    /// The error that the reader of some file will give because its format is in doubt, if that is known already.
+    [[nodiscard]] const std::string& doubt() const { return surveyed_.doubt; }
+
+    /// Throws IoError if a file is gone, or has changed since it was planned.
+    void check_unchanged() const;
 
 private:
     class Builder;
 
-    /// Whole files, or one file that several units share, packed because there may be millions.
+    /// Whole files, or one file that several units share.
     struct FileGroup {
-        std::string files;  ///< with the dialect, and without the paths, which may be spelled otherwise on a later run
-        std::string paths;
-        std::uint64_t location = 0;  ///< a hash of where the files really are
+        PackedFiles files;
+        Dialect dialect;
     };
 
     struct Span {
         std::size_t group;
         std::uint64_t begin;
         std::uint64_t end;
+        std::uint64_t fingerprint;
     };
 
     std::uint64_t grain_bytes_;
     std::vector<UnitSummary> summaries_;
     std::vector<Span> spans_;
     std::vector<FileGroup> groups_;
-    std::vector<Tally> tallies_;
-    std::size_t archives_ = 0;  // and pipes, which may be archives
+    WalkSummary walked_;
+    CompanySurvey::Findings surveyed_;
 };
 
 }  // namespace mpindex

@@ -18,7 +18,6 @@ inline constexpr SkipReason too_deep{"nested too deeply"};
 inline constexpr SkipReason bad_encoding{"invalid encoding"};
 inline constexpr SkipReason damaged{"damaged or truncated file"};
 inline constexpr SkipReason wrong_format{"wrong format"};
-inline constexpr SkipReason unknown_format{"unknown format"};
 inline constexpr SkipReason in_doubt{"in doubt", true, false};
 inline constexpr SkipReason broken_link{"broken link"};
 inline constexpr SkipReason binary{"binary file", false};

@@ -16,6 +16,7 @@ inline constexpr std::string_view cut_pages = "pages that the crawler cut short"
 inline constexpr std::string_view stray_text = "stretches of text outside any record";
 inline constexpr std::string_view above_header = "title lines above a table";
 inline constexpr std::string_view repeated_headers = "repeated header rows";
+inline constexpr std::string_view unknown_loss = "files that lost an unknown number of records";
 inline constexpr std::string_view hidden = "hidden files and folders left out";
 inline constexpr std::string_view filtered = "files and folders left out by --include or --exclude";
 }  // namespace tallies

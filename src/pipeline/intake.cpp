@@ -7,6 +7,7 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "input/files/file_names.hpp"
 #include "pipeline/inverter.hpp"
 #include "pipeline/slice_marker.hpp"
 
@@ -28,16 +29,32 @@ std::string shaping_options(const InputOptions& options, const IndexSettings& se
 std::string last_name(const std::string& argument) {
     if (argument == "-" || !(fs::is_regular_file(argument) || fs::is_directory(argument))) return "-";
     const fs::path name = fs::path(argument).remove_trailing_separator().filename();
-    return (name == "." || name == ".." ? fs::canonical(argument).filename() : name).string();
+    return utf8_name((name == "." || name == ".." ? fs::canonical(argument).filename() : name).string());
+}
+
+KnownRoots roots_of(const Manifest& manifest) {
+    if (manifest.inputs.empty()) return std::nullopt;
+    std::vector<std::string> roots;
+    for (const InputInfo& input : manifest.inputs) roots.push_back(input.root);
+    return roots;
+}
+
+/// Whether a run with these options would have finished a slice with these counts.
+bool may_keep(const Counts& counts, const AddOptions& options) {
+    const bool has_limit = options.max_errors != UINT64_MAX || options.max_error_percent < 100;
+    if (has_limit && counts.tallies.contains(std::string(tallies::unknown_loss))) return false;
+    return counts.bad_records == 0 || options.skip_bad_records;
 }
 
 }  // namespace
 
-Intake::Intake(const fs::path& index, const AddOptions& options, const IndexSettings& settings)
+Intake::Intake(const fs::path& index, const AddOptions& options, const Manifest& manifest)
     : options_(options),
-      plan_(options.inputs, options.input, index, grain_bytes_for(options.slice_size)),
+      plan_(options.inputs, options.input, index, grain_bytes_for(options.slice_size), roots_of(manifest)),
       schedule_(plan_slices(plan_.summaries(), options.slice_size, options.partitions)),
-      options_text_(shaping_options(options.input, settings)) {}
+      options_text_(shaping_options(options.input, manifest.settings)) {
+    if (!plan_.doubt().empty()) throw Error(plan_.doubt());
+}
 
 std::optional<std::uint64_t> Intake::fingerprint(Position slice) const {
     const Part& part = *std::ranges::upper_bound(schedule_.parts, slice.unit, {}, &Part::end_unit);
@@ -73,7 +90,7 @@ void Intake::keep_finished_slices(Job& job, const std::map<std::string, std::str
             const auto marker = wanted ? markers.find(*wanted) : markers.end();
             if (marker == markers.end()) break;
             const FinishedSlice& slice = marker->second;
-            if (slice.info.counts.bad_records > 0 && !options_.skip_bad_records) break;
+            if (!may_keep(slice.info.counts, options_)) break;
             if (damage.contains(slice.info.name())) break;
             slices_[part.begin] = slice.info;
             documents += slice.info.counts.documents;
@@ -119,11 +136,11 @@ void Intake::finish(Job& job, const std::string& first_complaint) const {
     }
 
     InputInfo& input = job.manifest.inputs.emplace_back();
+    input.root = plan_.root();
     for (const UnitSummary& unit : plan_.summaries()) input.bytes += unit.disk_bytes;
     for (const std::string& argument :
          std::span(options_.inputs).first(std::min(options_.inputs.size(), max_recorded_inputs))) {
         input.names.push_back(last_name(argument));
-        job.log.inputs.push_back(argument == "-" ? argument : fs::absolute(argument).string());
     }
 }
 

@@ -8,8 +8,10 @@ namespace mpindex {
 /// The master's record of one command's input: its plan, and its slices as they are kept or finished.
 class Intake {
 public:
-    /// Walks the inputs. Throws Error if one is missing.
-    Intake(const fs::path& index, const AddOptions& options, const IndexSettings& settings);
+    /// Walks the inputs, which are to join what `manifest` lists. Throws Error if one is missing, or in doubt.
+    Intake(const fs::path& index, const AddOptions& options, const Manifest& manifest);
+    Intake(const fs::path& index, const AddOptions& options, const IndexSettings& settings)
+        : Intake(index, options, Manifest{settings}) {}
 
     /// Of the inputs and every option that shapes the index. Nothing if a pipe is among the inputs.
     [[nodiscard]] std::optional<std::uint64_t> fingerprint() const;
@@ -23,6 +25,9 @@ public:
 
     /// Appends the slices to the job's manifest. Throws Error if they hold no document, or too many bad records.
     void finish(Job& job, const std::string& first_complaint) const;
+
+    /// Throws IoError if an input is gone or has changed since it was walked.
+    void check_unchanged() const { plan_.check_unchanged(); }
 
     [[nodiscard]] const InputPlan& plan() const { return plan_; }
     [[nodiscard]] const Schedule& schedule() const { return schedule_; }

@@ -20,7 +20,6 @@ using Catch::Contains;
 namespace {
 
 const std::string png = "\x89PNG\r\n\x1A\n\0\0"s;
-const std::string trec_record = "<DOC>\n<DOCNO>t</DOCNO>\nx\n</DOC>\n";
 
 void write_all(const TempDir& dir, const Members& files) {
     for (const auto& [name, bytes] : files) dir.write(name, bytes);
@@ -115,8 +114,7 @@ TEST_CASE("a folder is read in byte order of its paths", "[input]") {
     CHECK(read_input({c}).ids == Strings{"B.txt", "a.txt", "a/b.txt", "a0.txt"});
     CHECK(read_input({dir.path() / "d/", c / "a/.", c / "B.txt"}).ids == Strings{"d/a.txt", "a/b.txt", "B.txt"});
     const Strings same_names = read_input({c / "a.txt", dir.path() / "d/a.txt"}).ids;
-    CHECK_THAT(same_names.at(0), Catch::EndsWith("c/a.txt"));
-    CHECK_THAT(same_names.at(1), Catch::EndsWith("d/a.txt"));
+    CHECK(same_names == Strings{"c/a.txt", "d/a.txt"});
     CHECK(read_input({c}, {{.include = {"a*.txt"}}}).ids == Strings{"a.txt", "a0.txt"});
     CHECK(read_input({c}, {{.exclude = {"a", "B.*"}}}).ids == Strings{"a.txt", "a0.txt"});
     CHECK(read_input({dir.path()}, {{.include = {"c/**/a.txt", "**/b.txt"}}}).ids == Strings{"c/a.txt", "c/a/b.txt"});
@@ -150,23 +148,6 @@ TEST_CASE("a walk lists what is no part of the collection", "[input]") {
         CHECK_THAT(reading.all_skips(),
                    Contains("note linked/up/c 0 0: folder already read") && Contains("error z 0 0: broken link"));
     }
-    SECTION("the companions of BEIR and TREC, loose or in an archive") {
-        const Members files = GENERATE(Members{{"b/corpus.jsonl", json_line("t", "x")},
-                                               {"b/qrels/test.tsv", "q\tt\t1\n"},
-                                               {"b/queries.jsonl", json_line("q", "y")}},
-                                       Members{{"README.TXT", "about"},
-                                               {"dtds/fr", "<!ELEMENT>"},
-                                               {"fr/FR01.0Z", compressed(trec_record, "compress")}});
-        write_all(dir, files);
-        const TempDir other;
-        for (const fs::path& input : {dir.path(), other.write("f.zip", archived(files, "zip")),
-                                      other.write("f.tgz", compressed(archived(files, "pax"), "gzip"))}) {
-            const Reading reading = read_input({input});
-            CHECK(reading.all_documents() == "t=x");
-            CHECK(reading.skips.size() == 2);
-            CHECK_THAT(reading.all_skips(), Contains("not part of the collection") && !Contains("error"));
-        }
-    }
 }
 
 TEST_CASE("a pipe is read once, whatever it holds", "[input]") {
@@ -176,7 +157,7 @@ TEST_CASE("a pipe is read once, whatever it holds", "[input]") {
     const Members cases{{json_line("a", "x"), "a=x"},
                         {compressed("a\tx\nb\ty\n", "zstd"), "a=x; b=y"},
                         {archived({{"a.txt", "x"}}, "zip"), "a.txt=x"},
-                        {"plain words\n", "pipe=plain words"},
+                        {"plain words\n", ""},
                         {"", ""}};
     for (const auto& one : cases) {
         const std::jthread writer([&] { File::create(pipe).write(one.first); });
@@ -255,7 +236,7 @@ TEST_CASE("what is past a limit is skipped, in little memory", "[input]") {
 
     std::string nested = "x";
     for (unsigned depth = 0; depth < max_container_depth; ++depth) {
-        nested = depth % 2 == 0 ? compressed(nested, "gzip") : archived({{"m", nested}}, "ustar");
+        nested = depth % 2 == 0 ? compressed(nested, "gzip") : archived({{"m.txt", nested}}, "ustar");
     }
     CHECK(read_input({dir.write("f", nested)}).ids.size() == 1);
     CHECK_THAT(read_input({dir.write("f", compressed(nested, "gzip"))}).all_skips(), Contains("nested too deeply"));

@@ -1,8 +1,13 @@
 #include "input/reading.hpp"
 
+#include <boost/archive/binary_iarchive.hpp>
+#include <boost/archive/binary_oarchive.hpp>
+#include <boost/serialization/map.hpp>
+#include <boost/serialization/string.hpp>
+#include <boost/serialization/vector.hpp>
+#include <sstream>
 #include <stdexcept>
 
-#include "input/packing.hpp"
 #include "input/stream/ascii.hpp"
 #include "input/stream/charset.hpp"
 
@@ -17,11 +22,11 @@ std::string joined(const Strings& parts) {
 
 /// A copy of what `serialize` covers, as another rank would get it.
 template <class T>
-T sent(T value) {
-    std::string bytes;
-    Packer(bytes) & value;
+T sent(const T& value) {
+    std::stringbuf bytes;
+    boost::archive::binary_oarchive(bytes, boost::archive::no_codecvt) << value;
     T copy;
-    PackedReader(bytes) & copy;
+    boost::archive::binary_iarchive(bytes, boost::archive::no_codecvt) >> copy;
     return copy;
 }
 
@@ -81,7 +86,7 @@ Reading read_plan(const InputPlan& plan, const ReadSettings& settings) {
         GrainReader reader(unit, settings.options, settings.memory_limit);
         for (int grains = 1; reader.next(grain); ++grains, ++recorder.reading.grains) {
             if (is_range && grains > 1) throw std::logic_error("a byte range has two grains");
-            grain.layout = sent(std::move(grain.layout));
+            grain.layout = sent(grain.layout);
             const GrainExtent extent = parser.parse(grain, recorder);
             if (is_range)
                 recorder.before = {recorder.before.records + extent.records, recorder.before.lines + extent.lines};

@@ -4,15 +4,34 @@
 #include <archive_entry.h>
 #include <fmt/core.h>
 
+#include <clocale>
 #include <new>
 
 #include "input/files/file_names.hpp"
+#include "input/files/zip_records.hpp"
 #include "input/stream/ascii.hpp"
 
 namespace mpindex {
 namespace {
 
 constexpr std::size_t tar_block = 512;
+
+/// libarchive spells names in the thread's locale, which must not shape an index. In "C" it leaves a tar's names as
+/// they are, but drops a zip's if they are marked as UTF-8.
+class NameLocale {
+public:
+    explicit NameLocale(ArchiveKind kind) {
+        static const locale_t plain = newlocale(LC_CTYPE_MASK, "C", nullptr);
+        static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+        before_ = uselocale(kind == ArchiveKind::zip ? utf8 : plain);
+    }
+    NameLocale(const NameLocale&) = delete;
+    NameLocale& operator=(const NameLocale&) = delete;
+    ~NameLocale() { uselocale(before_); }
+
+private:
+    locale_t before_;
+};
 
 class MemberSource final : public ByteSource {
 public:
@@ -42,7 +61,7 @@ ArchiveKind archive_kind(std::string_view name, std::string_view head) {
 
 std::string member_name(std::string_view stored) {
     while (stored.starts_with("./") || stored.starts_with('/')) stored.remove_prefix(stored.find('/') + 1);
-    return std::string(stored.empty() ? "unnamed" : stored);
+    return utf8_name(stored.empty() ? "unnamed" : stored);
 }
 
 FileSkip special_member_skip() {
@@ -64,13 +83,8 @@ void ArchiveReader::open() {
         archive_read_support_format_tar(archive_);
         // Otherwise all but the first of several joined archives would be lost.
         archive_read_set_format_option(archive_, "tar", "read_concatenated_archives", "1");
-    } else if (kind_ == ArchiveKind::zip) {
-        archive_read_support_format_zip_streamable(archive_);
     } else {
-        archive_read_support_filter_bzip2(archive_);
-        archive_read_support_filter_compress(archive_);
-        archive_read_support_format_raw(archive_);
-        archive_read_support_format_empty(archive_);
+        archive_read_support_format_zip_streamable(archive_);
     }
     // Exceptions must not cross libarchive's frames.
     const auto read_block = [](archive*, void* self, const void** block) -> la_ssize_t {
@@ -78,6 +92,7 @@ void ArchiveReader::open() {
         try {
             const std::string_view bytes = reader.source_->peek(1);
             reader.source_->consume(bytes.size());
+            reader.keep_tail(bytes);
             *block = bytes.data();
             return std::ssize(bytes);
         } catch (...) {
@@ -89,12 +104,15 @@ void ArchiveReader::open() {
         return static_cast<la_int64_t>(static_cast<ArchiveReader*>(self)->source_->skip(count));
     };
     if (archive_read_open2(archive_, this, nullptr, read_block, skip_bytes, nullptr) != ARCHIVE_OK) fail(true);
-    // A stream too short for libarchive to recognise would pass through as it is.
-    if (kind_ == ArchiveKind::raw && archive_filter_code(archive_, 0) == ARCHIVE_FILTER_NONE) fail(true);
 }
 
 std::optional<ArchiveMember> ArchiveReader::next() {
+    const NameLocale locale(kind_);
     if (!is_open_) open();
+    if (!fatal_cause_.empty()) {
+        throw BadInput(reasons::damaged,
+                       fmt::format("{}; reading stopped in {}", std::exchange(fatal_cause_, {}), current_name_));
+    }
     while (!is_finished_) {
         archive_entry* entry = nullptr;
         const int status = archive_read_next_header(archive_, &entry);
@@ -104,11 +122,14 @@ std::optional<ArchiveMember> ArchiveReader::next() {
         }
         // A warning here is about a name that the locale cannot spell; its bytes are still good.
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN) fail(true);
+        ++entries_;
         if (archive_entry_filetype(entry) == AE_IFDIR) continue;
         const char* name = archive_entry_pathname(entry);
         if (name == nullptr) name = archive_entry_pathname_utf8(entry);
+        if (name == nullptr && kind_ == ArchiveKind::zip) fail(true);
+        current_name_ = member_name(kind_ == ArchiveKind::zip ? decode_zip_name(name) : name != nullptr ? name : "");
         return ArchiveMember{
-            .name = member_name(name != nullptr ? name : ""),
+            .name = current_name_,
             .is_regular = archive_entry_filetype(entry) == AE_IFREG && archive_entry_hardlink(entry) == nullptr,
             .is_contiguous = kind_ == ArchiveKind::tar && archive_entry_sparse_count(entry) == 0,
             .offset = static_cast<std::uint64_t>(archive_filter_bytes(archive_, 0)),
@@ -117,11 +138,23 @@ std::optional<ArchiveMember> ArchiveReader::next() {
     return std::nullopt;
 }
 
-/// libarchive accepts a tar file that stops at a block's end, before its closing blocks of zeros.
+void ArchiveReader::keep_tail(std::string_view bytes) {
+    if (kind_ != ArchiveKind::zip) return;
+    if (tail_.size() > 4 * zip_tail_bytes) tail_.erase(0, tail_.size() - zip_tail_bytes);
+    tail_.append(bytes.substr(bytes.size() - std::min(bytes.size(), zip_tail_bytes)));
+}
+
+/// libarchive accepts a tar file that stops at a block's end, before its closing blocks of zeros. In a zip it passes
+/// over a member whose header is damaged, and stops at the first sign of a directory.
 void ArchiveReader::check_end() {
     is_finished_ = true;
     if (source_failure_) std::rethrow_exception(source_failure_);
-    source_->drain();
+    for (std::string_view bytes; !(bytes = source_->peek(1)).empty(); source_->consume(bytes.size())) keep_tail(bytes);
+    if (kind_ == ArchiveKind::zip) {
+        const std::string_view tail =
+            std::string_view(tail_).substr(tail_.size() - std::min(tail_.size(), zip_tail_bytes));
+        if (!read_zip_end(tail, source_->position()).has_entries(entries_)) throw_damaged_zip();
+    }
     const auto members_end = static_cast<std::uint64_t>(archive_read_header_position(archive_));
     if (kind_ == ArchiveKind::tar && (source_->position() % tar_block != 0 || source_->position() == members_end)) {
         throw BadInput(reasons::damaged, "the tar archive is truncated");
@@ -130,7 +163,12 @@ void ArchiveReader::check_end() {
 
 std::size_t ArchiveReader::read(std::span<char> into) {
     const la_ssize_t size = archive_read_data(archive_, into.data(), into.size());
-    if (size < 0) fail(size == ARCHIVE_FATAL);
+    try {
+        if (size < 0) fail(size == ARCHIVE_FATAL);
+    } catch (const BadInput& bad) {
+        if (is_finished_) fatal_cause_ = bad.what();
+        throw;
+    }
     return static_cast<std::size_t>(size);
 }
 
@@ -142,10 +180,8 @@ void ArchiveReader::fail(bool is_fatal) {
     is_finished_ = is_fatal;
     if (source_failure_) std::rethrow_exception(source_failure_);
     const char* detail = archive_error_string(archive_);
-    const std::string_view what = kind_ == ArchiveKind::tar   ? "tar archive"
-                                  : kind_ == ArchiveKind::zip ? "zip archive"
-                                                              : "compressed data";
-    throw BadInput(reasons::damaged, fmt::format("the {} is truncated or damaged ({})", what,
+    const std::string_view what = kind_ == ArchiveKind::tar ? "tar" : "zip";
+    throw BadInput(reasons::damaged, fmt::format("the {} archive is truncated or damaged ({})", what,
                                                  ascii::trim(detail != nullptr ? detail : "no detail")));
 }
 

@@ -11,13 +11,12 @@ struct archive;
 
 namespace mpindex {
 
-/// `raw` is a bzip2 or Unix compress stream, which libarchive presents as an archive of one member.
-enum class ArchiveKind : std::uint8_t { none, tar, zip, raw };
+enum class ArchiveKind : std::uint8_t { none, tar, zip };
 
 /// Decides by the first bytes. A zip file that goes by another name, such as .docx or .jar, is not an archive.
 [[nodiscard]] ArchiveKind archive_kind(std::string_view name, std::string_view head);
 
-/// A member's path without any leading `./` or `/`.
+/// A member's path in UTF-8, without any leading `./` or `/`.
 [[nodiscard]] std::string member_name(std::string_view stored);
 
 [[nodiscard]] FileSkip special_member_skip();
@@ -30,7 +29,8 @@ struct ArchiveMember {
     std::uint64_t size = 0;
 };
 
-/// Reads the members of an archive in order, through libarchive. Damage throws BadInput, once.
+/// Reads the members of an archive in order, through libarchive. Damage throws BadInput. If it ends the
+/// archive, `next` throws it too, so that it is seen even by one who cares nothing for the member that it lies in.
 class ArchiveReader {
 public:
     ArchiveReader(SourcePtr source, ArchiveKind kind);
@@ -50,6 +50,7 @@ public:
 private:
     void open();
     void check_end();
+    void keep_tail(std::string_view bytes);
     [[noreturn]] void fail(bool is_fatal);
 
     SourcePtr source_;
@@ -58,6 +59,10 @@ private:
     bool is_open_ = false;
     bool is_finished_ = false;
     std::exception_ptr source_failure_;
+    std::string current_name_;
+    std::string fatal_cause_;    // of damage within the current member
+    std::uint64_t entries_ = 0;  // folders included
+    std::string tail_;           // of a zip
 };
 
 }  // namespace mpindex

@@ -1,7 +1,11 @@
 #include "input/files/file_names.hpp"
 
+#include <fmt/core.h>
 #include <fnmatch.h>
 
+#include <array>
+
+#include "base/utf8.hpp"
 #include "input/stream/ascii.hpp"
 
 namespace mpindex {
@@ -36,11 +40,6 @@ bool any_glob_matches(const std::vector<std::string>& globs, const std::string& 
     return std::any_of(globs.begin(), globs.end(), [&](const std::string& glob) { return glob_matches(glob, path); });
 }
 
-std::string_view parent_name(std::string_view path) {
-    const std::size_t slash = path.rfind('/');
-    return slash == ascii::npos ? std::string_view() : base_name(path.substr(0, slash));
-}
-
 }  // namespace
 
 std::string_view base_name(std::string_view path) {
@@ -64,6 +63,10 @@ std::string_view format_extension(std::string_view path) {
 
 bool has_archive_name(std::string_view path) {
     return ascii::is_one_of(format_extension(path), {"tar", "zip"});
+}
+
+bool has_index_name(std::string_view path) {
+    return ascii::same(format_extension(path), "ciff");
 }
 
 std::uint64_t estimate_text_bytes(std::string_view path, std::uint64_t disk_bytes) {
@@ -90,15 +93,34 @@ bool is_selected(const std::string& path, const InputOptions& options) {
            (options.include.empty() || any_glob_matches(options.include, path) || has_archive_name(path));
 }
 
-bool is_trec_companion(std::string_view path) {
-    const std::string_view name = base_name(path);
-    return ascii::starts(name, "readme") || ascii::starts(name, "readchg") || ascii::starts(name, "readfrcg") ||
-           ascii::same(format_extension(name), "dtd") || ascii::is_one_of(parent_name(path), {"dtd", "dtds"});
+bool has_text_name(std::string_view path) {
+    const std::string_view extension = format_extension(path);
+    return ascii::is_one_of(extension, {"txt", "text", "md", "markdown", "mdx", "rst", "adoc", "org", "tex", "eml"}) ||
+           ascii::is_one_of(
+               extension,
+               {"c",    "h",    "cc",    "cpp",   "cxx",   "hh", "hpp",   "hxx",  "inc",  "cu",  "cs",  "go",   "rs",
+                "java", "kt",   "scala", "swift", "m",     "mm", "d",     "zig",  "f",    "f90", "py",  "pyi",  "rb",
+                "pl",   "pm",   "php",   "lua",   "r",     "jl", "js",    "mjs",  "jsx",  "ts",  "tsx", "vue",  "dart",
+                "css",  "scss", "hs",    "ml",    "erl",   "ex", "clj",   "el",   "lisp", "scm", "sh",  "bash", "bat",
+                "ps1",  "sql",  "s",     "asm",   "proto", "mk", "cmake", "toml", "yaml", "yml", "ini", "cfg"}) ||
+           ascii::is_one_of(base_name(without_compression(path)), {"makefile", "dockerfile"}) ||
+           has_description_name(path);
 }
 
-bool is_beir_companion(std::string_view path) {
-    return base_name(without_compression(path)) == "queries.jsonl" ||
-           (parent_name(path) == "qrels" && format_extension(path) == "tsv");
+bool has_description_name(std::string_view path) {
+    const std::string_view name = base_name(path);
+    const auto starts_name = [&](std::string_view word) { return ascii::starts(name, word); };
+    // The last two are READMEs of the TREC disks.
+    constexpr std::array words{"readme", "license", "licence", "copying", "readchg", "readfrcg"};
+    return std::ranges::any_of(words, starts_name) || ascii::same(format_extension(name), "dtd");
+}
+
+std::string utf8_name(std::string_view name) {
+    std::string valid;
+    for (std::size_t size = 0; (size = valid_utf8_bytes(name)) < name.size(); name.remove_prefix(size + 1)) {
+        valid += fmt::format("{}%{:02X}", name.substr(0, size), static_cast<unsigned char>(name[size]));
+    }
+    return valid.append(name);
 }
 
 }  // namespace mpindex

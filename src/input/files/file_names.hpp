@@ -19,6 +19,9 @@ namespace mpindex {
 
 [[nodiscard]] bool has_archive_name(std::string_view path);
 
+/// Whether the name is that of an index in CIFF, which has no magic number.
+[[nodiscard]] bool has_index_name(std::string_view path);
+
 /// A guess at the decoded size.
 [[nodiscard]] std::uint64_t estimate_text_bytes(std::string_view path, std::uint64_t disk_bytes);
 
@@ -30,13 +33,13 @@ namespace mpindex {
 /// Whether a file passes --exclude and --include. An archive passes the latter, since its members may.
 [[nodiscard]] bool is_selected(const std::string& path, const InputOptions& options);
 
-/// The READMEs and DTDs that come with TREC disks.
-[[nodiscard]] bool is_trec_companion(std::string_view path);
+/// Whether the name is that of prose or of source code.
+[[nodiscard]] bool has_text_name(std::string_view path);
 
-/// The queries and judgments that come with a BEIR corpus.
-[[nodiscard]] bool is_beir_companion(std::string_view path);
+/// Whether the name is that of a README, a licence or the like.
+[[nodiscard]] bool has_description_name(std::string_view path);
 
-inline constexpr std::string_view trec_companion_cause = "a README or DTD of a TREC collection";
-inline constexpr std::string_view beir_companion_cause = "the queries or qrels beside a BEIR corpus";
+/// The name with `%XX` for each byte that is not UTF-8, so that names which differ stay apart in every output.
+[[nodiscard]] std::string utf8_name(std::string_view name);
 
 }  // namespace mpindex

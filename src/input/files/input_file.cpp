@@ -4,15 +4,16 @@
 #include <sys/stat.h>
 
 #include "base/file.hpp"
-#include "input/files/zip.hpp"
+#include "base/text.hpp"
+#include "input/files/zip_records.hpp"
 #include "input/stream/decompress.hpp"
 
 namespace mpindex {
 namespace {
 
-[[noreturn]] void throw_changed(const File& file) {
+[[noreturn]] void throw_changed(const fs::path& path) {
     throw IoError(
-        fmt::format("{} changed while it was being indexed; run again when it is complete", file.path().string()));
+        fmt::format("{} changed while it was being indexed; run again when it is complete", printable(path.string())));
 }
 
 thread_local const PipeWatch* pipe_watch = nullptr;
@@ -58,7 +59,7 @@ private:
         const bool complete = file_.read_at(next_, into) == into.size();
         // The first read directly follows the check at opening.
         if (std::exchange(has_read_, true)) check_unchanged(file_, stamp_);
-        if (!complete) throw_changed(file_);
+        if (!complete) throw_changed(file_.path());
         return advance(into.size());
     }
 
@@ -91,13 +92,20 @@ PipeWatch::~PipeWatch() {
 }
 
 FileStamp FileStamp::of(const struct stat& status) {
-    return {static_cast<std::uint64_t>(status.st_size), status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
+    const auto nanoseconds = [](const timespec& time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; };
+    return {static_cast<std::uint64_t>(status.st_size), nanoseconds(status.st_mtim), nanoseconds(status.st_ctim)};
 }
 
 void check_unchanged(const File& file, const FileStamp& stamp) {
     struct stat status {};
     if (fstat(file.descriptor(), &status) != 0) throw_io_error("examine", file.path());
-    if (FileStamp::of(status) != stamp) throw_changed(file);
+    if (FileStamp::of(status) != stamp) throw_changed(file.path());
+}
+
+void check_unchanged(const InputFile& file) {
+    struct stat status {};
+    if (stat(file.path.c_str(), &status) != 0) throw_io_error("examine", file.path);
+    if (FileStamp::of(status) != file.stamp) throw_changed(file.path);
 }
 
 SourcePtr open_input(const InputFile& file, std::uint64_t start, std::uint64_t* disk_bytes) {

@@ -17,7 +17,9 @@ Content name_member(const Content& archive, const std::string& member, bool is_s
 }  // namespace
 
 Content name_content(const InputFile& file) {
-    Content content{.source = file.source, .path = file.path == "-" ? "standard input" : file.path, .id = file.source};
+    Content content{.source = file.source,
+                    .path = file.path == "-" ? "standard input" : file.path,
+                    .id = file.source.substr(file.id_start)};
     content.named = file.named;
     return file.member.empty() ? std::move(content) : name_member(content, file.member, file.sole_archive);
 }
@@ -31,8 +33,13 @@ bool leaves_out_member(const std::string& source, std::string_view member, const
 }
 
 Unpacker::Unpacker(const InputFile& file, const InputOptions& options, std::uint64_t memory_limit,
-                   std::vector<Tally>& tallies, std::uint64_t& disk_bytes)
-    : file_(file), options_(options), memory_limit_(memory_limit), tallies_(tallies), disk_bytes_(disk_bytes) {}
+                   std::vector<Tally>& tallies, std::uint64_t& disk_bytes, SourcePtr opened)
+    : file_(file),
+      options_(options),
+      memory_limit_(memory_limit),
+      tallies_(tallies),
+      disk_bytes_(disk_bytes),
+      opened_(std::move(opened)) {}
 
 Unpacker::~Unpacker() {
     while (!archives_.empty()) archives_.pop_back();  // each reads from the one before
@@ -42,6 +49,7 @@ std::optional<Content> Unpacker::next() {
     if (!std::exchange(has_begun_, true)) {
         Content content = name_content(file_);
         content.skip = file_.skip;
+        content.bytes = std::move(opened_);
         if (content.skip || unwrap(content, file_.member.empty() ? 0 : 1)) return content;
     }
     while (!archives_.empty()) {
@@ -66,12 +74,9 @@ std::optional<Content> Unpacker::next_member() {
     const bool is_sole = file_.sole_archive && file_.member.empty() && archives_.size() == 1;
     Content content = name_member(archive.names, member->name, is_sole);
     if (leaves_out_member(content.source, member->name, options_, tallies_)) return std::nullopt;
+    content.is_streamed = true;
     if (!member->is_regular) {
         content.skip = special_member_skip();
-    } else if (is_beir_companion(member->name)) {
-        content.skip = {reasons::companion, beir_companion_cause};
-    } else if (is_trec_companion(member->name) && is_trec_collection()) {
-        content.skip = {reasons::companion, trec_companion_cause};
     } else {
         content.bytes = archive.reader->member_source();
         if (!unwrap(content, archive.depth + 1)) return std::nullopt;
@@ -80,6 +85,7 @@ std::optional<Content> Unpacker::next_member() {
 }
 
 bool Unpacker::unwrap(Content& content, unsigned depth) {
+    bool lacks_its_compression = false;
     try {
         SourcePtr bytes = content.bytes ? std::move(content.bytes) : open_input(file_, 0, &disk_bytes_);
         const std::string_view name =
@@ -91,17 +97,24 @@ bool Unpacker::unwrap(Content& content, unsigned depth) {
         }
         const ByteSource* const outermost = bytes.get();
         bytes = decompress_fully(std::move(bytes), {memory_limit_, content.path}, depth);
+        lacks_its_compression = bytes.get() == outermost && without_compression(name) != name;
         if (const ArchiveKind kind = archive_kind(name, bytes->peek(head_bytes)); kind != ArchiveKind::none) {
             archives_.push_back({std::make_unique<ArchiveReader>(std::move(bytes), kind), std::move(content), depth});
             return false;
         }
         if (has_archive_name(name)) throw BadInput(reasons::damaged, "the file is truncated, or is not an archive");
+        if (has_index_name(name)) {
+            throw BadInput(reasons::binary, "the file is an index in CIFF, not a collection of texts");
+        }
         const bool was_wide = narrow_to_utf8(bytes, options_.encoding);
         content.dialect = detect_dialect(name, bytes->peek(head_bytes), options_, was_wide);
         content.is_direct = archives_.empty() && file_.storage == Storage::plain && bytes.get() == outermost;
         content.bytes = std::move(bytes);
     } catch (const BadInput& bad) {
         content.skip = FileSkip(bad);
+        if (lacks_its_compression && bad.reason().name == reasons::binary.name)
+            content.skip = {reasons::damaged,
+                            "the file is damaged at its start, or is not compressed as its name says"};
         content.skip.is_error |= content.named;
     }
     if (const std::string_view plain = without_compression(content.id);
@@ -109,25 +122,6 @@ bool Unpacker::unwrap(Content& content, unsigned depth) {
         content.id.resize(plain.size() - 5);
     }
     return true;
-}
-
-bool Unpacker::is_trec_collection() {
-    if (!is_trec_) is_trec_ = holds_trec(file_, options_);
-    return *is_trec_;
-}
-
-bool Unpacker::holds_trec(const InputFile& file, const InputOptions& options) {
-    const auto is_trec = [](Format format) { return format == Format::trec || format == Format::trecweb; };
-    const Format chosen = format_named(options.format);
-    if (chosen != Format::automatic || file.storage == Storage::pipe) return is_trec(chosen);
-    std::vector<Tally> tallies;
-    std::uint64_t disk_bytes = 0;
-    Unpacker probe(file, options, UINT64_MAX, tallies, disk_bytes);
-    probe.is_trec_ = true;
-    while (const std::optional<Content> content = probe.next()) {
-        if (!content->skip) return is_trec(content->dialect.format);
-    }
-    return false;
 }
 
 }  // namespace mpindex

@@ -15,7 +15,8 @@ struct Content {
     std::string path;
     std::string id;  ///< if it is one document
     bool named = false;
-    bool is_direct = false;  ///< whether its bytes are those of the input file, as they lie on the disk
+    bool is_direct = false;    ///< whether its bytes are those of the input file, as they lie on the disk
+    bool is_streamed = false;  ///< whether it is a member of an archive that is read from its start
     Dialect dialect;
     SourcePtr bytes;  ///< null if skipped
     FileSkip skip;
@@ -27,18 +28,16 @@ struct Content {
 /// Yields what one input file holds: itself, or the members of the archives in it.
 class Unpacker {
 public:
-    /// The arguments must outlive it. It adds to `tallies` and `disk_bytes` as it goes.
+    /// The arguments must outlive it. It adds to `tallies` and `disk_bytes` as it goes. `opened` gives the
+    /// bytes of `file`, if it has been opened already.
     Unpacker(const InputFile& file, const InputOptions& options, std::uint64_t memory_limit,
-             std::vector<Tally>& tallies, std::uint64_t& disk_bytes);
+             std::vector<Tally>& tallies, std::uint64_t& disk_bytes, SourcePtr opened = {});
     Unpacker(const Unpacker&) = delete;
     Unpacker& operator=(const Unpacker&) = delete;
     ~Unpacker();
 
     /// The bytes of the content before must have been released.
     [[nodiscard]] std::optional<Content> next();
-
-    /// Whether the first thing in `file` that is no README is in a TREC format.
-    [[nodiscard]] static bool holds_trec(const InputFile& file, const InputOptions& options);
 
 private:
     struct OpenArchive {
@@ -50,16 +49,15 @@ private:
     /// Returns false if the content is an archive, which is then the innermost one.
     bool unwrap(Content& content, unsigned depth);
     std::optional<Content> next_member();
-    bool is_trec_collection();
 
     const InputFile& file_;
     const InputOptions& options_;
     std::uint64_t memory_limit_;
     std::vector<Tally>& tallies_;
     std::uint64_t& disk_bytes_;
+    SourcePtr opened_;
     std::vector<OpenArchive> archives_;
     bool has_begun_ = false;
-    std::optional<bool> is_trec_;
 };
 
 /// Whether the options leave out an archive's member, whose whole path is `source`. If so, counts it.
