@@ -4,9 +4,10 @@
 
 #include <fmt/core.h>
 
-#include "comm/launcher.hpp"
-#include "comm/task_farm.hpp"
-#include "mpindex/error.hpp"
+#include <string>
+#include <vector>
+
+#include "mpindex/launcher.hpp"
 
 namespace mpindex::bench {
 
@@ -15,9 +16,9 @@ using Program = void (*)(const Arguments& arguments, const Communicator& ranks);
 
 /// Runs `program` on all ranks, or alone where no launcher started it, and returns its exit status.
 inline int run_main(int count, char** words, Program program) {
-    const World world(Launch::from_environment());
+    const Launcher launcher;
     try {
-        run_together(world.ranks(), [&] { program({words + 1, words + count}, world.ranks()); });
+        run_together(launcher.ranks(), [&] { program({words + 1, words + count}, launcher.ranks()); });
         return 0;
     } catch (const std::exception& error) {
         fmt::print(stderr, "{}\n", error.what());

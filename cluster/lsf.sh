@@ -3,11 +3,13 @@
 #
 #     INPUT=corpus INDEX=index OPTIONS='--analyzer english' bsub < cluster/lsf.sh
 #
-# MPINDEX names the program if it is not on the PATH. MEMORY, 1G by default, must fit the request below.
+# MPINDEX names the program if it is not on the PATH.
+# MEMORY, 1G by default, is for each rank and must fit the request below.
+# Scratch is $TMPDIR unless that is a RAM disk; put --scratch FOLDER in OPTIONS for another disk of the nodes.
 #
 #BSUB -J mpindex
 #BSUB -n 32
-#BSUB -R "span[ptile=16] rusage[mem=1280MB]"
+#BSUB -R "span[ptile=16] rusage[mem=1280MB/task]"
 #BSUB -W 4:00
 #BSUB -o mpindex-%J.log
 #BSUB -r

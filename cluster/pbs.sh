@@ -3,7 +3,9 @@
 #
 #     qsub -v INPUT=corpus,INDEX=index,OPTIONS='--analyzer english' cluster/pbs.sh
 #
-# MPINDEX names the program if it is not on the PATH. MEMORY, 1G by default, must fit the request below.
+# MPINDEX names the program if it is not on the PATH.
+# MEMORY, 1G by default, is for each rank and must fit the request below.
+# Scratch is $TMPDIR unless that is a RAM disk; put --scratch FOLDER in OPTIONS for another disk of the nodes.
 # Torque wants "-l nodes=2:ppn=16" in place of "select".
 #
 #PBS -N mpindex

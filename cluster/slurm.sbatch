@@ -1,7 +1,16 @@
 #!/bin/bash
-# Builds an index under Slurm. At the wall-time limit the job requeues itself and resumes.
+# Runs a command of mpindex under Slurm. At the wall-time limit the job requeues itself, and a build or an add resumes.
 #
-#     sbatch --nodes=4 --ntasks-per-node=32 cluster/slurm.sbatch INPUT... -o INDEX [OPTION...]
+#     sbatch --nodes=4 --ntasks-per-node=32 --mem=40G cluster/slurm.sbatch build INPUT... -o INDEX [OPTION...]
+#     sbatch --ntasks=16 --mem-per-cpu=1G cluster/slurm.sbatch compact INDEX
+#
+# The command is build (the default), add, compact, merge, verify, run or count.
+#
+# Memory: ask with --mem or --mem-per-cpu, or take the site's default. The ranks share out what Slurm grants, and
+# 1G for each is ample.
+#
+# Scratch: what does not fit in memory goes to $TMPDIR, or if that is unset or a RAM disk, to the index's folder on the
+# shared file system. If the nodes have disks elsewhere, add --scratch FOLDER after the command.
 #
 # Read from the environment:
 #     MPINDEX        the program; mpindex on the PATH by default
@@ -10,13 +19,18 @@
 #
 #SBATCH --job-name=mpindex
 #SBATCH --time=04:00:00
-#SBATCH --mem-per-cpu=1G
 #SBATCH --output=mpindex-%j.log
 #SBATCH --open-mode=append
 #SBATCH --requeue
 #SBATCH --signal=B:USR1@120
 set -euo pipefail
 
+case ${1:?name a command and its arguments} in
+    build | add | compact | merge | verify | run | count) ;;
+    *) set -- build "$@" ;;
+esac
+
+export MPINDEX_RANKS=together
 case ${LAUNCHER:-srun} in
     srun) launcher=(srun --mpi=pmix --kill-on-bad-exit) ;;
     mpirun) launcher=(mpirun) ;;
@@ -31,12 +45,12 @@ requeue() {
     else
         echo "The time limit is near and no restart is left. Submit the same command again to go on." >&2
     fi
-    wait "$build"
+    wait "$command"
     exit
 }
 
 # A shell runs its traps only while it waits for a job in the background.
-"${launcher[@]}" "${MPINDEX:-mpindex}" build "$@" &
-build=$!
+"${launcher[@]}" "${MPINDEX:-mpindex}" "$@" &
+command=$!
 trap requeue USR1
-wait "$build"
+wait "$command"

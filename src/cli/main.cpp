@@ -1,45 +1,54 @@
 #include <csignal>
 #include <cstdio>
+#include <optional>
 
 #include "base/file.hpp"
 #include "base/simd.hpp"
 #include "cli/command_line.hpp"
-#include "comm/launcher.hpp"
-#include "comm/task_farm.hpp"
-#include "mpindex/error.hpp"
+#include "mpindex/launcher.hpp"
 
 namespace mpindex {
 namespace {
 
-/// Returns the exit status. Only the first rank fails, so that the launcher cannot kill it before it has printed.
-int status_of(const Launch& launch, const std::function<void()>& action) {
-    try {
-        action();
-        return 0;
-    } catch (const std::exception& error) {
-        if (launch.rank != 0) return 0;
-        std::fprintf(stderr, "mpindex: %s\n", error.what());
-        return dynamic_cast<const UsageError*>(&error) != nullptr ? 2 : 1;
-    }
+void run_request(const Request& request, bool is_shared, const Communicator& ranks) {
+    if (is_shared) return request.command->run(ranks);
+    if (!ranks.is_master()) return;
+    if (request.command) return request.command->run(Communicator());
+    write_file("-", request.text);
 }
 
 int run_program(int count, const char* const* words) {
     // A file-size limit should be an error with a message, like a full disk.
     std::signal(SIGXFSZ, SIG_IGN);
-    const Launch launch = Launch::from_environment();
-    std::optional<World> world;  // outlives the message, which MPI_Finalize could lose
-    return status_of(launch, [&] {
+    Request request;
+    std::exception_ptr misuse;  // waits until it is known which process is to report it
+    try {
         apply_simd_environment();
-        const Request request = parse_command_line(count, words);
-        if (request.command && request.command->is_shared()) {
-            const Communicator& ranks = world.emplace(launch).ranks();
-            run_together(ranks, [&] { request.command->run(ranks); });
-        } else if (launch.rank == 0 && request.command) {
-            request.command->run(Communicator());
-        } else if (launch.rank == 0) {
-            File::create("-").write(request.text);
+        request = parse_command_line(count, words);
+    } catch (const std::exception&) {
+        misuse = std::current_exception();
+    }
+    const bool is_shared = request.command && request.command->is_shared();
+    std::optional<Launcher> launcher;  // outlives the message, which MPI_Finalize could lose
+    try {
+        const Communicator& ranks = launcher.emplace(is_shared ? Launcher::Work::shared : Launcher::Work::single).ranks();
+        run_together(ranks, [&] {
+            if (misuse) std::rethrow_exception(misuse);
+            run_request(request, is_shared, ranks);
+        });
+        return 0;
+    } catch (const std::exception& error) {
+        // Only the master fails, so that the launcher cannot kill it before it has printed.
+        if (launcher && !launcher->ranks().is_master()) return 0;
+        std::fprintf(stderr, "mpindex: %s\n", error.what());
+        if (is_shared && launcher && launcher->is_inside_task()) {
+            std::fputs(
+                "This ran alone, since a script started it. If all tasks of the job are to share it, start it with "
+                "`exec`, or set MPINDEX_RANKS=together.\n",
+                stderr);
         }
-    });
+        return dynamic_cast<const UsageError*>(&error) != nullptr ? 2 : 1;
+    }
 }
 
 }  // namespace

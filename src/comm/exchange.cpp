@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <boost/filesystem/exception.hpp>
 #include <climits>
+#include <filesystem>
 #include <thread>
+#include <typeinfo>
 
 #include "base/host.hpp"
 #include "mpindex/error.hpp"
@@ -23,6 +26,8 @@ std::string describe_failure(const Communicator& ranks) {
     const std::string where = ranks.size() > 1 ? fmt::format(" (rank {} on {})", ranks.rank(), host_name()) : "";
     try {
         throw;
+    } catch (const Cancelled&) {
+        return "S";
     } catch (const UsageError& error) {
         return fmt::format("U{}", error.what());
     } catch (const CorruptFile& error) {
@@ -33,10 +38,27 @@ std::string describe_failure(const Communicator& ranks) {
         return fmt::format("Ethe system has no memory left; lower --memory or start fewer ranks on a host{}", where);
     } catch (const std::exception& error) {
         return fmt::format("E{}{}", error.what(), where);
+    } catch (...) {
+        return fmt::format("Ea callback threw an exception{}", where);
+    }
+}
+
+/// Whether the exception in flight is of a type that mpindex's own failures have, and so says no more than its message.
+bool is_plain_failure() {
+    try {
+        throw;
+    } catch (const std::exception& error) {
+        const std::type_info& type = typeid(error);
+        return type == typeid(Error) || type == typeid(UsageError) || type == typeid(IoError) ||
+               type == typeid(CorruptFile) || type == typeid(MemoryTooSmall) || type == typeid(std::bad_alloc) ||
+               type == typeid(fs::filesystem_error) || type == typeid(std::filesystem::filesystem_error);
+    } catch (...) {
+        return false;
     }
 }
 
 [[noreturn]] void throw_failure(const std::string& failure) {
+    if (failure[0] == 'S') throw Cancelled();
     const std::string message = failure.substr(1);
     if (failure[0] == 'U') throw UsageError(message);
     if (failure[0] == 'C') throw CorruptFile(message);
@@ -110,6 +132,7 @@ void Exchange::guard(const std::function<void()>& action) {
         const std::string failure = describe_failure(ranks_);
         update([&] {
             if (own_failure_.empty()) own_failure_ = failure;
+            if (!callers_exception_ && !is_plain_failure()) callers_exception_ = std::current_exception();
             stopped_ = true;
         });
         signal(0, Signal::failed, failure);
@@ -191,7 +214,11 @@ void Exchange::run(const Receiver& receive, const std::function<void()>& work) {
     }
     worker.join();
     ranks_.state().failure_is_shared = !failure_.empty();
-    if (!failure_.empty()) throw_failure(failure_);
+    if (failure_.empty()) return;
+    std::exception_ptr own;
+    update([&] { own = callers_exception_; });
+    if (own) std::rethrow_exception(own);
+    throw_failure(failure_);
 }
 
 }  // namespace mpindex

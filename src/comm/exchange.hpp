@@ -11,7 +11,7 @@
 namespace mpindex {
 
 /// One phase of a job, in which every rank works on one thread and passes messages on another. A failure on any rank
-/// stops them all, and all throw the same error.
+/// stops them all, and all throw the same error; but the rank on which a callback threw gets that exception itself.
 class Exchange {
 public:
     using Receiver = std::function<void(int from, Bytes message)>;
@@ -73,6 +73,7 @@ private:
     std::vector<Envelope> outbox_;
     std::uint64_t leaving_bytes_ = 0;
     std::string own_failure_;
+    std::exception_ptr callers_exception_;
     std::atomic<bool> stopped_ = false;
 };
 

@@ -1,19 +1,16 @@
 #pragma once
 
 // Simple ways for all ranks to work together. Every rank makes the same call; an error on one is thrown on all.
+// Make them inside `run_together`.
 
 #include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
 
-#include "mpindex/communicator.hpp"
+#include "mpindex/launcher.hpp"
 
 namespace mpindex {
-
-/// Runs `job`, which may make the calls below, on every rank. An error that one rank meets between those calls reaches
-/// the others too, instead of leaving them waiting.
-void run_together(const Communicator& ranks, const std::function<void()>& job);
 
 /// Runs `report` on every rank and `decide` on the master, with the reports by rank. Returns the decision everywhere.
 std::string consult(const Communicator& ranks, const std::function<std::string()>& report,
