@@ -62,11 +62,27 @@ std::optional<std::uint64_t> environment_number(const char* name) {
 }
 
 std::uint64_t allowed_memory() {
-    rlimit resident{};
-    ::getrlimit(RLIMIT_RSS, &resident);
     const auto installed = static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
-    return std::min({cgroup_memory(), slurm_memory(), std::uint64_t{resident.rlim_cur},
-                     proc_bytes("/proc/meminfo", "MemAvailable:").value_or(installed)});
+    return std::min(
+        {cgroup_memory(), slurm_memory(), proc_bytes("/proc/meminfo", "MemAvailable:").value_or(installed)});
+}
+
+std::uint64_t allowed_process_memory() {
+    const auto limit_of = [](auto resource) {
+        rlimit limit{};
+        ::getrlimit(resource, &limit);
+        return std::uint64_t{limit.rlim_cur};
+    };
+    // These limits count addresses, of which libraries, stacks and the allocator take many that never become memory.
+    const auto left_by = [&](auto resource, std::string_view used, std::uint64_t for_threads) {
+        const std::uint64_t taken = proc_bytes("/proc/self/status", used).value_or(0) + for_threads;
+        return std::max(limit_of(resource), taken) - taken;
+    };
+    constexpr std::uint64_t threads = 3;
+    constexpr std::uint64_t stack_bytes = 8 << 20;
+    constexpr std::uint64_t arena_bytes = 64 << 20;
+    return std::min({limit_of(RLIMIT_RSS), left_by(RLIMIT_AS, "VmSize:", threads * (stack_bytes + arena_bytes)),
+                     left_by(RLIMIT_DATA, "VmData:", threads * stack_bytes)});
 }
 
 bool is_ram_disk(const fs::path& folder) {

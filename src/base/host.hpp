@@ -16,6 +16,9 @@ namespace mpindex {
 /// The memory that the cgroup, the scheduler and the host allow the job's processes here, all together.
 [[nodiscard]] std::uint64_t allowed_memory();
 
+/// The memory that `ulimit` leaves this process by itself.
+[[nodiscard]] std::uint64_t allowed_process_memory();
+
 [[nodiscard]] bool is_ram_disk(const fs::path& folder);
 
 /// What this process has used so far.

@@ -7,7 +7,7 @@ namespace mpindex {
 void JobArguments::declare(Arguments& arguments, JobOptions& options) {
     arguments.heading("Resources");
     arguments.size("--memory", options.memory, "The most that each rank may use, such as 256M or 4G")
-        .by_default("a share of what the cgroup, scheduler or host allows");
+        .by_default("a share of what the cgroup, scheduler, ulimit or host allows");
     arguments.add("--scratch", options.scratch, "A folder for what does not fit in memory")
         .named("FOLDER")
         .by_default("$TMPDIR unless it is a RAM disk, else the index's folder");

@@ -21,7 +21,7 @@ inline constexpr unsigned max_field_depth = 32;
 /// Throws BadInput if `count` is past max_fields.
 void check_field_count(std::size_t count);
 
-/// Throws MemoryTooSmall for a record of `size` bytes, which `where` names.
-[[noreturn]] void throw_record_needs_memory(std::string_view where, std::uint64_t size);
+/// Throws MemoryTooSmall for a record of `size` bytes, which `where` names. Its `head` shows what inverting it takes.
+[[noreturn]] void throw_record_needs_memory(std::string_view where, std::uint64_t size, std::string_view head = {});
 
 }  // namespace mpindex

@@ -27,7 +27,8 @@ MemoryPlan::MemoryPlan(std::uint64_t requested, std::uint32_t ranks_on_host) {
     const std::uint64_t fixed = ProcessUsage::now().memory + reserve_bytes;
     const std::uint64_t least = fixed + least_usable_bytes;
     // The rest of the allowance is for the launcher and for the page cache, which a cgroup counts too.
-    budget_ = requested > 0 ? requested : std::max(least, allowed_memory() / 5 * 3 / ranks_on_host);
+    const std::uint64_t allowed = std::min(allowed_memory() / ranks_on_host, allowed_process_memory());
+    budget_ = requested > 0 ? requested : std::max(least, allowed / 5 * 3);
     if (budget_ < least) {
         throw Error(fmt::format("--memory {}M is too small to work; give at least {}", budget_ / mebibyte,
                                 memory_option(least)));
