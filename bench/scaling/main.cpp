@@ -14,7 +14,7 @@ namespace {
 
 constexpr const char* usage = R"(usage: mpirun -np 2 bench_scaling calibrate COSTS CORPUS WORK_FOLDER
        bench_scaling costs|predict|explain COSTS [NAME=VALUE...]
-       bench_scaling compare COSTS CORES BUILT_INDEX...)";
+       bench_scaling compare COSTS CORES CORPUS BUILT_INDEX...)";
 
 constexpr std::array sizes{std::pair{"100 GB", 1e11}, std::pair{"1 TB", 1e12}, std::pair{"10 TB", 1e13}};
 
@@ -91,7 +91,7 @@ void explain(const Costs& costs) {
 }
 
 /// Real builds on one host, whose files are local and whose ranks may outnumber its cores.
-void compare(Costs costs, double cores, std::span<const std::string> indexes) {
+void compare(Costs costs, double cores, const std::string& corpus, std::span<const std::string> indexes) {
     costs.ranks_per_host = 1e6;
     costs.storage = HUGE_VAL;
     costs.file_operation = 0;
@@ -102,7 +102,7 @@ void compare(Costs costs, double cores, std::span<const std::string> indexes) {
         double cpu = 0;
         for (const RankLog& rank : log.ranks) cpu += rank.cpu_seconds;
         const auto ranks = static_cast<int>(log.ranks.size());
-        const Prediction job = simulate(InputPlan(log.inputs, {}, index).summaries(), ranks, costs);
+        const Prediction job = simulate(InputPlan({corpus}, {}, index).summaries(), ranks, costs);
         // Ranks that share cores poll for longer than they would alone.
         const double polls = ranks > cores ? costs.polling * ranks : 0;
         const double wall = std::max(job.seconds(), (job.cpu_seconds() - polls * job.pipeline) / (cores - polls));
@@ -125,8 +125,8 @@ void run_command(const Arguments& arguments, const Communicator& ranks) {
         predict(read_costs(arguments[1], rest));
     } else if (command == "explain") {
         explain(read_costs(arguments[1], rest));
-    } else if (command == "compare" && rest.size() > 1) {
-        compare(read_costs(arguments[1]), std::stod(rest[0]), rest.subspan(1));
+    } else if (command == "compare" && rest.size() > 2) {
+        compare(read_costs(arguments[1]), std::stod(rest[0]), rest[1], rest.subspan(2));
     } else {
         throw UsageError(usage);
     }

@@ -70,7 +70,7 @@ def compare(bench: Bench) -> None:
     for ranks, index in zip(MEASURED_RANKS, indexes):
         product.write_index(product.command(bench, ranks, "build", corpora.corpus(bench, "docs"), "-o", index), index)
     publish(bench, "scaling.md", "compare",
-            [bench.program("bench_scaling"), "compare", costs, len(os.sched_getaffinity(0)), *indexes])
+            [bench.program("bench_scaling"), "compare", costs, len(os.sched_getaffinity(0)), docs, *indexes])
 
 
 def predict(bench: Bench) -> None:

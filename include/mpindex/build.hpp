@@ -73,6 +73,8 @@ struct JobSummary {
     std::uint64_t documents = 0;  ///< without the deleted
     std::uint64_t slices = 0;
     std::uint64_t bytes = 0;
+
+    std::vector<std::string> mapping;  ///< a line for each format that was read: its id, its text and the keys left out
 };
 
 /// Builds the index, or resumes building it.

@@ -9,7 +9,7 @@ public:
     void declare(Arguments& arguments) override {
         arguments.add("INDEX", index_, "The index").required();
         job_.declare(arguments, options_);
-        arguments.footer("Statistics and scores are then those of a fresh build.");
+        arguments.footer("Nothing of a deleted document, or of an add that was refused, then stays on the disk.");
     }
 
     [[nodiscard]] bool is_shared() const override { return true; }

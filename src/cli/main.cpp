@@ -31,7 +31,8 @@ int run_program(int count, const char* const* words) {
     const bool is_shared = request.command && request.command->is_shared();
     std::optional<Launcher> launcher;  // outlives the message, which MPI_Finalize could lose
     try {
-        const Communicator& ranks = launcher.emplace(is_shared ? Launcher::Work::shared : Launcher::Work::single).ranks();
+        const Communicator& ranks =
+            launcher.emplace(is_shared ? Launcher::Work::shared : Launcher::Work::single).ranks();
         run_together(ranks, [&] {
             if (misuse) std::rethrow_exception(misuse);
             run_request(request, is_shared, ranks);

@@ -20,9 +20,8 @@ public:
     void run(const Communicator& ranks) override {
         const JobSummary summary = verify_index(index_, ranks);
         if (!ranks.is_master()) return;
-        File::create("-").write(fmt::format("{} is sound: {} in {}, {}\n", index_,
-                                            counted(summary.documents, "document"), counted(summary.slices, "slice"),
-                                            human_bytes(summary.bytes)));
+        write_file("-", fmt::format("{} is sound: {} in {}, {}\n", index_, counted(summary.documents, "document"),
+                                    counted(summary.slices, "slice"), human_bytes(summary.bytes)));
     }
 
 private:

@@ -80,7 +80,8 @@ class Launcher::Session {
 public:
     Session(const JobTask& task, bool is_certain) {
         // On one host only shared memory is of use, and the search for network hardware takes a fifth of a second.
-        if (task.size && environment_number("OMPI_COMM_WORLD_LOCAL_SIZE") == task.size) setenv("OMPI_MCA_pml", "ob1", 0);
+        if (task.size && environment_number("OMPI_COMM_WORLD_LOCAL_SIZE") == task.size)
+            setenv("OMPI_MCA_pml", "ob1", 0);
         start_mpi_in_time(task, is_certain);
     }
     Session(const Session&) = delete;

@@ -46,7 +46,7 @@ struct RankLog {
 struct BuildLog {
     std::string command;
     std::string fingerprint;  ///< of the inputs, the options and the manifest; empty unless a build could be repeated
-    std::vector<std::string> inputs;  ///< the first few, as absolute paths
+    std::vector<std::string> inputs;  ///< the first few, without their folders
     double seconds = 0;
     double planning_seconds = 0;
     std::uint64_t slices_kept = 0;

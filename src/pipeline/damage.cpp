@@ -1,7 +1,7 @@
 #include "pipeline/damage.hpp"
 
 #include "comm/task_farm.hpp"
-#include "index/segment_file.hpp"
+#include "index/index_reader.hpp"
 
 namespace mpindex {
 
@@ -20,6 +20,7 @@ std::map<std::string, std::string> find_damage(Job& job, const fs::path& folder,
         const auto [slice, range] = segments[task];
         try {
             SegmentFile(folder / slice->name() / segment_name(range), slice->segments[range]).check_all();
+            if (range == 0 && slice->deleted > 0) (void)SliceReader(folder, *slice, listed.settings.postings);
             return {};
         } catch (const Error& error) {
             return error.what();
@@ -31,6 +32,13 @@ std::map<std::string, std::string> find_damage(Job& job, const fs::path& folder,
     });
     job.timeline.enter(Activity::wait);
     return damage;
+}
+
+std::string find_damage_in_commit(Job& job, const fs::path& folder) {
+    const auto damage = find_damage(job, folder, [&] { return read_manifest(folder).slices; });
+    return on_master(job.ranks, [&] {
+        return damage.empty() ? fault_in_skipped_list(folder, read_manifest(folder)) : damage.begin()->second;
+    });
 }
 
 }  // namespace mpindex

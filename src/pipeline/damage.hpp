@@ -9,4 +9,7 @@ namespace mpindex {
 [[nodiscard]] std::map<std::string, std::string> find_damage(Job& job, const fs::path& folder,
                                                              const std::function<std::vector<SliceInfo>()>& list);
 
+/// The same for the whole commit in `folder`. Returns the first fault everywhere, or "".
+[[nodiscard]] std::string find_damage_in_commit(Job& job, const fs::path& folder);
+
 }  // namespace mpindex

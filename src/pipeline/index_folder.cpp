@@ -25,6 +25,9 @@ constexpr const char* lock_name = "lock";
 /// Tells whoever completes a commit that any list of skipped records in place is an old one.
 constexpr const char* no_skips_name = "no-skips";
 
+/// Tells whoever completes a commit which markers have served.
+constexpr const char* spent_markers_name = "spent-markers";
+
 std::vector<fs::path> entries_of(const fs::path& folder) {
     return {fs::directory_iterator(folder), {}};
 }
@@ -129,19 +132,61 @@ bool IndexFolder::has_commit() const {
     return fs::exists(path_ / manifest_name);
 }
 
-void IndexFolder::publish_slice(const fs::path& staged, const SliceInfo& slice) const {
+bool IndexFolder::has_lost_manifest() const {
+    return !has_commit() && fs::exists(path_ / build_log_name);
+}
+
+void IndexFolder::publish_slice(const fs::path& staged, const SliceInfo& slice) {
     // File by file, since a folder of that name may be in use, or be a damaged one that this job is to replace.
     const fs::path folder = path_ / slice.name();
+    if (!fs::exists(folder)) made_.insert(folder);
     make_folder(folder);
     for (const fs::path& file : entries_of(staged)) rename_path(file, folder / file.filename());
     sync_folder(folder);
     sync_folder(path_);
 }
 
-void IndexFolder::set_deletions(SliceInfo& slice, std::string_view bitmap) const {
+void IndexFolder::set_deletions(SliceInfo& slice, std::string_view bitmap) {
     slice.deleted = count_documents(bitmap);
     slice.deletions_checksum = hash_bytes(bitmap);
-    replace_file(path_ / slice.name() / slice.deletions_name(), bitmap);
+    const fs::path file = path_ / slice.name() / slice.deletions_name();
+    if (!fs::exists(file)) made_.insert(file);
+    replace_file(file, bitmap);
+}
+
+void IndexFolder::spend(std::span<const SliceInfo> slices) {
+    for (const SliceInfo& slice : slices) spent_.insert(slice.name());
+}
+
+std::vector<SliceInfo> IndexFolder::waiting_slices() const {
+    std::vector<SliceInfo> slices = marked_slices(path_);
+    std::erase_if(slices, [&](const SliceInfo& slice) { return spent_.contains(slice.name()); });
+    return slices;
+}
+
+std::string IndexFolder::spent_markers() const {
+    std::set<std::string> needed;
+    for (const auto& [fingerprint, slice] : read_markers(path_)) {
+        if (!spent_.contains(slice.info.name())) needed.insert(marker_name(fingerprint));
+    }
+    std::string names;
+    for (const fs::path& entry : entries_of(resume_)) {
+        const std::string name = entry.filename().string();
+        if (entry.extension() == marker_extension && !needed.contains(name)) names += name + '\n';
+    }
+    return names;
+}
+
+void IndexFolder::remove_markers(std::string_view names) const {
+    for (const fs::path& entry : entries_of(resume_)) {
+        if (entry.extension() == marker_extension && names.find(entry.filename().string()) != std::string_view::npos)
+            fs::remove(entry);
+    }
+}
+
+void IndexFolder::settle() {
+    remove_markers(spent_markers());
+    has_succeeded_ = true;
 }
 
 void IndexFolder::stage_skipped(Manifest& manifest) const {
@@ -166,12 +211,14 @@ void IndexFolder::commit(const Manifest& manifest, std::string_view log) {
     write_synced(staging_ / manifest_name, text);
     if (!log.empty()) write_synced(staging_ / build_log_name, log);
     if (manifest.skipped_checksum == 0) (void)File::create(staging_ / no_skips_name);
+    if (const std::string spent = spent_markers(); !spent.empty()) write_synced(staging_ / spent_markers_name, spent);
     sync_folder(staging_);
     const fs::path folder = commit_folder(path_, text);
     rename_path(staging_, folder);
     staging_ = folder;
     sync_folder(resume_);
     rename_path(folder / manifest_name, path_ / manifest_name);
+    has_succeeded_ = true;
     complete_commit();
 }
 
@@ -185,9 +232,7 @@ void IndexFolder::complete_commit() {
         if (fs::exists(folder / name)) rename_path(folder / name, path_ / name);
     }
     sync_folder(path_);
-    for (const fs::path& entry : entries_of(resume_)) {
-        if (entry != folder && is_job_file(entry)) fs::remove_all(entry);
-    }
+    if (fs::exists(folder / spent_markers_name)) remove_markers(read_file(folder / spent_markers_name));
     fs::remove_all(folder);
 }
 
@@ -200,14 +245,18 @@ void IndexFolder::remove_unused_slices() const {
     };
     if (has_commit()) std::ranges::for_each(read_manifest(path_).slices, keep);
     std::ranges::for_each(marked_slices(path_), keep);
+    // A failed job may have met a manifest that is missing or out of date, and cannot tell what is of use.
+    const auto is_waste = [&](const fs::path& path) {
+        return !used.contains(path) && (has_succeeded_ || made_.contains(path));
+    };
     for (const fs::path& folder : entries_of(path_)) {
         if (!is_slice_name(folder.filename().string())) continue;
-        if (!used.contains(folder)) {
+        if (is_waste(folder)) {
             fs::remove_all(folder);
             continue;
         }
         for (const fs::path& file : entries_of(folder)) {
-            if (file.filename().string().starts_with("deleted-") && !used.contains(file)) fs::remove(file);
+            if (file.filename().string().starts_with("deleted-") && is_waste(file)) fs::remove(file);
         }
     }
 }
@@ -228,10 +277,15 @@ void IndexFolder::release() noexcept {
     }
 }
 
-std::optional<fs::path> skipped_list_path(const fs::path& index) {
+std::string fault_in_skipped_list(const fs::path& index, const Manifest& manifest) {
+    // A commit that was cut short may not have moved its list into place yet, nor removed the old one.
     const fs::path folder = commit_folder(index, read_file(index / manifest_name));
-    if (fs::exists(folder / no_skips_name)) return std::nullopt;
-    return (fs::exists(folder / skipped_name) ? folder : index) / skipped_name;
+    if (fs::exists(folder / no_skips_name)) return {};
+    const fs::path list = (fs::exists(folder / skipped_name) ? folder : index) / skipped_name;
+    if ((fs::exists(list) ? hash_file(list) : 0) == manifest.skipped_checksum) return {};
+    return fmt::format(
+        "{} is damaged: it is not the list that the manifest records; restore it, or build again with --overwrite",
+        list.string());
 }
 
 }  // namespace mpindex

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "index/manifest.hpp"
 
@@ -17,20 +18,32 @@ public:
     IndexFolder(const IndexFolder&) = delete;
     IndexFolder& operator=(const IndexFolder&) = delete;
 
-    /// Removes all that neither the commit nor a resume needs.
+    /// Removes what neither the commit nor a resume needs: all of it after `commit` or `settle`, and otherwise only
+    /// what this job made.
     ~IndexFolder();
 
     [[nodiscard]] bool has_commit() const;
+    /// Whether a commit was made here whose manifest is gone.
+    [[nodiscard]] bool has_lost_manifest() const;
     [[nodiscard]] const fs::path& staging() const { return staging_; }
 
     /// Moves the synced files of a slice from a folder in staging to their place, where no reader looks yet.
-    void publish_slice(const fs::path& staged, const SliceInfo& slice) const;
+    void publish_slice(const fs::path& staged, const SliceInfo& slice);
 
     /// Gives a slice of this folder a new bitmap of deleted documents.
-    void set_deletions(SliceInfo& slice, std::string_view bitmap) const;
+    void set_deletions(SliceInfo& slice, std::string_view bitmap);
 
     /// Writes the list of skipped records, and completes `manifest` with its checksum.
     void stage_skipped(Manifest& manifest) const;
+
+    /// Says that these finished slices have served: `commit` or `settle` removes their markers, and keeps all others.
+    void spend(std::span<const SliceInfo> slices);
+
+    /// The finished slices that are not spent, and so wait for another job.
+    [[nodiscard]] std::vector<SliceInfo> waiting_slices() const;
+
+    /// Ends a job that has found nothing to commit.
+    void settle();
 
     /// Follows `stage_skipped`, unless the list is unchanged. An empty `log` leaves build.json as it is.
     void commit(const Manifest& manifest, std::string_view log);
@@ -39,6 +52,8 @@ private:
     void refuse_foreign_files() const;
     void lock();
     void complete_commit();
+    [[nodiscard]] std::string spent_markers() const;
+    void remove_markers(std::string_view names) const;
     void remove_unused_slices() const;
     void release() noexcept;
 
@@ -46,11 +61,13 @@ private:
     fs::path resume_;
     fs::path staging_;
     bool created_ = false;
+    bool has_succeeded_ = false;
+    std::set<fs::path> made_;      // folders of slices, and bitmaps of deleted documents
+    std::set<std::string> spent_;  // names of slices
     std::optional<File> lock_;
 };
 
-/// Where the list of skipped records of the current commit is: a commit that was cut short may not have moved it yet.
-/// Nothing if that commit has no list and may not have removed the old one.
-[[nodiscard]] std::optional<fs::path> skipped_list_path(const fs::path& index);
+/// What is wrong with the list of skipped records of the current commit; empty if nothing is.
+[[nodiscard]] std::string fault_in_skipped_list(const fs::path& index, const Manifest& manifest);
 
 }  // namespace mpindex

@@ -61,6 +61,7 @@ void write_segment(MergeTask task, Job& job, Exchange& exchange, Background& dis
     ++job.counters.segments;
     disk.add([file, done, &exchange] {
         file->sync();
+        file->close();
         exchange.send(0, encode(done));
     });
 }

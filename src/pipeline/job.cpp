@@ -7,6 +7,7 @@
 
 #include "base/hash.hpp"
 #include "base/host.hpp"
+#include "base/text.hpp"
 #include "comm/task_farm.hpp"
 #include "index/format.hpp"
 
@@ -35,18 +36,18 @@ Job::Job(std::string command, const fs::path& index_path, const JobOptions& job_
     if (options.slice_size > 0 && options.slice_size < 1024) throw UsageError("--slice-size takes at least 1K");
 }
 
-bool Job::start(const std::function<bool()>& prepare) {
+void Job::start(const std::function<void()>& prepare) {
     const auto setup = from_wire<JobSetup>(consult(ranks, host_name, [&](const std::vector<std::string>& hosts) {
         timeline.enter(Activity::read);
         JobSetup result;
-        if (prepare()) result.staging = folder().staging().filename().string();
+        prepare();
+        result.staging = folder().staging().filename().string();
         result.manifest = to_text(manifest);
         for (const std::string& host : hosts) ++result.ranks_by_host[host];
         log.planning_seconds = timeline.seconds();
         timeline.enter(Activity::wait);
         return to_wire(result);
     }));
-    if (setup.staging.empty()) return false;
     if (!ranks.is_master()) manifest = parse_manifest(setup.manifest, manifest_name);
     staging = index / resume_name / setup.staging;
     if (!fs::is_directory(staging)) {
@@ -57,7 +58,10 @@ bool Job::start(const std::function<bool()>& prepare) {
     }
     memory = MemoryPlan(options.memory, setup.ranks_by_host.at(host_name()));
     choose_scratch();
-    return true;
+}
+
+bool Job::share(bool answer) const {
+    return !on_master(ranks, [&] { return answer ? "yes" : ""; }).empty();
 }
 
 void Job::choose_scratch() {
@@ -81,7 +85,22 @@ void Job::share_manifest() {
 }
 
 void Job::note(const std::string& text) const {
-    if (options.on_note) options.on_note(text);
+    if (ranks.is_master() && options.on_note) options.on_note(text);
+}
+
+void Job::handle(Leftovers leftovers) {
+    const std::vector<SliceInfo> slices = folder().waiting_slices();
+    if (slices.empty()) return;
+    std::uint64_t documents = 0;
+    for (const SliceInfo& slice : slices) documents += slice.counts.documents;
+    const std::string what = fmt::format("{} with {} of a job that did not finish",
+                                         counted(slices.size(), "finished slice"), counted(documents, "document"));
+    if (leftovers == Leftovers::discard) {
+        folder().spend(slices);
+        note(fmt::format("discarding {}; that job would now start afresh", what));
+    } else {
+        note(fmt::format("keeping {}; run that job again to resume it, or `mpindex compact` to free the space", what));
+    }
 }
 
 bool Job::was_committed_with(std::uint64_t fingerprint) const {
@@ -104,12 +123,16 @@ std::string Job::finish_summary() {
     return to_wire(summary);
 }
 
-JobSummary Job::leave_unchanged() {
+JobSummary Job::leave_unchanged(Leftovers leftovers) {
     summary.unchanged = true;
-    return from_wire<JobSummary>(on_master(ranks, [&] { return finish_summary(); }));
+    return from_wire<JobSummary>(on_master(ranks, [&] {
+        handle(leftovers);
+        folder().settle();
+        return finish_summary();
+    }));
 }
 
-JobSummary Job::commit(std::optional<std::uint64_t> fingerprint) {
+JobSummary Job::commit(Leftovers leftovers, std::optional<std::uint64_t> fingerprint) {
     const auto report = [&] {
         if (ranks.is_master()) {
             timeline.enter(Activity::write);
@@ -128,6 +151,7 @@ JobSummary Job::commit(std::optional<std::uint64_t> fingerprint) {
         log.seconds = timeline.seconds();
         log.slices_kept = summary.slices_kept;
         if (fingerprint) log.fingerprint = commit_fingerprint(*fingerprint, to_text(manifest));
+        handle(leftovers);
         folder().commit(manifest, to_text(log));
         return finish_summary();
     }));

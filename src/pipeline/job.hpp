@@ -10,26 +10,33 @@ namespace mpindex {
 /// What one rank holds during a command that writes an index. All ranks make the same calls.
 class Job {
 public:
+    /// What becomes of the finished slices that another job left. A note tells the user either way.
+    enum class Leftovers : bool { keep, discard };
+
     /// Throws UsageError for a wrong option.
     Job(std::string command, const fs::path& index, const JobOptions& options, const Communicator& ranks);
 
-    /// The master runs `prepare`, which opens the folder and sets `manifest`, and may return false if there is nothing
-    /// to do. Then every rank has that manifest, a memory plan and a scratch folder.
-    [[nodiscard]] bool start(const std::function<bool()>& prepare);
+    /// The master runs `prepare`, which opens the folder and sets `manifest`. Then every rank has that manifest, a
+    /// memory plan and a scratch folder.
+    void start(const std::function<void()>& prepare);
+
+    /// Returns the master's answer everywhere.
+    [[nodiscard]] bool share(bool answer) const;
 
     /// Gives every rank the master's `manifest`.
     void share_manifest();
 
     /// Commits the master's `manifest`, and returns its `summary` everywhere. A `fingerprint` of the inputs and options
     /// lets the same command see later that it has nothing to do.
-    [[nodiscard]] JobSummary commit(std::optional<std::uint64_t> fingerprint = {});
+    [[nodiscard]] JobSummary commit(Leftovers leftovers, std::optional<std::uint64_t> fingerprint = {});
 
     /// Returns the master's `summary` everywhere, committing nothing.
-    [[nodiscard]] JobSummary leave_unchanged();
+    [[nodiscard]] JobSummary leave_unchanged(Leftovers leftovers);
 
     /// Whether the current commit was made with this fingerprint.
     [[nodiscard]] bool was_committed_with(std::uint64_t fingerprint) const;
 
+    /// Does nothing but on the master.
     void note(const std::string& text) const;
 
     // On the master only.
@@ -50,6 +57,7 @@ public:
 
 private:
     void choose_scratch();
+    void handle(Leftovers leftovers);
     [[nodiscard]] std::string finish_summary();
 
     std::unique_ptr<IndexFolder> folder_;

@@ -43,7 +43,7 @@ MPINDEX_SERIALIZE(SegmentRewritten, info, counts)
 MPINDEX_SERIALIZE(RankLog, host, memory, peak_memory, cpu_seconds, text_bytes, parcel_bytes, bytes_sent, bytes_received,
                   bytes_spilled, splits, flushes, segments, step_seconds, timeline)
 MPINDEX_SERIALIZE(JobSummary, unchanged, seconds, documents_added, documents_without_terms, skipped, tallies,
-                  documents_deleted, text_bytes, slices_kept, documents, slices, bytes)
+                  documents_deleted, text_bytes, slices_kept, documents, slices, bytes, mapping)
 #undef MPINDEX_SERIALIZE
 
 template <class Archive>

@@ -145,7 +145,7 @@ struct ParcelLabel {
 // Before and after the exchange.
 
 struct JobSetup {
-    std::string staging;  ///< the name of the job's folder; empty if there is nothing to do
+    std::string staging;  ///< the name of the job's folder
     std::string manifest;
     std::map<std::string, std::uint32_t> ranks_by_host;
 };

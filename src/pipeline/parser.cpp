@@ -79,6 +79,12 @@ void Parser::skip(const Place& place, SkipReason reason, std::string_view cause)
     if (reason.is_error && !options_.skip_bad_records) {
         return complain(place, printable(cause) + " (--on-error skip would list it and go on)", true);
     }
+    const bool counts_errors = options_.max_errors != UINT64_MAX || options_.max_error_percent < 100;
+    if (reason.is_error && place.record == 0 && counts_errors) {
+        return complain(
+            place, printable(cause) + "; nobody can tell how many records that loses, so it passes any --max-errors",
+            true);
+    }
     if (reason.is_error && inverter_->counts().bad_records++ == 0) complain(place, printable(cause), false);
     inverter_->skip({0, place.record, place.line, place.source, reason.name, cause});
 }

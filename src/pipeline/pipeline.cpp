@@ -38,7 +38,10 @@ public:
         job_.counters.bytes_spilled = collector_.spilled_bytes();
         if (!master_) return;
         job_.summary.text_bytes = master_->progress().text_bytes;
+        const std::size_t first_new = job_.manifest.slices.size();
         intake_->finish(job_, master_->first_complaint());
+        job_.folder().spend(std::span(job_.manifest.slices).subspan(first_new));
+        job_.log.inputs = job_.manifest.inputs.back().names;
     }
 
 private:

@@ -10,14 +10,17 @@
 
 namespace mpindex {
 
+std::string marker_name(std::uint64_t fingerprint) {
+    return fmt::format("{:016x}{}", fingerprint, marker_extension);
+}
+
 // A marker is a checksum, a line of numbers and a manifest of the one slice.
 void write_marker(const fs::path& index, std::uint64_t fingerprint, const FinishedSlice& slice) {
     Manifest manifest;
     manifest.slices = {slice.info};
     const std::string text = fmt::format("\n{} {} {} {} {}\n{}", fingerprint, slice.end.unit - slice.begin.unit,
                                          slice.end.grain, slice.after.records, slice.after.lines, to_text(manifest));
-    replace_file(index / resume_name / fmt::format("{:016x}{}", fingerprint, marker_extension),
-                 std::to_string(hash_bytes(text)) + text);
+    replace_file(index / resume_name / marker_name(fingerprint), std::to_string(hash_bytes(text)) + text);
 }
 
 std::map<std::uint64_t, FinishedSlice> read_markers(const fs::path& index) {

@@ -41,8 +41,17 @@ void check_input_options(const AddOptions& options) {
                     job.index.string(), why));
 }
 
+/// Locks the folder of a new index.
+void open_new_folder(Job& job, bool overwrite) {
+    job.open_folder(IndexFolder::Use::create);
+    if (overwrite || !job.folder().has_lost_manifest()) return;
+    throw Error(
+        fmt::format("{} holds an index whose {} is missing; restore that, or give --overwrite to replace the index",
+                    job.index.string(), manifest_name));
+}
+
 /// Adds the marked documents to those that their slices have deleted, and returns how many are new.
-std::uint64_t delete_marked(const fs::path& index, const IndexFolder& folder, Manifest& manifest, SliceBitmaps marked) {
+std::uint64_t delete_marked(const fs::path& index, IndexFolder& folder, Manifest& manifest, SliceBitmaps marked) {
     std::uint64_t deleted = 0;
     for (auto& [number, bitmap] : marked) {
         SliceInfo& slice = manifest.slices[number];
@@ -105,38 +114,43 @@ JobSummary build_index(const std::string& index, const BuildOptions& options, co
     return run_job("build", index, options, ranks, [&](Job& job) {
         std::unique_ptr<Intake> intake;
         std::optional<std::uint64_t> fingerprint;
-        const bool has_work = job.start([&] {
+        bool is_repeat = false;
+        job.start([&] {
             check_input_options(options);
             job.manifest.settings = {make_analyzer_settings(options.analyzer, options.stemmer, options.stopwords),
                                      options.postings, options.store};
-            job.open_folder(IndexFolder::Use::create);
+            open_new_folder(job, options.overwrite);
             intake = std::make_unique<Intake>(job.index, options, job.manifest.settings);
             fingerprint = intake->fingerprint();
-            if (job.folder().has_commit() && !options.overwrite) {
-                if (!fingerprint || !job.was_committed_with(*fingerprint))
-                    refuse_to_replace(job, " of other inputs or options");
-                job.manifest = IndexReader(job.index).manifest();
-                return false;
-            }
-            return true;
+            is_repeat = job.folder().has_commit() && !options.overwrite;
+            if (!is_repeat) return;
+            (void)read_manifest(job.index);
+            if (!fingerprint || !job.was_committed_with(*fingerprint))
+                refuse_to_replace(job, " of other inputs or options");
         });
-        if (!has_work) return job.leave_unchanged();
+        if (job.share(is_repeat)) {
+            const std::string damage = find_damage_in_commit(job, job.index);
+            if (damage.empty()) {
+                if (ranks.is_master()) job.manifest = read_manifest(job.index);
+                return job.leave_unchanged(Job::Leftovers::keep);
+            }
+            job.note(damage.substr(0, damage.find(';')) + "; building the index again");
+        }
         run_pipeline(job, options, intake.get());
         compact_slices(job, {}, find_duplicates(job, 0, options.duplicates));
         summarize_new_slices(job, 0, {});
-        return job.commit(fingerprint);
+        return job.commit(Job::Leftovers::discard, fingerprint);
     });
 }
 
 JobSummary add_documents(const std::string& index, const AddOptions& options, const Communicator& ranks) {
     return run_job("add", index, options, ranks, [&](Job& job) {
         std::unique_ptr<Intake> intake;
-        (void)job.start([&] {
+        job.start([&] {
             check_input_options(options);
             job.open_folder(IndexFolder::Use::update);
             job.manifest = read_manifest(job.index);
             intake = std::make_unique<Intake>(job.index, options, job.manifest.settings);
-            return true;
         });
         const std::size_t first_new = job.manifest.slices.size();
         run_pipeline(job, options, intake.get());
@@ -151,7 +165,7 @@ JobSummary add_documents(const std::string& index, const AddOptions& options, co
             summarize_new_slices(job, first_new, losers);
         }
         compact_slices(job, plan_tail_merge(job.manifest, options.slice_size), losers);
-        return job.commit();
+        return job.commit(Job::Leftovers::keep);
     });
 }
 
@@ -177,7 +191,15 @@ JobSummary delete_documents(const std::string& index, const std::vector<std::str
     }
     JobSummary summary;
     summary.unchanged = marked.empty();
-    if (!summary.unchanged) {
+    if (summary.unchanged) {
+        folder.settle();
+    } else {
+        // A file that is one document gives it its name as the id.
+        const std::set<std::string_view> gone(ids.begin(), ids.end());
+        for (InputInfo& input : manifest.inputs) {
+            std::ranges::replace_if(
+                input.names, [&](const std::string& name) { return gone.contains(name); }, "-");
+        }
         summary.documents_deleted = delete_marked(index, folder, manifest, std::move(marked));
         folder.commit(manifest, "");
     }
@@ -188,15 +210,18 @@ JobSummary delete_documents(const std::string& index, const std::vector<std::str
 
 JobSummary compact_index(const std::string& index, const JobOptions& options, const Communicator& ranks) {
     return run_job("compact", index, options, ranks, [&](Job& job) {
-        const bool has_work = job.start([&] {
+        job.start([&] {
             job.open_folder(IndexFolder::Use::update);
             job.manifest = read_manifest(job.index);
             for (const SliceInfo& slice : job.manifest.slices) job.summary.documents_deleted += slice.deleted;
-            return !plan_full_compaction(job.manifest, options.slice_size).empty();
         });
-        if (!has_work) return job.leave_unchanged();
+        if (plan_full_compaction(job.manifest, options.slice_size).empty()) {
+            if (const std::string damage = find_damage_in_commit(job, job.index); !damage.empty())
+                throw CorruptFile(damage);
+            return job.leave_unchanged(Job::Leftovers::discard);
+        }
         compact_slices(job, plan_full_compaction(job.manifest, options.slice_size), {});
-        return job.commit();
+        return job.commit(Job::Leftovers::discard);
     });
 }
 
@@ -204,9 +229,9 @@ JobSummary merge_indexes(const std::vector<std::string>& sources, const std::str
                          const Communicator& ranks) {
     return run_job("merge", index, options, ranks, [&](Job& job) {
         SliceOrigins origins;
-        (void)job.start([&] {
+        job.start([&] {
             if (sources.empty()) throw UsageError("name the indexes to merge");
-            job.open_folder(IndexFolder::Use::create);
+            open_new_folder(job, options.overwrite);
             if (job.folder().has_commit() && !options.overwrite) refuse_to_replace(job, "");
             job.manifest.settings = read_manifest(sources[0]).settings;
             for (const std::string& source : sources) {
@@ -218,7 +243,6 @@ JobSummary merge_indexes(const std::vector<std::string>& sources, const std::str
                 origins[job.manifest.slices.size()] = source;
                 adopt_slices(job, source, reader.manifest());
             }
-            return true;
         });
         for (const std::string& source : sources) {
             const auto damage = find_damage(job, source, [&] { return read_manifest(source).slices; });
@@ -228,7 +252,7 @@ JobSummary merge_indexes(const std::vector<std::string>& sources, const std::str
         for (const auto& [slice, bitmap] : losers)
             job.summary.skipped[std::string(duplicate_reason)] += count_documents(bitmap);
         compact_slices(job, plan_full_compaction(job.manifest, options.slice_size), losers);
-        return job.commit();
+        return job.commit(Job::Leftovers::discard);
     });
 }
 

@@ -5,58 +5,33 @@
 #include "base/text.hpp"
 #include "comm/task_farm.hpp"
 #include "index/id_cursor.hpp"
-#include "index/index_reader.hpp"
+#include "update/id_lookup.hpp"
 
 namespace mpindex {
 namespace {
 
-/// Slices that are opened only when a document's name is needed.
-class NameLookup {
-public:
-    explicit NameLookup(const Job& job) : job_(job) {}
-
-    const SliceReader& slice(std::uint64_t number) {
-        if (++lookups_ % 64 == 0 && job_.memory.is_tight()) {
-            for (const auto& [each, reader] : readers_) reader.release_pages();
-        }
-        return readers_.try_emplace(number, job_.index, job_.manifest.slices[number], job_.manifest.settings.postings)
-            .first->second;
-    }
-
-private:
-    const Job& job_;
-    std::map<std::uint64_t, SliceReader> readers_;
-    std::uint64_t lookups_ = 0;
-};
-
 /// Looks for repeated ids in one range of hashes.
 class DuplicateSearch {
 public:
-    DuplicateSearch(const Job& job, NameLookup& names, std::size_t first_new, Duplicates policy)
-        : job_(job), names_(names), first_new_(first_new), policy_(policy) {}
+    DuplicateSearch(const Job& job, IdLookup& lookup, std::size_t first_new, Duplicates policy)
+        : job_(job), lookup_(lookup), first_new_(first_new), policy_(policy) {}
 
     DuplicatesFound run(std::uint64_t range, std::uint64_t ranges) {
         open(range, ranges);
         const std::span new_cursors = std::span(cursors_).subspan(first_new_);
-        for (IdMerger ids(new_cursors); !ids.done();) {
+        for (IdMerger ids(new_cursors); !ids.done(); met_ = 0) {
             const std::uint64_t hash = ids.top().hash;
             for (std::size_t slice = 0; slice < first_new_; ++slice) {
                 IdCursor& old = cursors_[slice];
-                for (old.seek(hash); old.is_at(hash); old.next()) meet({slice, old.entry().document});
+                for (old.seek(hash); old.is_at(hash); old.next()) meet(slice, old.entry().document);
             }
-            for (; !ids.done() && ids.top().hash == hash; ids.pop())
-                meet({first_new_ + ids.index(), ids.top().document});
-            if (std::exchange(met_, 0) > 1) holders_.clear();
+            for (; !ids.done() && ids.top().hash == hash; ids.pop()) meet(first_new_ + ids.index(), ids.top().document);
         }
+        compare_suspects();
         return std::move(found_);
     }
 
 private:
-    struct Address {
-        std::uint64_t slice;
-        std::uint32_t document;
-    };
-
     void open(std::uint64_t range, std::uint64_t ranges) {
         for (const SliceInfo& slice : job_.manifest.slices) {
             const auto part = static_cast<std::uint32_t>(range * slice.segments.size() / ranges);
@@ -65,25 +40,42 @@ private:
         }
     }
 
-    /// Takes the documents with one hash, in their order. Most hashes have one, whose name is never read.
-    void meet(Address document) {
+    /// Takes the documents with one hash, in their order. Most hashes have one, whose id is never read.
+    void meet(std::size_t slice, std::uint32_t document) {
         if (++ids_read_ % 65536 == 0 && job_.memory.is_tight()) {
             for (const SegmentFile& segment : segments_) segment.release_pages();
         }
+        const SliceDocument met{static_cast<std::uint32_t>(slice), document};
         if (++met_ == 1) {
-            first_ = document;
+            first_ = met;
             return;
         }
-        if (met_ == 2) compare(first_);
-        compare(document);
+        if (met_ == 2) suspect(first_, true);
+        suspect(met, false);
     }
 
-    void compare(Address document) {
-        const SliceReader& slice = names_.slice(document.slice);
-        if (slice.is_deleted(document.document)) return;
-        const auto [holder, is_first] = holders_.try_emplace(slice.documents().name(document.document).id, document);
-        if (is_first) return;
-        const auto number = [&](Address each) { return job_.manifest.slices[each.slice].base + each.document; };
+    void suspect(SliceDocument document, bool starts_hash) {
+        suspects_.push_back(document);
+        starts_hash_.push_back(starts_hash);
+        if (suspects_.size() >= lookup_.batch_size()) compare_suspects();
+    }
+
+    void compare_suspects() {
+        lookup_.visit(suspects_, [&](std::size_t index, std::optional<std::string_view> id) {
+            if (starts_hash_[index]) holders_.clear();
+            if (id) compare(suspects_[index], *id);
+        });
+        suspects_.clear();
+        starts_hash_.clear();
+    }
+
+    void compare(SliceDocument document, std::string_view id) {
+        const auto holder = holders_.find(id);
+        if (holder == holders_.end()) {
+            holders_.emplace(id, document);
+            return;
+        }
+        const auto number = [&](SliceDocument each) { return job_.manifest.slices[each.slice].base + each.document; };
         found_.first_repeat = std::min(found_.first_repeat, {number(document), number(holder->second)});
         if (policy_ == Duplicates::last) std::swap(holder->second, document);
         ++found_.count;
@@ -97,15 +89,17 @@ private:
     }
 
     const Job& job_;
-    NameLookup& names_;
+    IdLookup& lookup_;
     std::size_t first_new_;
     Duplicates policy_;
     std::deque<SegmentFile> segments_;
     std::vector<IdCursor> cursors_;  // by slice
     std::uint64_t ids_read_ = 0;
     std::uint64_t met_ = 0;
-    Address first_{};
-    std::map<std::string, Address> holders_;
+    SliceDocument first_;
+    std::vector<SliceDocument> suspects_;  // share a hash with another, and wait for their ids to be read
+    std::vector<bool> starts_hash_;
+    std::map<std::string, SliceDocument, std::less<>> holders_;  // of the ids with the current hash
     DuplicatesFound found_;
 };
 
@@ -147,12 +141,12 @@ SliceBitmaps find_duplicates(Job& job, std::size_t first_new, Duplicates policy,
     std::uint64_t ranges = 1;
     for (const SliceInfo& slice : job.manifest.slices) ranges = std::max<std::uint64_t>(ranges, slice.segments.size());
 
-    NameLookup names(job);
+    IdLookup lookup(job.index, job.manifest, job.memory.work() / 2);
     SliceBitmaps losers;
     DuplicatesFound all;
     const auto search = [&](std::uint64_t range) {
         job.timeline.enter(Activity::merge);
-        std::string found = to_wire(DuplicateSearch(job, names, first_new, policy).run(range, ranges));
+        std::string found = to_wire(DuplicateSearch(job, lookup, first_new, policy).run(range, ranges));
         job.timeline.enter(Activity::wait);
         return found;
     };

@@ -1,37 +1,20 @@
-#include <fmt/core.h>
-
-#include <boost/filesystem/operations.hpp>
-
-#include "base/hash.hpp"
 #include "comm/task_farm.hpp"
 #include "index/segment_check.hpp"
 #include "pipeline/job.hpp"
 
 namespace mpindex {
-namespace {
-
-void verify_skipped_list(const fs::path& index, const Manifest& manifest) {
-    const std::optional<fs::path> list = skipped_list_path(index);
-    if (list && (fs::exists(*list) ? hash_file(*list) : 0) != manifest.skipped_checksum) {
-        throw CorruptFile(fmt::format(
-            "{} is damaged: it is not the list that the manifest records; restore it, or build again with --overwrite",
-            list->string()));
-    }
-}
-
-}  // namespace
 
 JobSummary verify_index(const std::string& index, const Communicator& ranks) {
     JobSummary summary;
     run_together(ranks, [&] {
         const Timeline clock;
-        const Manifest manifest = parse_manifest(on_master(ranks,
-                                                           [&] {
-                                                               const Manifest read = read_manifest(index);
-                                                               verify_skipped_list(index, read);
-                                                               return to_text(read);
-                                                           }),
-                                                 manifest_name);
+        const auto read = [&] {
+            const Manifest commit = read_manifest(index);
+            if (const std::string fault = fault_in_skipped_list(index, commit); !fault.empty())
+                throw CorruptFile(fault);
+            return to_text(commit);
+        };
+        const Manifest manifest = parse_manifest(on_master(ranks, read), manifest_name);
         const auto tasks = manifest.segments();
         std::unique_ptr<SliceReader> reader;
         const auto check = [&](std::uint64_t task) {
