@@ -46,7 +46,7 @@ def strategies(bench: Bench) -> None:
 
 def codes(bench: Bench) -> None:
     index = bench.scratch / "index"
-    measure(product.command(bench, 2, "build", corpora.corpus(bench, "docs"), "-o", index))
+    measure(product.command(bench, 2, "build", docs, "-o", index))
     publish(bench, "strategies.md", "codes", [bench.program("bench_codes"), index])
 
 
@@ -65,7 +65,7 @@ def costs_of(bench: Bench) -> Path:
 
 
 def compare(bench: Bench) -> None:
-    costs = costs_of(bench)
+    costs, docs = costs_of(bench), corpora.corpus(bench, "docs")
     indexes = [bench.scratch / str(ranks) for ranks in MEASURED_RANKS]
     for ranks, index in zip(MEASURED_RANKS, indexes):
         product.write_index(product.command(bench, ranks, "build", corpora.corpus(bench, "docs"), "-o", index), index)

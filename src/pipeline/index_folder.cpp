@@ -191,7 +191,7 @@ void IndexFolder::settle() {
 
 void IndexFolder::stage_skipped(Manifest& manifest) const {
     manifest.skipped_checksum = 0;
-    if (manifest.totals().skipped_records() == 0) return;
+    if (manifest.totals().skips() == 0) return;
     OutputFile out(staging_ / skipped_name);
     out.write("file\tplace\treason\tcause\n");
     for (const SliceInfo& slice : manifest.slices) {

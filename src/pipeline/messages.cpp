@@ -20,7 +20,6 @@ namespace mpindex {
 
 MPINDEX_SERIALIZE(Position, unit, grain)
 MPINDEX_SERIALIZE(Numbering, records, lines)
-MPINDEX_SERIALIZE(Counts, documents, empty_documents, tokens, postings, verbosity, bad_records, skipped, tallies)
 MPINDEX_SERIALIZE(SegmentInfo, bytes, checksum, terms)
 MPINDEX_SERIALIZE(SliceTarget, begin, ranges, first_inverter, inverters)
 MPINDEX_SERIALIZE(SplitBounds, slice, begin, end, ends_slice, disk_bytes)

@@ -41,7 +41,6 @@ public:
         const std::size_t first_new = job_.manifest.slices.size();
         intake_->finish(job_, master_->first_complaint());
         job_.folder().spend(std::span(job_.manifest.slices).subspan(first_new));
-        job_.log.inputs = job_.manifest.inputs.back().names;
     }
 
 private:

@@ -5,11 +5,11 @@
 #include <boost/filesystem/operations.hpp>
 #include <filesystem>
 
-#include "analysis/analyzer.hpp"
 #include "base/text.hpp"
 #include "comm/task_farm.hpp"
 #include "index/index_reader.hpp"
 #include "index/skipped_record.hpp"
+#include "mpindex/analysis.hpp"
 #include "pipeline/damage.hpp"
 #include "pipeline/pipeline.hpp"
 #include "update/compaction.hpp"
@@ -58,6 +58,7 @@ std::uint64_t delete_marked(const fs::path& index, IndexFolder& folder, Manifest
         const SliceReader reader(index, slice, manifest.settings.postings);
         unite(bitmap, reader.deletions());
         folder.set_deletions(slice, bitmap);
+        slice.deleted_counts = reader.counts_of(bitmap);
         deleted += slice.deleted - reader.info().deleted;
     }
     return deleted;
@@ -75,6 +76,13 @@ void summarize_new_slices(Job& job, std::size_t first, const SliceBitmaps& loser
     job.summary.documents_without_terms = counts.empty_documents;
     job.summary.skipped = counts.skipped;
     job.summary.tallies = counts.tallies;
+}
+
+/// The last step of a command that read input.
+void close_intake(Job& job, const Intake* intake) {
+    if (intake == nullptr) return;
+    intake->check_unchanged();
+    job.log.inputs = job.manifest.inputs.back().names;
 }
 
 /// Gives the job's folder the slices of another index, by hard links where the file system allows.
@@ -100,12 +108,33 @@ void adopt_slices(Job& job, const fs::path& source, const Manifest& manifest) {
     job.manifest.inputs.insert(job.manifest.inputs.end(), manifest.inputs.begin(), manifest.inputs.end());
 }
 
+/// The option in which two indexes differ so that they cannot be joined; empty if there is none.
 std::string difference_between(const IndexSettings& one, const IndexSettings& other) {
     if (one.postings != other.postings) return "--postings";
     if (one.store != other.store) return "--store";
-    if (one.analyzer.name != other.analyzer.name) return "--analyzer";
-    if (one.analyzer.stemmer != other.analyzer.stemmer) return "--stemmer";
-    return one.analyzer.stopwords != other.analyzer.stopwords ? "--stopwords" : "the version of their analyzer";
+    return merged_analysis(one.analyzer, other.analyzer) ? "" : analysis_difference(one.analyzer, other.analyzer);
+}
+
+/// Gives the job's manifest the settings and the mapping of an index that joins the sources.
+void merge_settings(Job& job, const std::vector<std::string>& sources) {
+    const Manifest first = read_manifest(sources[0]);
+    IndexSettings& settings = job.manifest.settings = first.settings;
+    job.manifest.mapping = first.mapping;
+    std::string drift;
+    for (const std::string& source : sources) {
+        const Manifest other = read_manifest(source);
+        refuse_to_drop(other.unknown_keys, source);
+        if (const std::string option = difference_between(settings, other.settings); !option.empty()) {
+            throw Error(
+                fmt::format("{} and {} differ in {}; build both with the same settings", sources[0], source, option));
+        }
+        if (drift.empty() && other.settings.analyzer != settings.analyzer) {
+            drift = fmt::format("{} and {} differ in {}, so a few words may have other terms in each", sources[0],
+                                source, analysis_difference(settings.analyzer, other.settings.analyzer));
+        }
+        settings.analyzer = merged_analysis(settings.analyzer, other.settings.analyzer).value_or(settings.analyzer);
+    }
+    if (!drift.empty()) job.note(drift);
 }
 
 }  // namespace
@@ -120,7 +149,7 @@ JobSummary build_index(const std::string& index, const BuildOptions& options, co
             job.manifest.settings = {make_analyzer_settings(options.analyzer, options.stemmer, options.stopwords),
                                      options.postings, options.store};
             open_new_folder(job, options.overwrite);
-            intake = std::make_unique<Intake>(job.index, options, job.manifest.settings);
+            intake = std::make_unique<Intake>(job.index, options, job.manifest);
             fingerprint = intake->fingerprint();
             is_repeat = job.folder().has_commit() && !options.overwrite;
             if (!is_repeat) return;
@@ -139,6 +168,7 @@ JobSummary build_index(const std::string& index, const BuildOptions& options, co
         run_pipeline(job, options, intake.get());
         compact_slices(job, {}, find_duplicates(job, 0, options.duplicates));
         summarize_new_slices(job, 0, {});
+        close_intake(job, intake.get());
         return job.commit(Job::Leftovers::discard, fingerprint);
     });
 }
@@ -150,7 +180,9 @@ JobSummary add_documents(const std::string& index, const AddOptions& options, co
             check_input_options(options);
             job.open_folder(IndexFolder::Use::update);
             job.manifest = read_manifest(job.index);
-            intake = std::make_unique<Intake>(job.index, options, job.manifest.settings);
+            (void)Analyzer(job.manifest.settings.analyzer);
+            if (const std::string note = analysis_note(job.manifest.settings.analyzer); !note.empty()) job.note(note);
+            intake = std::make_unique<Intake>(job.index, options, job.manifest);
         });
         const std::size_t first_new = job.manifest.slices.size();
         run_pipeline(job, options, intake.get());
@@ -165,6 +197,7 @@ JobSummary add_documents(const std::string& index, const AddOptions& options, co
             summarize_new_slices(job, first_new, losers);
         }
         compact_slices(job, plan_tail_merge(job.manifest, options.slice_size), losers);
+        close_intake(job, intake.get());
         return job.commit(Job::Leftovers::keep);
     });
 }
@@ -194,12 +227,6 @@ JobSummary delete_documents(const std::string& index, const std::vector<std::str
     if (summary.unchanged) {
         folder.settle();
     } else {
-        // A file that is one document gives it its name as the id.
-        const std::set<std::string_view> gone(ids.begin(), ids.end());
-        for (InputInfo& input : manifest.inputs) {
-            std::ranges::replace_if(
-                input.names, [&](const std::string& name) { return gone.contains(name); }, "-");
-        }
         summary.documents_deleted = delete_marked(index, folder, manifest, std::move(marked));
         folder.commit(manifest, "");
     }
@@ -210,17 +237,19 @@ JobSummary delete_documents(const std::string& index, const std::vector<std::str
 
 JobSummary compact_index(const std::string& index, const JobOptions& options, const Communicator& ranks) {
     return run_job("compact", index, options, ranks, [&](Job& job) {
+        std::vector<SliceGroup> groups;
         job.start([&] {
             job.open_folder(IndexFolder::Use::update);
             job.manifest = read_manifest(job.index);
             for (const SliceInfo& slice : job.manifest.slices) job.summary.documents_deleted += slice.deleted;
         });
-        if (plan_full_compaction(job.manifest, options.slice_size).empty()) {
+        if (ranks.is_master()) groups = plan_purge(job);
+        if (job.share(groups.empty())) {
             if (const std::string damage = find_damage_in_commit(job, job.index); !damage.empty())
                 throw CorruptFile(damage);
             return job.leave_unchanged(Job::Leftovers::discard);
         }
-        compact_slices(job, plan_full_compaction(job.manifest, options.slice_size), {});
+        compact_slices(job, std::move(groups), {});
         return job.commit(Job::Leftovers::discard);
     });
 }
@@ -233,13 +262,9 @@ JobSummary merge_indexes(const std::vector<std::string>& sources, const std::str
             if (sources.empty()) throw UsageError("name the indexes to merge");
             open_new_folder(job, options.overwrite);
             if (job.folder().has_commit() && !options.overwrite) refuse_to_replace(job, "");
-            job.manifest.settings = read_manifest(sources[0]).settings;
+            merge_settings(job, sources);
             for (const std::string& source : sources) {
                 const IndexReader reader(source);
-                if (reader.settings() != job.manifest.settings) {
-                    throw Error(fmt::format("{} and {} differ in {}; build both with the same settings", sources[0],
-                                            source, difference_between(job.manifest.settings, reader.settings())));
-                }
                 origins[job.manifest.slices.size()] = source;
                 adopt_slices(job, source, reader.manifest());
             }
@@ -251,7 +276,7 @@ JobSummary merge_indexes(const std::vector<std::string>& sources, const std::str
         const SliceBitmaps losers = find_duplicates(job, 0, options.duplicates, origins);
         for (const auto& [slice, bitmap] : losers)
             job.summary.skipped[std::string(duplicate_reason)] += count_documents(bitmap);
-        compact_slices(job, plan_full_compaction(job.manifest, options.slice_size), losers);
+        compact_slices(job, ranks.is_master() ? plan_purge(job) : std::vector<SliceGroup>(), losers);
         return job.commit(Job::Leftovers::discard);
     });
 }
