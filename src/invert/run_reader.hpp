@@ -1,9 +1,9 @@
 #pragma once
 
-#include "analysis/analyzer.hpp"
 #include "codec/patched_block.hpp"
 #include "index/term_writer.hpp"
 #include "invert/parcel.hpp"
+#include "mpindex/analysis.hpp"
 
 namespace mpindex {
 

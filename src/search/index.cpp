@@ -37,7 +37,7 @@ struct Index::State {
     auto with_parsed(const Query& query, Work work) {
         std::unique_ptr<Workspace> workspace = take_workspace();
         if (query.syntax == Syntax::phrase) require_positions(reader);
-        auto result = work(parse_query(query, workspace->analyzer), *workspace);
+        auto result = work(parse_query(query, workspace->analyzer, reader.settings()), *workspace);
         const std::scoped_lock lock(mutex);
         idle.push_back(std::move(workspace));
         return result;

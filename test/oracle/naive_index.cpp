@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "analysis/analyzer.hpp"
 #include "index/postings_cursor.hpp"
 #include "index/vocabulary.hpp"
+#include "mpindex/analysis.hpp"
 
 namespace mpindex::test {
 namespace {

@@ -56,13 +56,13 @@ TEST_CASE("compacting takes a deleted id out of a skip in any slice, and keeps t
     AddOptions more;
     more.inputs = {dir.write("more.tsv", "reader17\tx\nreader18\ty\nother\tz\n").string()};
     more.duplicates = Duplicates::first;
-    more.slice_size = 1;
+    more.slice_size = 1024;
     add_documents(index, more);
     delete_documents(index, {"reader17"});
     REQUIRE(Index(index).stats().slices == 2);
 
     JobOptions apart;
-    apart.slice_size = 1;
+    apart.slice_size = 1024;
     CHECK(compact_index(index, apart).slices == 2);
     CHECK(files_with(index, "reader17").empty());
     CHECK_THAT(read_file(fs::path(index) / skipped_name),

@@ -30,15 +30,15 @@ void set_in_manifest(const std::string& index, const char* place, const nlohmann
 }  // namespace
 
 TEST_CASE("a manifest that this release would misread is refused, and left as it is", "[formats]") {
-    const auto [place, value, named] = GENERATE(
-        table<const char*, const char*, const char*>({{"/format_version", "99", "format version 99"},
-                                                      {"/settings/postings", R"("offsets")", "\"offsets\""},
-                                                      {"/required", R"(["sorted_documents"])", "sorted_documents"}}));
+    const auto [place, value, named] = GENERATE(table<const char*, const char*, const char*>(
+        {{"/format_version", "99", "format version 99"},
+         {"/settings/postings", R"("offsets")", "\"offsets\""},
+         {"/required", R"(["sorted_documents"])", "\"sorted_documents\""}}));
     const test::TempDir dir;
     const std::string index = test::build_corpus(dir, {{"a", "heron"}});
     set_in_manifest(index, place, nlohmann::json::parse(value));
     const nlohmann::json before = manifest_of(index);
-    const auto refusal = Catch::Contains(named) && Catch::Contains("needs a later mpindex");
+    const auto refusal = Catch::EndsWith(std::string(named) + ", which needs a later mpindex");
     CHECK_THROWS_WITH(Index(index), refusal);
     CHECK_THROWS_WITH(delete_documents(index, {"a"}), refusal);
     CHECK(manifest_of(index) == before);
