@@ -28,6 +28,8 @@ inline constexpr std::size_t max_query_bytes = 1'000'000;
 inline constexpr std::size_t max_query_terms = 10'000;
 inline constexpr std::size_t max_query_prefixes = 100;
 inline constexpr std::size_t max_query_depth = 50;
+inline constexpr std::uint32_t max_fuzzy_edits = 2;
+inline constexpr int max_pattern_steps = 100'000;  ///< of the program that RE2 makes of a regular expression
 
 /// A query that is malformed or over a limit. The message shows the place.
 class QueryError : public UsageError {

@@ -237,12 +237,15 @@ private:
                 printable(last_.text)));
         }
         QueryNode node{.kind = QueryNode::Kind::prefix, .terms = {{start}}};
+        TermPattern pattern = TermPattern::wildcard(std::array{TermPattern::Part{start, '*'}});
         // A stem can be shorter than its word, and `collision*` must still find "collision".
         std::vector<Token> tokens = analyzer_.analyze(last_.text);
         if (tokens.size() == 1 && tokens[0].begin == 0 && tokens[0].end == last_.text.size() &&
             !tokens[0].term.starts_with(start)) {
+            pattern.include(tokens[0].term);
             node.terms.push_back({std::move(tokens[0].term)});
         }
+        node.pattern = std::make_shared<const TermPattern>(std::move(pattern));
         return node;
     }
 

@@ -1,8 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "search/term_pattern.hpp"
 
 namespace mpindex {
 
@@ -19,17 +23,24 @@ struct QueryTerm {
 /// An analysed query.
 struct QueryNode {
     enum class Kind : std::uint8_t {
-        words,   ///< one term, or several that make a phrase
-        prefix,  ///< any term that starts with the first one given, or is the second
-        group,   ///< its required clauses; without any, one of the optional; without those, every document
+        words,    ///< one term, or several that make a phrase
+        pattern,  ///< any term of the pattern, in a text or keyword field
+        keyword,  ///< the one term, in a keyword field
+        range,    ///< a value from `low` to `high`, in a number or date field
+        group,    ///< its required clauses; without any, one of the optional; without those, every document
+        prefix = pattern,
     };
 
     Kind kind = Kind::group;
     ClauseRole role = ClauseRole::optional;
     std::vector<QueryTerm> terms;
     std::uint32_t slop = 0;
-    float weight = 1;                ///< of words or a prefix: its boosts, summed over its repeats in the group
-    std::vector<QueryNode> clauses;  ///< a group without any matches nothing
+    float weight = 1;                      ///< of all but a group: its boosts, summed over its repeats in the group
+    std::vector<QueryNode> clauses;        ///< a group without any matches nothing
+    std::optional<std::uint32_t> field{};  ///< its number in the schema; without one, each text field that is searched
+    std::shared_ptr<const TermPattern> pattern{};
+    std::int64_t low = 0;  ///< a column value above `no_value`; a range that ends before it matches nothing
+    std::int64_t high = 0;
 };
 
 }  // namespace mpindex
