@@ -16,31 +16,6 @@ namespace {
         fmt::format("{} changed while it was being indexed; run again when it is complete", printable(path.string())));
 }
 
-thread_local const PipeWatch* pipe_watch = nullptr;
-
-class PipeSource final : public ByteSource {
-public:
-    PipeSource(const std::string& path, std::uint64_t* disk_bytes)
-        : file_(File::open_pipe(path)), disk_bytes_(disk_bytes) {}
-
-private:
-    std::size_t produce(std::span<char> into) override {
-        std::size_t size = 0;
-        while (size < into.size() && !ended_) {
-            const std::optional<std::size_t> more = file_.read_some(into.subspan(size));
-            if (!more && pipe_watch != nullptr) pipe_watch->check();
-            ended_ = more == 0;  // a terminal would wait for a second end
-            size += more.value_or(0);
-        }
-        if (disk_bytes_ != nullptr) *disk_bytes_ += size;
-        return size;
-    }
-
-    File file_;
-    std::uint64_t* disk_bytes_;
-    bool ended_ = false;
-};
-
 class FileSource final : public ByteSource {
 public:
     FileSource(const InputFile& input, std::uint64_t start, std::uint64_t* disk_bytes)
@@ -83,14 +58,6 @@ private:
 
 }  // namespace
 
-PipeWatch::PipeWatch(std::function<void()> checkpoint) : check(std::move(checkpoint)) {
-    pipe_watch = this;
-}
-
-PipeWatch::~PipeWatch() {
-    pipe_watch = nullptr;
-}
-
 FileStamp FileStamp::of(const struct stat& status) {
     const auto nanoseconds = [](const timespec& time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; };
     return {static_cast<std::uint64_t>(status.st_size), nanoseconds(status.st_mtim), nanoseconds(status.st_ctim)};
@@ -109,7 +76,7 @@ void check_unchanged(const InputFile& file) {
 }
 
 SourcePtr open_input(const InputFile& file, std::uint64_t start, std::uint64_t* disk_bytes) {
-    if (file.storage == Storage::pipe) return std::make_unique<PipeSource>(file.path, disk_bytes);
+    if (file.storage == Storage::pipe) return open_pipe(file.path, disk_bytes);
     SourcePtr source = std::make_unique<FileSource>(file, start, disk_bytes);
     if (file.storage == Storage::plain) return source;
     if (file.storage == Storage::zip_deflated) source = decompress(std::move(source), Compression::deflate, {});

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <string>
 
 #include "base/file.hpp"
 #include "input/skip.hpp"
 #include "input/stream/byte_source.hpp"
+#include "input/stream/pipe.hpp"
 
 struct stat;
 
@@ -50,16 +50,6 @@ struct InputFile {
 /// Throws IoError unless `file` is as it was when `stamp` was taken.
 void check_unchanged(const File& file, const FileStamp& stamp);
 void check_unchanged(const InputFile& file);
-
-/// While one lives, its thread calls `check` several times a second whenever a pipe is silent. That may throw.
-struct PipeWatch {
-    explicit PipeWatch(std::function<void()> checkpoint);
-    PipeWatch(const PipeWatch&) = delete;
-    PipeWatch& operator=(const PipeWatch&) = delete;
-    ~PipeWatch();
-
-    std::function<void()> check;
-};
 
 /// The file's bytes from `start` on, still compressed unless it is a zip member. Throws IoError, now or while reading,
 /// if the file is gone or has changed. Adds what it takes from the disk to `disk_bytes`, if that is given.

@@ -2,17 +2,18 @@
 
 #include <fmt/core.h>
 
-#include "input/files/input_file.hpp"
+#include "input/skip.hpp"
 #include "input/stream/ascii.hpp"
 #include "input/stream/charset.hpp"
 #include "input/stream/decompress.hpp"
+#include "input/stream/pipe.hpp"
 
 namespace mpindex {
 
 std::string read_text_file(const fs::path& path) {
     try {
         unsigned depth = 0;
-        SourcePtr source = decompress_fully(open_input({.path = path.string(), .storage = Storage::pipe}), {}, depth);
+        SourcePtr source = decompress_fully(open_pipe(path.string()), {}, depth);
         narrow_to_utf8(source, "");
         std::string text;
         for (std::string_view part; !(part = source->peek(1)).empty(); source->consume(part.size())) text += part;
