@@ -1,5 +1,10 @@
 #pragma once
 
+// Inverting without a list for each term. Reading a document only appends a term number for each token to one array.
+// Every position also has an *address*: documents lie one after another on a line of numbers, each from the start of a
+// *page* of 1,024. A small table by page thus turns an address back into a document and a position, and an occurrence
+// is one 32-bit number. A counting sort by term then groups the addresses, and each group is that term's postings.
+
 #include <span>
 
 #include "index/document_block.hpp"
@@ -8,7 +13,7 @@
 
 namespace mpindex {
 
-/// The documents between two flushes, as one flat array of term numbers. A counting sort turns it into runs.
+/// The documents between two flushes.
 class Batch {
 public:
     /// Beyond this many, what is looked up by document would no longer stay in the processor's cache.
@@ -38,8 +43,6 @@ public:
     void clear();
 
 private:
-    // Documents lie one after another on a line of addresses, each from the start of a page, with an address for each
-    // position. An occurrence is thus one 32-bit number.
     struct Field {
         std::uint32_t first_address;
         std::uint32_t tokens;

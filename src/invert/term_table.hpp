@@ -1,5 +1,10 @@
 #pragma once
 
+// From text to term numbers with almost no analysis. The scanner cuts text into *pieces*, such as "Foxes,", across
+// whose ends no word runs. The table remembers which terms each piece gave, so the analyzer sees a piece only once.
+// Pieces and terms share one hash table, since most pieces are their own term. A small cache of recent pieces stands
+// before it and answers most look-ups; the rest go to the table in batches, so that their cache misses overlap.
+
 #include <array>
 #include <bit>
 #include <functional>
@@ -11,8 +16,7 @@
 
 namespace mpindex {
 
-/// Numbers the terms of one flush. It remembers what each piece of text gave, so the analyzer sees a piece only once.
-/// Most pieces are found in a small cache of recent ones, which spares them the large table's misses in memory.
+/// Numbers the terms of one flush.
 class TermTable {
 public:
     /// The number of a position that a stop word left empty. Terms follow it.

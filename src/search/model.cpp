@@ -18,36 +18,48 @@ namespace {
 struct ModelEntry {
     std::string_view name;
     ModelMaker* make;
-    std::string_view parameters;  ///< a format for k1, b and mu
+    std::array<float Ranking::*, 2> parameters{};
 };
 
 constexpr std::array model_table{
-    ModelEntry{"bm25", make_bm25, " (k1 {0}, b {1})"},
-    ModelEntry{"bm25va", make_bm25va, " (k1 {0})"},
-    ModelEntry{"tfidf", make_tfidf, ""},
-    ModelEntry{"cosine", make_cosine, ""},
-    ModelEntry{"ql", make_query_likelihood, " (mu {2})"},
-    ModelEntry{"dph", make_dph, ""},
+    ModelEntry{"bm25", make_bm25, {&Ranking::k1, &Ranking::b}},
+    ModelEntry{"bm25va", make_bm25va, {&Ranking::k1}},
+    ModelEntry{"tfidf", make_tfidf},
+    ModelEntry{"cosine", make_cosine},
+    ModelEntry{"ql", make_query_likelihood, {&Ranking::mu}},
+    ModelEntry{"dph", make_dph},
 };
 
-void check_parameter(std::string_view name, float value, float lowest, float highest) {
-    if (value >= lowest && value <= highest) return;
-    throw UsageError(fmt::format("{} must be between {} and {}, not {}", name, lowest, highest, value));
-}
-
-const ModelEntry& checked_entry(const Ranking& ranking) {
-    check_parameter("k1", ranking.k1, 0, 1e6F);
-    check_parameter("b", ranking.b, 0, 1);
-    check_parameter("mu", ranking.mu, 1e-3F, 1e9F);
-    const auto* entry = std::ranges::find(model_table, ranking.model, &ModelEntry::name);
+const ModelEntry& entry_of(const std::string& model) {
+    const auto* entry = std::ranges::find(model_table, model, &ModelEntry::name);
     if (entry == model_table.end()) {
-        throw UsageError(fmt::format("there is no model '{}'; choose one of {}", printable(ranking.model),
-                                     fmt::join(model_names(), ", ")));
+        throw UsageError(
+            fmt::format("there is no model '{}'; choose one of {}", printable(model), fmt::join(model_names(), ", ")));
     }
     return *entry;
 }
 
+void check_parameters(const Ranking& ranking) {
+    for (const auto& [name, value, lowest, highest] : model_parameters()) {
+        if (ranking.*value >= lowest && ranking.*value <= highest) continue;
+        throw UsageError(fmt::format("{} must be between {} and {}, not {}", name, lowest, highest, ranking.*value));
+    }
+}
+
 }  // namespace
+
+const std::vector<ModelParameter>& model_parameters() {
+    static const std::vector<ModelParameter> parameters{
+        {"k1", &Ranking::k1, 0, 1e6F}, {"b", &Ranking::b, 0, 1}, {"mu", &Ranking::mu, 1e-3F, 1e9F}};
+    return parameters;
+}
+
+std::vector<ModelParameter> parameters_of(const std::string& model) {
+    const auto& used = entry_of(model).parameters;
+    std::vector<ModelParameter> parameters = model_parameters();
+    std::erase_if(parameters, [&](const ModelParameter& each) { return std::ranges::count(used, each.value) == 0; });
+    return parameters;
+}
 
 std::vector<std::string> model_names() {
     std::vector<std::string> names;
@@ -57,12 +69,17 @@ std::vector<std::string> model_names() {
 }
 
 std::string describe(const Ranking& ranking) {
-    return ranking.model +
-           fmt::format(fmt::runtime(checked_entry(ranking).parameters), ranking.k1, ranking.b, ranking.mu);
+    check_parameters(ranking);
+    std::vector<std::string> values;
+    for (const ModelParameter& each : parameters_of(ranking.model)) {
+        values.push_back(fmt::format("{} {}", each.name, ranking.*each.value));
+    }
+    return values.empty() ? ranking.model : fmt::format("{} ({})", ranking.model, fmt::join(values, ", "));
 }
 
 std::unique_ptr<Model> make_model(const ModelInput& input) {
-    return checked_entry(input.ranking).make(input);
+    check_parameters(input.ranking);
+    return entry_of(input.ranking.model).make(input);
 }
 
 }  // namespace mpindex
