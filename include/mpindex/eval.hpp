@@ -26,11 +26,13 @@ struct Topic {
 
 struct TopicFile {
     std::vector<Topic> topics;         ///< in the file's order: at least one, and no id twice
-    std::vector<std::string> notices;  ///< to show to the user: lines whose invalid bytes were replaced
+    std::vector<std::string> notices;  ///< to show to the user: bytes that were replaced, ids that were chosen
+    std::vector<std::uint64_t> lines;  ///< where each topic starts
 };
 
-/// Reads TREC, web-track and CACM markup, JSON, TSV, CSV, `id:query`, `id:priority:query` or `id query`.
-/// The text joins the named `fields`, such as "title" and "desc"; without any, it is the title or query.
+/// Reads TREC, web-track, NTCIR and CACM markup, JSON, TSV, CSV, `id:query`, `id:priority:query` or `id query`.
+/// The text joins the named `fields`, such as "title" and "desc"; without any, it is the title or query. A dotted name
+/// goes through objects, lists and tags. In JSON or a table without ids, topics are numbered from 0.
 [[nodiscard]] TopicFile read_topics(const std::string& path, std::span<const std::string> fields = {});
 
 /// For each topic, the grade of each judged document.
@@ -86,6 +88,7 @@ struct Evaluation {
     std::vector<Measurement> summary;
     std::vector<std::string> missing_topics;   ///< judged, but not in the run
     std::vector<std::string> unjudged_topics;  ///< in the run, but not judged
+    std::vector<std::string> notices;          ///< to show to the user: signs that the files do not belong together
 
     /// A measure of the summary. Throws UsageError if it was not asked for.
     [[nodiscard]] double value(std::string_view measure) const;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "mpindex/error.hpp"
 
@@ -18,11 +19,13 @@ struct ExportSummary {
     std::uint64_t documents = 0;
     std::uint64_t terms = 0;
     std::uint64_t postings = 0;
+    std::vector<std::string> notices;  ///< to show to the user: limits of an importer that the index passes
 };
 
 /// Writes an index in another tool's format, in bounded memory. A file appears only once it is whole. Where the format
 /// is one file, a name that ends in ".gz" gets it compressed, and "-" is standard output.
-/// Throws Error if the format cannot hold the index, or the index has no frequencies.
+/// Throws Error if the format cannot hold the index, or the index has no frequencies, and refuses the files that
+/// `Output` refuses.
 ExportSummary export_index(const std::string& index, ExportFormat format, const std::string& output);
 
 }  // namespace mpindex

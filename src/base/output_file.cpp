@@ -34,8 +34,15 @@ fs::path behind_links(fs::path path) {
 
 fs::path temporary_for(const fs::path& path, const fs::path& as_given) {
     // Renaming would replace a device or a pipe, where the user means what stands behind it.
-    struct stat status {};
-    if (path == "-" || (::lstat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode))) return {};
+    if (path == "-") return {};
+    if (struct stat status{}; ::lstat(path.c_str(), &status) == 0) {
+        if (!S_ISREG(status.st_mode)) return {};
+        // Renaming asks only the folder's permission, and the superuser is never denied.
+        if ((status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0 || ::access(path.c_str(), W_OK) != 0) {
+            throw IoError(fmt::format("cannot replace {}: it is write-protected; name another file, or remove it first",
+                                      as_given.string()));
+        }
+    }
     if (const fs::path folder = folder_of(path); ::access((folder / ".").c_str(), W_OK) != 0) {
         if (errno != ENOENT) throw_io_error("create", as_given);
         throw IoError(fmt::format("cannot create {}: the folder {} does not exist; create it first", as_given.string(),
@@ -60,7 +67,12 @@ const fs::path& with_honest_extension(const fs::path& path) {
 OutputFile::OutputFile(const fs::path& path)
     : path_(behind_links(with_honest_extension(path))),
       temporary_(temporary_for(path_, path)),
-      file_(File::create(temporary_.empty() ? path : temporary_, path)) {}
+      file_(File::create(temporary_.empty() ? path : temporary_, path)) {
+    // A private file stays private. File systems without modes refuse, and lose nothing by it.
+    if (struct stat replaced{}; !temporary_.empty() && ::stat(path_.c_str(), &replaced) == 0) {
+        ::fchmod(file_.descriptor(), replaced.st_mode & ACCESSPERMS);
+    }
+}
 
 OutputFile::~OutputFile() {
     if (!temporary_.empty()) ::unlink(temporary_.c_str());
@@ -81,14 +93,6 @@ void OutputFile::commit() {
     if (temporary_.empty()) return;
     if (std::rename(temporary_.c_str(), path_.c_str()) != 0) throw_io_error("replace", file_.path());
     temporary_.clear();
-}
-
-void refuse_to_replace_input(const fs::path& output, const fs::path& input) {
-    boost::system::error_code absent;
-    if (output != "-" && fs::is_regular_file(output, absent) &&
-        fs::equivalent(output, input == "-" ? "/dev/stdin" : input, absent)) {
-        throw UsageError(fmt::format("the output would replace the input {}; give -o another name", output.string()));
-    }
 }
 
 }  // namespace mpindex

@@ -6,11 +6,11 @@
 namespace mpindex {
 
 /// A buffered result. A regular file appears under its name only once it is whole; "-" is standard output.
-/// A symbolic link stays, and the file that it points to is replaced.
+/// A symbolic link stays, and the file that it points to is replaced, keeping its permissions.
 class OutputFile {
 public:
     /// Throws UsageError for a name such as x.zst, which promises a compression that nothing here writes. For ".gz" the
-    /// caller compresses.
+    /// caller compresses. Throws IoError for a file that is write-protected.
     explicit OutputFile(const fs::path& path = "-");
     OutputFile(const OutputFile&) = delete;
     OutputFile& operator=(const OutputFile&) = delete;
@@ -39,8 +39,5 @@ private:
     File file_;
     Bytes buffer_;
 };
-
-/// Throws UsageError if both name one regular file.
-void refuse_to_replace_input(const fs::path& output, const fs::path& input);
 
 }  // namespace mpindex

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <charconv>
 #include <span>
 
@@ -13,6 +14,24 @@
 
 namespace mpindex {
 namespace {
+
+/// No argument can hold this byte.
+constexpr char shield = '\0';
+
+/// CLI11 reads "[a,b]" as a list, "{}" and "%%" as marks of its own, and takes the next word for a value that is empty
+/// or all commas. Behind a shield, it leaves them as they are.
+std::string shielded(const std::string& word) {
+    const std::size_t start = word.starts_with("--") ? word.find('=') + 1 : 0;
+    const std::string value = word.substr(start);
+    const bool is_special =
+        value.starts_with('[') || value == "{}" || value == "%%" || value.find_first_not_of(',') == std::string::npos;
+    return is_special ? word.substr(0, start) + shield + value : word;
+}
+
+std::string as_typed(std::string word) {
+    std::erase(word, shield);
+    return word;
+}
 
 /// Decimal only: CLI11 would read 010 as eight, and wrap -1 around.
 template <class Number>
@@ -90,15 +109,17 @@ const CommandEntry& command_named(std::string_view name) {
 /// Parses the words after the command's name. Returns what is wrong with them, if anything, in plainer words than
 /// CLI11.
 std::string fault_in_parsing(CLI::App& command, std::span<const char* const> words) {
+    std::vector<std::string> reversed;
+    std::transform(words.rbegin(), words.rend(), std::back_inserter(reversed), shielded);
     try {
-        command.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+        command.parse(std::move(reversed));
         return {};
     } catch (const CLI::Success&) {
         throw;
     } catch (const CLI::ExtrasError&) {
         std::vector<std::string> extras = command.remaining();
         if (extras.size() > 1 && extras[0] == "--") extras.erase(extras.begin());
-        const std::string word = printable(extras.at(0));
+        const std::string word = printable(as_typed(extras.at(0)));
         return word.size() > 1 && word[0] == '-' ? fmt::format("there is no option '{}'", word)
                                                  : fmt::format("'{}' is one argument too many", word);
     } catch (const CLI::ArgumentMismatch&) {
@@ -145,8 +166,8 @@ Arguments::Argument& Arguments::Argument::one_of(const std::vector<std::string>&
     const auto as_listed = [choices, name = name_](std::string& word) {
         const auto choice = std::ranges::find(choices, CLI::detail::to_lower(word));
         if (choice == choices.end()) {
-            throw UsageError(
-                fmt::format("{} cannot be '{}'; choose from {}", name, printable(word), fmt::join(choices, ", ")));
+            throw UsageError(fmt::format("{} cannot be '{}'; choose from {}", name, printable(as_typed(word)),
+                                         fmt::join(choices, ", ")));
         }
         word = *choice;
         return std::string();
@@ -173,13 +194,15 @@ Arguments::Argument& Arguments::Argument::with_commas() {
 }
 
 Arguments::Argument Arguments::add(const std::string& names, std::string& value, const std::string& help) {
-    app_.add_option(names, value, help)->default_str(value);
-    return {app_, first_name(names)};
+    return add_parsed(
+               names, [&value](const std::string& text) { value = text; }, help)
+        .by_default(value);
 }
 
 Arguments::Argument Arguments::add_parsed(const std::string& names, const std::function<void(const std::string&)>& take,
                                           const std::string& help) {
-    app_.add_option_function<std::string>(names, take, help);
+    app_.add_option_function<std::string>(
+        names, [take](const std::string& word) { take(as_typed(word)); }, help);
     return {app_, first_name(names)};
 }
 
@@ -204,9 +227,12 @@ Arguments::Argument Arguments::add(const std::string& names, float& value, const
 
 Arguments::Argument Arguments::add(const std::string& names, std::vector<std::string>& values,
                                    const std::string& help) {
-    // Not CLI11's own vector, which would take the glob "[ab]" for a list.
-    CLI::Option* const option = app_.add_option(
-        names, [&values](const CLI::results_t& words) { return values = words, true; }, help);
+    const auto take = [&values](const CLI::results_t& words) {
+        values.clear();
+        std::ranges::transform(words, std::back_inserter(values), as_typed);
+        return true;
+    };
+    CLI::Option* const option = app_.add_option(names, take, help);
     option->type_name("TEXT")->take_all()->expected(1, CLI::detail::expected_max_vector_size);
     option->allow_extra_args(option->get_positional());
     if (!option->get_positional()) option->expected(1);

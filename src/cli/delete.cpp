@@ -1,11 +1,12 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/job_output.hpp"
-#include "cli/line_source.hpp"
-#include "mpindex/error.hpp"
-#include "mpindex/index.hpp"
+#include "mpindex/lists.hpp"
+#include "mpindex/printed_id.hpp"
 
 namespace mpindex {
 namespace {
@@ -18,8 +19,7 @@ public:
         arguments.add("--ids", list_, "A file of more ids, one a line; - for standard input").named("FILE");
         arguments.flag("--ignore-missing", ignore_missing_, "Go on if an id is not in the index");
         arguments.footer(
-            "A deleted document never matches again, but stays in term statistics and on the disk\nuntil `mpindex "
-            "compact`.");
+            "A deleted document leaves all results and statistics at once, and the disk at `mpindex compact`.");
     }
 
     void run(const Communicator& ranks) override {
@@ -34,19 +34,12 @@ public:
 private:
     /// An id may be given as `search` prints it.
     void read_escapes() {
-        std::optional<Index> index;
-        for (std::string& id : ids_) {
-            std::string raw = unescaped(id);
-            if (raw == id) continue;
-            if (!index) index.emplace(index_);
-            if (!index->find(raw)) continue;
-            if (index->find(id)) {
-                throw Error(fmt::format(
-                    "'{}' is one document's id as it stands and another's with its escapes read, so nothing was "
-                    "deleted; write \\x5c for a backslash that is part of the id, or give the control character itself",
-                    printable(id)));
-            }
-            id = std::move(raw);
+        if (std::ranges::all_of(ids_, [](const std::string& id) { return unescaped(id) == id; })) return;
+        const Index index(index_);
+        try {
+            for (std::string& id : ids_) id = exact_id(index, id);
+        } catch (const AmbiguousId& error) {
+            throw Error(fmt::format("nothing was deleted: {}", error.what()));
         }
     }
 

@@ -5,6 +5,7 @@
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/notices.hpp"
 
 namespace mpindex {
 namespace {
@@ -48,6 +49,7 @@ public:
         if (!no_summary_) out.write(format_measurements(result.summary));
         out.finish();
 
+        for (const std::string& notice : result.notices) print_notice(notice);
         if (!result.missing_topics.empty()) {
             fmt::print(
                 stderr, "mpindex: judged topics missing from the run: {} of {} ({}); {}\n",

@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
-#include "index/manifest.hpp"
+#include "cli/notices.hpp"
 
 namespace mpindex {
 namespace {
@@ -30,8 +30,8 @@ public:
     }
 
     void run(const Communicator& /*ranks*/) override {
-        refuse_to_replace_index_file(output_, index_);
         const ExportSummary summary = export_index(index_, format_, output_);
+        for (const std::string& notice : summary.notices) print_notice(notice);
         if (output_ == "-") return;
         fmt::print(stderr, "exported {}, {} and {} to {}{}\n", counted(summary.documents, "document"),
                    counted(summary.terms, "term"), counted(summary.postings, "posting"), printable(output_),

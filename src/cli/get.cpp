@@ -5,7 +5,8 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/json_text.hpp"
-#include "cli/line_source.hpp"
+#include "mpindex/lists.hpp"
+#include "mpindex/printed_id.hpp"
 
 namespace mpindex {
 namespace {
@@ -40,12 +41,13 @@ public:
         OutputFile out;
         for (const std::string& id : ids_) out.write(answer(index, id));
         if (!file_.empty()) {
-            for_each_line(file_, [&](const NumberedLine& line) {
-                if (!line.text.empty() || (json_ && file_ == "-")) out.write(answer(index, line.text));
+            for_each_line(file_, [&](std::string_view line) {
+                if (!line.empty() || (json_ && file_ == "-")) out.write(answer(index, line));
                 if (file_ == "-") out.flush();
             });
         }
         out.finish();
+        if (!ambiguity_.empty()) throw Error(ambiguity_);
         if (missing_ == 0) return;
         throw Error(
             fmt::format("{} has no document with the id '{}'{}; give ids as `mpindex search` prints them", index_,
@@ -54,14 +56,23 @@ public:
     }
 
 private:
+    [[nodiscard]] std::string refusal(std::string_view id, std::string_view cause) const {
+        return json_ ? json_line({{"id", id}, {"error", cause}}) : "";
+    }
+
     [[nodiscard]] std::string answer(const Index& index, std::string_view id) {
-        std::optional<DocumentNumber> document = index.find(id);
-        if (!document) document = index.find(unescaped(id));
+        std::optional<DocumentNumber> document;
+        try {
+            document = index.find(exact_id(index, id));
+        } catch (const AmbiguousId& error) {
+            ambiguity_ = error.what();
+            return refusal(id, ambiguity_);
+        }
         if (!document) {
             if (missing_++ == 0) first_missing_ = id;
-            return json_ ? fmt::format("{{\"id\":{},\"error\":\"no document has this id\"}}\n", json_string(id)) : "";
+            return refusal(id, "no document has this id");
         }
-        if (json_) return fmt::format("{{{}}}\n", json_members(index, *document));
+        if (json_) return json_line(document_json(index, *document));
         if (source_) {
             const DocumentOrigin origin = index.origin(*document);
             return fmt::format("{}\t{}\n", printable(origin.source), origin.record);
@@ -78,6 +89,7 @@ private:
     bool to_terminal_ = ::isatty(STDOUT_FILENO) != 0;
     std::uint64_t missing_ = 0;
     std::string first_missing_;
+    std::string ambiguity_;
 };
 
 }  // namespace

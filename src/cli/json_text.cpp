@@ -2,18 +2,25 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
+#include <cmath>
 
 namespace mpindex {
 
-std::string json_string(std::string_view text) {
-    return nlohmann::json(text).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+std::string json_line(const JsonAnswer& value) {
+    return value.dump(-1, ' ', true, JsonAnswer::error_handler_t::replace) + '\n';
 }
 
-std::string json_members(const Index& index, DocumentNumber document) {
-    const DocumentOrigin origin = index.origin(document);
-    return fmt::format(R"("id":{},"source":{},"record":{}{})", json_string(origin.id), json_string(origin.source),
-                       origin.record, index.settings().store ? R"(,"text":)" + json_string(index.text(document)) : "");
+JsonAnswer score_json(float score) {
+    return std::isfinite(score) ? JsonAnswer::parse(fmt::format("{}", score)) : JsonAnswer();
+}
+
+JsonAnswer document_json(const Index& index, DocumentNumber document, JsonAnswer object) {
+    DocumentOrigin origin = index.origin(document);
+    object["id"] = std::move(origin.id);
+    object["source"] = std::move(origin.source);
+    object["record"] = origin.record;
+    if (index.settings().store) object["text"] = index.text(document);
+    return object;
 }
 
 }  // namespace mpindex

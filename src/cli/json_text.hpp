@@ -1,15 +1,21 @@
 #pragma once
 
+#include <nlohmann/json.hpp>
 #include <string>
 
 #include "mpindex/index.hpp"
 
 namespace mpindex {
 
-/// A quoted JSON string in printable ASCII. Bytes that are not UTF-8 become U+FFFD.
-[[nodiscard]] std::string json_string(std::string_view text);
+using JsonAnswer = nlohmann::ordered_json;
 
-/// The members `id`, `source`, `record` and, if the index stores it, `text`, without braces.
-[[nodiscard]] std::string json_members(const Index& index, DocumentNumber document);
+/// One line of printable ASCII, with its end. Bytes that are not UTF-8 become U+FFFD.
+[[nodiscard]] std::string json_line(const JsonAnswer& value);
+
+/// With the digits that the float has, not those of the nearest double.
+[[nodiscard]] JsonAnswer score_json(float score);
+
+/// Adds `id`, `source`, `record` and, if the index stores it, `text`.
+[[nodiscard]] JsonAnswer document_json(const Index& index, DocumentNumber document, JsonAnswer object = {});
 
 }  // namespace mpindex

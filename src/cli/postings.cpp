@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "analysis/analyzer.hpp"
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "cli/commands.hpp"
+#include "mpindex/analysis.hpp"
 #include "mpindex/index.hpp"
 
 namespace mpindex {

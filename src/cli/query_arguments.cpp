@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "cli/notices.hpp"
+
 namespace mpindex {
 
 void QueryArguments::declare(Arguments& arguments) {
@@ -10,13 +12,18 @@ void QueryArguments::declare(Arguments& arguments) {
     arguments.add("QUERY", words,
                   "Any of the words; or with AND, OR, NOT, +must, -not, (groups),\n\"a phrase\", \"near by\"~2 and "
                   "prefi*, all inside single quotes");
-    arguments.add("--queries", file, "Answer each line: a query, or qid<TAB>query; - is standard input").named("FILE");
+    arguments
+        .add("--queries", file.path, "Answer each line, a query or qid<TAB>query, or each topic;\n- is standard input")
+        .named("FILE");
+    declare_topic_fields(arguments, file.topic_fields);
+    file.on_note = print_notice;
     arguments.flag("--plain", plain, "Take a query as a bag of words, whatever characters it holds");
     arguments.flag("--phrase", phrase, "Take a query as one literal phrase");
 }
 
 void QueryArguments::check() const {
-    if (words.empty() == file.empty()) throw UsageError("give either a QUERY or --queries FILE");
+    if (words.empty() == file.path.empty()) throw UsageError("give either a QUERY or --queries FILE");
+    if (file.path.empty() && !file.topic_fields.empty()) throw UsageError("--topic-field needs --queries FILE");
     if (plain && phrase) throw UsageError("give either --plain or --phrase, not both");
 }
 
@@ -28,6 +35,13 @@ void QueryArguments::explain_no_match(const Index& opened) const {
     if (opened.has_terms(single())) return;
     fmt::print(stderr, "mpindex: the {} analyzer leaves no term of this query to look for\n",
                opened.settings().analyzer.name);
+}
+
+void declare_topic_fields(Arguments& arguments, std::vector<std::string>& fields) {
+    arguments.add("--topic-field", fields, "The fields to search for, such as title,desc")
+        .named("FIELDS")
+        .with_commas()
+        .by_default("title");
 }
 
 void RankingArguments::declare(Arguments& arguments) {

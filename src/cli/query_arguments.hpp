@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "mpindex/index.hpp"
+#include "mpindex/lists.hpp"
 
 namespace mpindex {
 
@@ -12,7 +13,7 @@ namespace mpindex {
 struct QueryArguments {
     std::string index;
     std::vector<std::string> words;
-    std::string file;
+    QueryFile file;
     bool plain = false;
     bool phrase = false;
 
@@ -22,10 +23,14 @@ struct QueryArguments {
     void check() const;
     [[nodiscard]] Syntax syntax() const { return phrase ? Syntax::phrase : plain ? Syntax::plain : Syntax::full; }
     [[nodiscard]] Query single() const;
+    /// Whether a program may be waiting for the answer to each line.
+    [[nodiscard]] bool is_conversation() const { return file.path == "-"; }
 
     /// Says so on standard error if the single query has no terms.
     void explain_no_match(const Index& opened) const;
 };
+
+void declare_topic_fields(Arguments& arguments, std::vector<std::string>& fields);
 
 /// The arguments that say how `search` and `run` rank.
 class RankingArguments {

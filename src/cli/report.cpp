@@ -1,11 +1,9 @@
-#include "report/report.hpp"
+#include "mpindex/report.hpp"
 
 #include <fmt/core.h>
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
-#include "export/export_file.hpp"
-#include "index/manifest.hpp"
 
 namespace mpindex {
 namespace {
@@ -21,10 +19,7 @@ public:
     }
 
     void run(const Communicator& /*ranks*/) override {
-        refuse_to_replace_index_file(output_, index_);
-        ExportFile out(output_);
-        out.write(report_page(index_));
-        out.finish();
+        write_report(index_, output_);
         if (output_ != "-") fmt::print(stderr, "wrote {}\n", printable(output_));
     }
 

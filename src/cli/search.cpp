@@ -1,10 +1,10 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
+#include "base/file.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/json_text.hpp"
-#include "cli/line_source.hpp"
+#include "cli/notices.hpp"
 #include "cli/query_arguments.hpp"
 
 namespace mpindex {
@@ -27,16 +27,16 @@ public:
         queries_.check();
         options_ = ranking_.options();
         const Index index(queries_.index);
+        notice_analysis(index);
         if (snippets_ && !index.settings().store) {
             throw Error(fmt::format("{} holds no text for --snippets; build it with --store", queries_.index));
         }
-        if (!queries_.file.empty()) return answer_lines(index);
+        if (!queries_.file.path.empty()) return answer_lines(index);
 
         const Query query = queries_.single();
         const std::vector<Hit> hits = index.search(query, options_);
         if (hits.empty()) queries_.explain_no_match(index);
-        File::create("-").write(json_ ? fmt::format("{{{}}}\n", json_hits(index, query, hits))
-                                      : rows(index, query, hits, ""));
+        write_file("-", json_ ? json_line({{"hits", json_hits(index, query, hits)}}) : rows(index, query, hits, ""));
     }
 
 private:
@@ -50,45 +50,43 @@ private:
         return text;
     }
 
-    [[nodiscard]] std::string json_hits(const Index& index, const Query& query, const std::vector<Hit>& hits) const {
-        std::vector<std::string> objects;
+    [[nodiscard]] JsonAnswer json_hits(const Index& index, const Query& query, const std::vector<Hit>& hits) const {
+        JsonAnswer list = JsonAnswer::array();
         for (const Hit& hit : hits) {
-            objects.push_back(fmt::format(
-                R"({{"rank":{},"score":{},{}{}}})", objects.size() + 1, hit.score, json_members(index, hit.document),
-                snippets_ ? R"(,"snippet":)" + json_string(index.snippet(hit.document, query)) : ""));
+            JsonAnswer object =
+                document_json(index, hit.document, {{"rank", list.size() + 1}, {"score", score_json(hit.score)}});
+            if (snippets_) object["snippet"] = index.snippet(hit.document, query);
+            list.push_back(std::move(object));
         }
-        return fmt::format(R"("hits":[{}])", fmt::join(objects, ","));
+        return list;
     }
 
     /// A query that cannot be answered does not end the conversation, but makes the command fail at its end.
     void answer_lines(const Index& index) const {
-        const bool is_conversation = queries_.file == "-";
+        const std::string_view answer_end = queries_.is_conversation() ? "\n" : "";
         File out = File::create("-");
-        std::uint64_t failures = 0;
-        TermlessQueries termless(queries_.file);
-        for_each_line(queries_.file, [&](const NumberedLine& line) {
-            if (line.is_blank() && !is_conversation) return;
-            std::string answer;
+        QueryNotices notices(queries_.file.path);
+        const auto refusal = [&](const ListedQuery& listed, const std::string& cause) {
+            notices.add_failure(listed.line, cause);
+            return json_ ? json_line({{"qid", listed.id}, {"error", cause}}) : std::string(answer_end);
+        };
+        const auto answer = [&](const ListedQuery& listed) {
+            if (!listed.error.empty()) return refusal(listed, listed.error);
             try {
-                const Query query{line.query(), queries_.syntax()};
+                const Query query{listed.text, queries_.syntax()};
                 const std::vector<Hit> hits = index.search(query, options_);
-                if (hits.empty() && !line.is_blank() && !index.has_terms(query)) termless.add(line.number);
-                answer =
-                    json_ ? json_hits(index, query, hits) : rows(index, query, hits, printable(line.query_id()) + '\t');
+                if (hits.empty() && !listed.is_blank && !index.has_terms(query)) notices.add_termless(listed.line);
+                if (json_) return json_line({{"qid", listed.id}, {"hits", json_hits(index, query, hits)}});
+                return rows(index, query, hits, printable(listed.id) + '\t').append(answer_end);
             } catch (const CorruptFile&) {
                 throw;
             } catch (const Error& error) {
-                ++failures;
-                if (json_) answer = R"("error":)" + json_string(error.what());
-                fmt::print(stderr, "mpindex: {}\n", at_line(queries_.file, line.number, error.what()));
+                return refusal(listed, error.what());
             }
-            if (json_) answer = fmt::format(R"({{"qid":{},{}}})", json_string(line.query_id()), answer);
-            out.write(json_ || is_conversation ? answer + '\n' : answer);
-        });
-        termless.finish();
-        if (failures > 0)
-            throw Error(fmt::format("{} of the queries could not be answered; mend those named above, or give --plain",
-                                    with_commas(failures)));
+        };
+        for_each_query(queries_.file, [&](const ListedQuery& listed) { out.write(answer(listed)); });
+        out.close();
+        notices.finish();
     }
 
     QueryArguments queries_;

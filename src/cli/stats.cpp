@@ -19,7 +19,7 @@ Facts facts_of(const fs::path& folder) {
     if (!is_finished) unfinished.slices = marked_slices(folder);
     const IndexReader index = is_finished ? IndexReader(folder) : IndexReader(folder, unfinished);
     const Manifest& manifest = index.manifest();
-    const Counts totals = manifest.totals();
+    const Counts totals = index.live_totals();
     std::uint64_t deleted = 0;
     std::uint64_t bytes = 0;
     std::uint64_t segments = 0;
@@ -29,10 +29,11 @@ Facts facts_of(const fs::path& folder) {
         segments += slice.segments.size();
     }
     Facts facts{{"finished", is_finished},
-                {"records", totals.documents + totals.skipped_records()},
-                {"documents", totals.documents - deleted},
+                {"records", totals.documents + deleted + totals.skipped_records()},
+                {"documents", totals.documents},
                 {"deleted", deleted},
                 {"skipped", totals.skipped_records()},
+                {"skipped_files", totals.skipped_files()},
                 {"skipped_by_reason", totals.skipped},
                 {"documents_without_terms", totals.empty_documents},
                 {"also_counted", totals.tallies},

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_set>
 
 #include "base/text.hpp"
 #include "eval/measures.hpp"
+#include "eval/topic_prefix.hpp"
 
 namespace mpindex {
 namespace {
@@ -63,28 +65,67 @@ void summarize(const ChosenMeasure& chosen, double total, double topics, const R
     }
 }
 
+using Rankings = std::map<std::string_view, std::span<const Retrieved>>;
+
+/// The run's judged topics, by their ids in the judgments.
+Rankings judged_rankings(const Qrels& qrels, const Run& run, Evaluation& evaluation) {
+    std::vector<std::string_view> topics;
+    for (const auto& [topic, documents] : run.topics) topics.emplace_back(topic);
+    const auto matches = match_topics(topics, qrels);
+    if (matches.empty()) {
+        const auto first = [](const auto& all) { return all.empty() ? "" : printable(all.begin()->first); };
+        throw Error(
+            fmt::format("no topic of the run is judged: the run has ids like '{}', and the qrels like '{}'; give the "
+                        "judgments of these topics, with the same ids",
+                        first(run.topics), first(qrels)));
+    }
+    if (const auto& [ours, theirs] = *matches.begin(); ours != theirs) {
+        evaluation.notices.push_back(
+            fmt::format("topics are matched by number: the run's {} is the qrels' {}", ours, theirs));
+    }
+    Rankings rankings;
+    for (const auto& [topic, documents] : run.topics) {
+        if (const auto match = matches.find(topic); match != matches.end()) {
+            rankings.emplace(match->second, documents);
+        } else {
+            evaluation.unjudged_topics.push_back(topic);
+        }
+    }
+    return rankings;
+}
+
+/// A run that is merely bad still finds some document that is judged, if only for another topic.
+void notice_unrelated_ids(const Qrels& qrels, const Rankings& rankings, Evaluation& evaluation) {
+    std::unordered_set<std::string_view> judged;
+    for (const auto& [topic, judgments] : qrels) {
+        for (const auto& [document, grade] : judgments) judged.insert(document);
+    }
+    const Retrieved* example = nullptr;
+    for (const auto& [topic, documents] : rankings) {
+        if (std::ranges::any_of(documents, [&](const Retrieved& each) { return judged.contains(each.id); })) return;
+        if (example == nullptr && !documents.empty()) example = &documents.front();
+    }
+    if (example == nullptr || judged.empty()) return;
+    evaluation.notices.push_back(
+        fmt::format("no document of the run is judged: the run has ids like '{}', and the qrels like '{}'; if they "
+                    "name the same documents, build the index again with --id-field",
+                    printable(example->id), printable(std::ranges::min(judged))));
+}
+
 }  // namespace
 
 Evaluation evaluate(const Qrels& qrels, const Run& run, const EvalOptions& options) {
     const std::vector<ChosenMeasure> measures = choose_measures(options.measures);
     if (options.relevance_level < 0) throw UsageError("-l cannot be negative: such grades mean 'not judged'");
     Evaluation evaluation;
-    for (const auto& [topic, documents] : run.topics) {
-        if (!qrels.contains(topic)) evaluation.unjudged_topics.push_back(topic);
-    }
-    if (evaluation.unjudged_topics.size() == run.topics.size()) {
-        const auto first = [](const auto& topics) { return topics.empty() ? "" : printable(topics.begin()->first); };
-        throw Error(
-            fmt::format("no topic of the run is judged: the run has ids like '{}', and the qrels like '{}'; give the "
-                        "judgments of these topics, with the same ids",
-                        first(run.topics), first(qrels)));
-    }
+    const Rankings rankings = judged_rankings(qrels, run, evaluation);
+    notice_unrelated_ids(qrels, rankings, evaluation);
 
     std::vector<double> totals(measures.size());
     double topics = 0;
     for (const auto& [topic, judgments] : qrels) {
-        const auto results = run.topics.find(topic);
-        const bool missing = results == run.topics.end();
+        const auto results = rankings.find(topic);
+        const bool missing = results == rankings.end();
         if (missing) evaluation.missing_topics.push_back(topic);
         if (missing && !options.complete) continue;
         const JudgedRanking ranking(judgments, missing ? std::span<const Retrieved>() : results->second, options);

@@ -1,5 +1,4 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 #include <simdjson.h>
 
 #include "base/text.hpp"
@@ -18,27 +17,52 @@ std::optional<std::string> json_scalar_text(JsonValue value) {
     return std::nullopt;
 }
 
+/// Adds the values that the dotted `path` leads to, through objects and lists.
+void find_json_values(JsonValue value, std::string_view path, std::vector<JsonValue>& found) {
+    if (simdjson::dom::array list; value.get(list) == simdjson::SUCCESS) {
+        for (const JsonValue element : list) find_json_values(element, path, found);
+    } else if (path.empty()) {
+        found.push_back(value);
+    } else if (simdjson::dom::object object; value.get(object) == simdjson::SUCCESS) {
+        for (const auto member : object) {
+            const std::size_t size = member.key.size();
+            if (!path.starts_with(member.key) || (size < path.size() && path[size] != '.')) continue;
+            find_json_values(member.value, path.substr(std::min(size + 1, path.size())), found);
+        }
+    }
+}
+
 void add_json_topic(const TextTable& file, const char* at, JsonValue value, TopicCollector& topics) {
     simdjson::dom::object object;
     if (value.get(object) != simdjson::SUCCESS) file.fail(at, "a topic must be a JSON object");
     Cells keys;
-    std::vector<JsonValue> values;
-    for (const auto member : object) {
-        keys.push_back(member.key);
-        values.push_back(member.value);
-    }
-    const auto text_of = [&](std::size_t place) {
-        auto text = json_scalar_text(values[place]);
-        if (!text) file.fail(at, fmt::format("the value of '{}' is not text", printable(keys[place])));
-        return std::move(*text);
+    for (const auto member : object) keys.push_back(member.key);
+    const auto values_of = [&](std::string_view key) {
+        std::vector<JsonValue> values;
+        find_json_values(value, key, values);
+        return values;
     };
-    const auto id = find_name(keys, topic_id_names);
-    if (!id)
-        file.fail(at, printable(fmt::format("the topic has no _id, id or qid, only {}; rename its id",
-                                            fmt::join(keys, ", "))));
+    const auto text_of = [&](std::string_view key) {
+        std::string text;
+        for (const JsonValue part : values_of(key)) {
+            const auto words = json_scalar_text(part);
+            if (!words) {
+                file.fail(at, fmt::format("the value of '{0}' is not text; a key inside it is named as {0}.KEY",
+                                          printable(key)));
+            }
+            text += ' ' + *words;
+        }
+        return text;
+    };
+
+    std::optional<std::string> id;
+    if (const auto place = topics.find_id(at, keys)) id = text_of(keys[*place]);
+    for (const std::string& field : topics.fields()) {
+        if (field.find('.') != ascii::npos && !values_of(field).empty()) keys.push_back(field);
+    }
     std::vector<std::string> texts;
-    for (const std::size_t place : topics.choose(at, keys)) texts.push_back(text_of(place));
-    topics.add(at, text_of(*id), texts);
+    for (const std::size_t place : topics.choose(at, keys)) texts.push_back(text_of(keys[place]));
+    topics.add(at, id, texts);
 }
 
 /// Removes the text of one object, with all that it nests, from the front of `rest`.

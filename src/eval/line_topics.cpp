@@ -53,8 +53,8 @@ bool has_priorities(std::string_view text) {
 }
 
 void read_named_columns(TextTable& file, const TextTable::Header& header, TopicCollector& topics) {
-    const std::size_t id = find_name(header.names, topic_id_names).value_or(0);
-    const std::vector<std::size_t> chosen = topics.choose(header.names[id].data(), header.names);
+    const std::optional<std::size_t> id = topics.find_id(header.names.front().data(), header.names);
+    const std::vector<std::size_t> chosen = topics.choose(header.names[id.value_or(0)].data(), header.names);
     Cells cells;
     while (const auto line = file.next_line()) {
         file.split(*line, header.separator, cells);
@@ -69,7 +69,11 @@ void read_named_columns(TextTable& file, const TextTable::Header& header, TopicC
         std::vector<std::string> texts;
         texts.reserve(chosen.size());
         for (const std::size_t column : chosen) texts.emplace_back(cells[column]);
-        add_row(file, *line, cells[id], texts, topics);
+        if (id) {
+            add_row(file, *line, cells[*id], texts, topics);
+        } else {
+            topics.add(line->data(), std::nullopt, texts);
+        }
     }
 }
 
@@ -99,10 +103,23 @@ void read_ids_and_queries(TextTable& file, bool spaced_header, TopicCollector& t
 
 }  // namespace
 
+bool is_topic_header(const TextTable::Header& header, std::span<const std::string> fields) {
+    static constexpr auto longer_texts = std::to_array<std::string_view>({"desc", "description", "narr", "narrative"});
+    static constexpr auto answers = std::to_array<std::string_view>({"answer", "answers", "label"});
+    const Cells& names = header.names;
+    if (!find_name(names, topic_title_names) && !find_name(names, longer_texts) &&
+        !find_name(names, Cells(fields.begin(), fields.end()))) {
+        return false;
+    }
+    if (find_name(names, topic_id_names)) return true;
+    return header.separator != TextTable::blanks && names.size() > 1 &&
+           (find_name(names, answers) || std::ranges::any_of(names, names_an_id));
+}
+
 void read_line_topics(TextTable& file, TopicCollector& topics) {
-    static constexpr auto text_names = std::to_array<std::string_view>(
-        {"query", "text", "title", "question", "contents", "desc", "description", "narr", "narrative"});
-    const auto header = file.take_header(topic_id_names, text_names);
+    std::vector<std::string> fields = topics.fields();
+    std::erase(fields, "");
+    const auto header = file.take_header([&](const TextTable::Header& line) { return is_topic_header(line, fields); });
     if (header && header->separator != TextTable::blanks) {
         read_named_columns(file, *header, topics);
     } else if (!header || header->names.size() == 2) {

@@ -81,27 +81,50 @@ std::optional<std::string_view> id_attribute(std::string_view attributes) {
     return std::nullopt;
 }
 
-std::string_view without_label(std::string_view text) {
-    std::string_view rest = text;
-    const bool labelled = text.find(':') != ascii::npos &&
-                          ascii::is_one_of(ascii::trim(ascii::take_until(rest, ':')),
-                                           {"Number", "Topic", "Description", "Narrative", "Summary", "Domain",
-                                            "Concept(s)", "Factor(s)", "Definition(s)", "Nationality"});
-    return ascii::trim(labelled ? rest : text);
+bool is_label(std::string_view text) {
+    return ascii::is_one_of(ascii::trim(text), {"Number", "Topic", "Description", "Narrative", "Summary", "Domain",
+                                                "Concept(s)", "Factor(s)", "Definition(s)", "Nationality"});
 }
 
-/// The text of every field called `name`: up to its closing tag if it has one, and else up to the next tag.
-std::string field_text(std::span<const Tag> tags, std::string_view name) {
-    const auto is_named = [&](const Tag& tag) { return ascii::same(tag.name, name); };
-    std::string text;
+/// Where the colon is missing, the label must be the field's own, and have the tag's line to itself.
+std::string_view without_label(const Tag& tag) {
+    std::string_view rest = tag.text;
+    if (rest.find(':') != ascii::npos && is_label(ascii::take_until(rest, ':'))) return ascii::trim(rest);
+    rest = tag.text;
+    const bool is_number = ascii::same(tag.name, "num");
+    if (is_number) rest = ascii::trim_front(rest);
+    const std::string_view first = ascii::trim(ascii::take_until(rest, is_number ? ' ' : '\n'));
+    const bool is_own = ascii::starts(first, ascii::same(tag.name, "smry") ? "Summary" : tag.name);
+    return ascii::trim(is_label(first) && is_own ? rest : tag.text);
+}
+
+/// The text of every field called `name`: up to its closing tag if it has one, and else up to the next tag. A dotted
+/// name goes into closed fields. Nothing if there is no such field.
+std::optional<std::string> field_text(std::span<const Tag> tags, std::string_view name) {
+    const auto has_name = [&](const Tag& tag) { return ascii::same(tag.name, name); };
+    std::string_view inner_name;
+    if (std::ranges::none_of(tags, has_name)) name = ascii::take_until(inner_name = name, '.');
+    std::optional<std::string> text;
+    const auto append = [&](std::string_view part) { (text ? *text : text.emplace()).append(" ").append(part); };
     for (auto tag = tags.begin(); tag != tags.end(); ++tag) {
-        if (tag->closing || !is_named(*tag)) continue;
-        const auto next = std::find_if(tag + 1, tags.end(), is_named);
-        text += fmt::format(" {}", without_label(tag->text));
-        if (next == tags.end() || !next->closing) continue;
-        for (const Tag& inner : std::span(tag + 1, next)) text += ' ' + inner.text;
+        if (tag->closing || !has_name(*tag)) continue;
+        const auto next = std::find_if(tag + 1, tags.end(), has_name);
+        const std::span<const Tag> inside(tag + 1, next != tags.end() && next->closing ? next : tag + 1);
+        if (inner_name.empty()) {
+            append(without_label(*tag));
+            for (const Tag& inner : inside) append(inner.text);
+        } else if (const auto inner = field_text(inside, inner_name)) {
+            append(*inner);
+        }
     }
     return text;
+}
+
+/// TREC's topics say "051" or, in the Microblog track, "MB051" where their judgments say 51.
+std::string as_in_judgments(std::string_view id) {
+    const std::string_view number = id.starts_with("MB") ? id.substr(2) : id;
+    if (number.empty() || !std::ranges::all_of(number, ascii::is_digit)) return std::string(id);
+    return std::string(number.substr(std::min(number.find_first_not_of('0'), number.size() - 1)));
 }
 
 /// `tags` runs from the topic's opening tag to just before its closing one.
@@ -112,11 +135,11 @@ void add_markup_topic(std::span<const Tag> tags, TopicCollector& topics) {
     }
     std::string id(id_attribute(tags.front().attributes).value_or(""));
     if (const auto place = find_name(names, topic_id_names); place && id.empty()) {
-        id = ascii::trim(field_text(tags.subspan(1), names[*place]));
-        // Early topics say "Number: 051" where their judgments say 51.
-        if (ascii::same(names[*place], "num") && !id.empty() && std::ranges::all_of(id, ascii::is_digit)) {
-            id.erase(0, std::min(id.find_first_not_of('0'), id.size() - 1));
-        }
+        id = std::string(ascii::trim(field_text(tags.subspan(1), names[*place]).value_or("")));
+        if (ascii::same(names[*place], "num")) id = as_in_judgments(id);
+    }
+    for (const std::string& field : topics.fields()) {
+        if (field.find('.') != ascii::npos && field_text(tags.subspan(1), field)) names.push_back(field);
     }
 
     // CACM's queries stand in no field.
@@ -128,7 +151,7 @@ void add_markup_topic(std::span<const Tag> tags, TopicCollector& topics) {
 
     std::vector<std::string> texts;
     for (const std::size_t place : topics.choose(tags.front().at, names)) {
-        texts.push_back(place < fields ? field_text(tags, names[place]) : loose);
+        texts.push_back(place < fields ? field_text(tags.subspan(1), names[place]).value_or("") : loose);
     }
     topics.add(tags.front().at, id, texts);
 }
@@ -137,10 +160,11 @@ void add_markup_topic(std::span<const Tag> tags, TopicCollector& topics) {
 
 void read_markup_topics(const TextTable& file, TopicCollector& topics) {
     const std::vector<Tag> tags = read_tags(file);
+    // In other forms than NTCIR's, <query> is a field, and so comes after its topic's tag.
     const auto first = std::ranges::find_if(tags, [](const Tag& tag) {
-        return ascii::is_one_of(tag.name, {"top", "topic", "doc"});
+        return ascii::is_one_of(tag.name, {"top", "topic", "doc", "query"});
     });
-    if (first == tags.end()) file.fail("the file holds no <top>, <topic> or <DOC>");
+    if (first == tags.end()) file.fail("the file holds no <top>, <topic>, <query> or <DOC>");
     if (!ascii::starts(ascii::trim_front(file.text()), "<?xml")) topics.replace_invalid_bytes();
     const auto is_bound = [&](const Tag& tag) { return ascii::same(tag.name, first->name); };
     for (auto opening = first; opening != tags.end();) {

@@ -13,18 +13,46 @@ namespace {
 constexpr auto topic_columns = std::to_array<std::string_view>({"query-id", "qid", "topic-id", "topic", "query"});
 constexpr auto document_columns = std::to_array<std::string_view>(
     {"corpus-id", "doc-id", "docno", "document-id", "pid", "passage-id", "document", "doc"});
+constexpr auto other_columns =
+    std::to_array<std::string_view>({"", "q0", "iter", "iteration", "rank", "tag", "run-id", "run", "name", "system"});
 
 }  // namespace
 
 PairReader::PairReader(const fs::path& path, Names value_names) : file_(path) {
-    auto header = file_.take_header(topic_columns, document_columns);
+    auto header = file_.take_header([](const TextTable::Header& line) {
+        return find_name(line.names, topic_columns) && find_name(line.names, document_columns);
+    });
+    // Every row has a number, so a line that has none and names the value is a header too.
+    if (!header) {
+        header = file_.take_header([&](const TextTable::Header& line) {
+            return line.names.size() >= 3 && find_name(line.names, value_names) &&
+                   std::ranges::none_of(line.names,
+                                        [](std::string_view name) { return parse_number(name).has_value(); });
+        });
+    }
     if (!header) return;
     separator_ = header->separator;
     header_ = std::move(header->names);
     const auto value = find_name(header_, value_names);
     if (!value) file_.fail(header_.front().data(), fmt::format("the header has no column '{}'", value_names.front()));
-    named_columns_ = {header_.size(), find_name(header_, topic_columns).value_or(0),
-                      find_name(header_, document_columns).value_or(0), *value};
+    named_columns_ = place_columns(*value);
+}
+
+PairReader::Columns PairReader::place_columns(std::size_t value) const {
+    const auto topic = find_name(header_, topic_columns);
+    const auto document = find_name(header_, document_columns);
+    if (topic && document) return {header_.size(), *topic, *document, value};
+    std::vector<std::size_t> unknown;
+    for (std::size_t column = 0; column < header_.size(); ++column) {
+        if (column != topic && column != document && column != value && !find_name({header_[column]}, other_columns)) {
+            unknown.push_back(column);
+        }
+    }
+    if (unknown.size() != (topic || document ? 1U : 2U)) {
+        file_.fail(header_.front().data(),
+                   "the header does not say which columns hold the topic and the document; call them qid and docid");
+    }
+    return {header_.size(), topic.value_or(unknown.front()), document.value_or(unknown.back()), value};
 }
 
 bool PairReader::next() {

@@ -35,6 +35,9 @@ public:
     [[noreturn]] void fail(std::string_view cause) const { file_.fail(row_start_, cause); }
 
 private:
+    /// The topic and the document go by their names, or else take the columns of unknown names, in that order.
+    [[nodiscard]] Columns place_columns(std::size_t value) const;
+
     TextTable file_;
     std::optional<char> separator_;
     Cells header_;

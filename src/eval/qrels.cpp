@@ -10,8 +10,8 @@
 namespace mpindex {
 
 Qrels read_qrels(const std::string& path) {
-    static constexpr auto grade_names =
-        std::to_array<std::string_view>({"score", "relevance", "rel", "label", "grade"});
+    static constexpr auto grade_names = std::to_array<std::string_view>(
+        {"score", "relevance", "rel", "label", "grade", "judgment", "judgement", "relevant", "qrel"});
     PairReader rows(path, grade_names);
     std::optional<PairReader::Columns> columns = rows.named_columns();
     Qrels qrels;

@@ -39,8 +39,10 @@ std::string_view without_quotes(std::string_view cell) {
 
 }  // namespace
 
-TextTable::TextTable(const fs::path& path)
-    : name_(path == "-" ? "standard input" : path.string()), text_(read_text_file(path)) {
+TextTable::TextTable(const fs::path& path) : TextTable(path, read_text_file(path)) {}
+
+TextTable::TextTable(const fs::path& path, std::string text)
+    : name_(path == "-" ? "standard input" : path.string()), text_(std::move(text)) {
     normalize_line_ends(text_);
     // DOS ended its files with this byte.
     if (text_.ends_with('\x1A')) text_.pop_back();
@@ -50,20 +52,24 @@ TextTable::TextTable(const fs::path& path)
     }
 }
 
-std::string TextTable::place(const char* at) const {
+std::size_t TextTable::line_at(const char* at) const {
     const auto offset = static_cast<std::size_t>(at - text_.data());
     if (offset < counted_bytes_) counted_bytes_ = counted_lines_ = 0;
     counted_lines_ += static_cast<std::size_t>(std::count(text_.data() + counted_bytes_, at, '\n'));
     counted_bytes_ = offset;
-    return fmt::format("{}: line {}", name_, counted_lines_ + 1);
+    return counted_lines_ + 1;
+}
+
+std::string TextTable::place(const char* at) const {
+    return fmt::format("{}: line {}", name_, line_at(at));
 }
 
 void TextTable::fail(const char* at, std::string_view cause) const {
-    throw Error(fmt::format("{}: {}", place(at), cause));
+    throw BadText(place(at), cause);
 }
 
 void TextTable::fail(std::string_view cause) const {
-    throw Error(fmt::format("{}: {}", name_, cause));
+    throw BadText(name_, cause);
 }
 
 std::optional<std::string_view> TextTable::next_line() {
@@ -76,7 +82,7 @@ std::optional<std::string_view> TextTable::next_line() {
     return std::nullopt;
 }
 
-std::optional<TextTable::Header> TextTable::take_header(Names first_kind, Names second_kind) {
+std::optional<TextTable::Header> TextTable::take_header(const std::function<bool(const Header&)>& fits) {
     const std::string_view start = rest_;
     for (int title_lines = 0; title_lines <= max_title_lines; ++title_lines) {
         const auto line = next_line();
@@ -89,7 +95,7 @@ std::optional<TextTable::Header> TextTable::take_header(Names first_kind, Names 
             // A row whose text mentions the names starts with a number, or has a tab after its id.
             const bool is_row = std::ranges::any_of(header.names.front(), ascii::is_digit) ||
                                 (separator != '\t' && line->find('\t') != ascii::npos);
-            if (!is_row && find_name(header.names, first_kind) && find_name(header.names, second_kind)) return header;
+            if (!is_row && fits(header)) return header;
         }
     }
     rest_ = start;

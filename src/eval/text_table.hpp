@@ -1,14 +1,28 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "base/file.hpp"
 #include "eval/cells.hpp"
+#include "mpindex/error.hpp"
 
 namespace mpindex {
+
+/// What is wrong at some place of a TextTable.
+class BadText : public Error {
+public:
+    BadText(const std::string& place, std::string_view cause)
+        : Error(place + ": " + std::string(cause)), start_(place.size() + 2) {}
+
+    [[nodiscard]] const char* cause() const { return what() + start_; }
+
+private:
+    std::size_t start_;
+};
 
 /// A whole file of topics, judgments or results, to be read as rows of cells.
 class TextTable {
@@ -17,13 +31,16 @@ public:
     static constexpr char blanks = ' ';
 
     explicit TextTable(const fs::path& path);
+    /// For text that was already read from `path`.
+    TextTable(const fs::path& path, std::string text);
     TextTable(const TextTable&) = delete;
     TextTable& operator=(const TextTable&) = delete;
 
     /// Every line ends in \n alone.
     [[nodiscard]] std::string_view text() const { return text_; }
 
-    /// "FILE: line N" for a place in `text()`. Quick if places come in order.
+    /// The number of the line, and "FILE: line N", for a place in `text()`. Quick if places come in order.
+    [[nodiscard]] std::size_t line_at(const char* at) const;
     [[nodiscard]] std::string place(const char* at) const;
     [[noreturn]] void fail(const char* at, std::string_view cause) const;
     [[noreturn]] void fail(std::string_view cause) const;
@@ -36,8 +53,8 @@ public:
         Cells names;
     };
 
-    /// If one of the first lines names a column of each kind, takes it and the title above it.
-    [[nodiscard]] std::optional<Header> take_header(Names first_kind, Names second_kind);
+    /// If `fits` accepts one of the first lines, takes it and the title above it.
+    [[nodiscard]] std::optional<Header> take_header(const std::function<bool(const Header&)>& fits);
 
     /// Splits the latest line into trimmed cells, without empty ones at the end. They last as long as the table.
     /// Between commas or semicolons a cell may be quoted and run over further lines; elsewhere all are quoted or none.

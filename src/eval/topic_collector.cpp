@@ -39,10 +39,33 @@ std::string join_words(const std::vector<std::string>& texts) {
 
 }  // namespace
 
-TopicCollector::TopicCollector(const TextTable& file, std::span<const std::string> fields)
-    : file_(file), fields_(fields.begin(), fields.end()) {
+bool names_an_id(std::string_view name) {
+    if (ascii::is_one_of(name, {"uid", "uuid", "guid", "idx"})) return true;
+    if (name.size() < 3 || !ascii::same(name.substr(name.size() - 2), "id")) return false;
+    const char before = name[name.size() - 3];
+    return !ascii::is_letter(before) || (before == ascii::lower(before) && name[name.size() - 2] == 'I');
+}
+
+TopicCollector::TopicCollector(const TextTable& file, std::span<const std::string> fields, std::uint64_t first_number)
+    : file_(file), fields_(fields.begin(), fields.end()), first_number_(first_number) {
     if (fields_.empty()) fields_.emplace_back();
     found_fields_.resize(fields_.size());
+}
+
+std::optional<std::size_t> TopicCollector::find_id(const char* at, const Cells& names) {
+    if (const auto known = find_name(names, topic_id_names)) return known;
+    Cells ids;
+    std::ranges::copy_if(names, std::back_inserter(ids), names_an_id);
+    if (ids.empty()) return std::nullopt;
+    if (ids.size() > 1) {
+        file_.fail(at, printable(fmt::format("the topic's id may be any of {}; rename the right one to qid",
+                                             fmt::join(ids, ", "))));
+    }
+    if (result_.topics.empty()) {
+        result_.notices.push_back(
+            fmt::format("{}: the topics' ids are taken from '{}'", file_.place(at), printable(ids[0])));
+    }
+    return find_name(names, ids);
 }
 
 std::vector<std::size_t> TopicCollector::choose(const char* at, const Cells& names) {
@@ -61,8 +84,18 @@ std::vector<std::size_t> TopicCollector::choose(const char* at, const Cells& nam
     return chosen;
 }
 
-void TopicCollector::add(const char* at, std::string_view id, const std::vector<std::string>& texts) {
-    Topic topic{std::string(ascii::trim(id)), join_words(texts)};
+void TopicCollector::add(const char* at, std::optional<std::string_view> id, const std::vector<std::string>& texts) {
+    if (result_.topics.empty() && !id) {
+        is_numbered_ = true;
+        result_.notices.push_back(
+            fmt::format("{}: the topics have no ids, so they are numbered from 0", file_.place(at)));
+    }
+    if (id.has_value() == is_numbered_) {
+        file_.fail(at, id ? "the topic has an id, but those before it have none"
+                          : "the topic has no id, but those before it have");
+    }
+    Topic topic{id ? std::string(ascii::trim(*id)) : std::to_string(first_number_ + result_.topics.size()),
+                join_words(texts)};
     if (topic.id.empty()) file_.fail(at, "the topic has no id");
     if (!is_valid_utf8(topic.id) || (!replaces_invalid_ && !is_valid_utf8(topic.text))) {
         file_.fail(at, "the topic is not valid UTF-8; save the file as UTF-8");
@@ -79,6 +112,7 @@ void TopicCollector::add(const char* at, std::string_view id, const std::vector<
         file_.fail(at, fmt::format("topic {} is also at {}; give each topic its own id", printable(topic.id),
                                    file_.place(first->second)));
     }
+    result_.lines.push_back(file_.line_at(at));
     result_.topics.push_back(std::move(topic));
 }
 

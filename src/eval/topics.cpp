@@ -17,7 +17,11 @@ bool is_markup(std::string_view text) {
 
 TopicFile read_topics(const std::string& path, std::span<const std::string> fields) {
     TextTable file(path);
-    TopicCollector topics(file, fields);
+    return read_topics(file, fields);
+}
+
+TopicFile read_topics(TextTable& file, std::span<const std::string> fields, std::uint64_t first_number) {
+    TopicCollector topics(file, fields, first_number);
     const std::string_view start = ascii::trim_front(file.text());
     if (start.starts_with('{') || start.starts_with('[')) {
         read_json_topics(file, topics);

@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "codec/varint.hpp"
-#include "export/export_file.hpp"
 #include "export/formats.hpp"
+#include "output/result_file.hpp"
 
 namespace mpindex {
 namespace {
@@ -41,7 +43,7 @@ public:
     }
 
     /// Writes it, and starts the next. The caller then writes `more_bytes` of further fields.
-    void write(ExportFile& file, std::uint64_t more_bytes = 0) {
+    void write(ResultFile& file, std::uint64_t more_bytes = 0) {
         require_fits("CIFF", "bytes in one list of postings", bytes_.size() + more_bytes, INT32_MAX);
         file.set_end(put_varint(file.room(max_varint_bytes), bytes_.size() + more_bytes));
         file.write(bytes_.view());
@@ -81,7 +83,7 @@ private:
 
 /// A list's size comes before it, so a list too long to keep is encoded twice.
 void write_postings_list(const LiveIndex& index, const LiveIndex::Term& term, ProtoMessage& head, Bytes& kept,
-                         ExportFile& file) {
+                         ResultFile& file) {
     constexpr std::uint64_t most_postings_kept = 1 << 16;
     const bool keep = term.documents <= most_postings_kept;
     std::uint64_t bytes = 0;
@@ -107,14 +109,41 @@ void require_utf8_id(std::string_view id) {
                     printable(id)));
 }
 
+/// Counts the terms or ids that are longer than Terrier's importer takes.
+class TerrierLimit {
+public:
+    TerrierLimit(std::string_view noun, std::size_t limit, std::string_view unit)
+        : noun_(noun), limit_(limit), unit_(unit) {}
+
+    void check(std::string_view text, std::size_t length) {
+        if (length > limit_ && count_++ == 0) first_ = whole_characters(text, 40);
+    }
+
+    void add_notice(std::vector<std::string>& notices) const {
+        if (count_ == 0) return;
+        notices.push_back(fmt::format("the export has {} of more than {} {}, Terrier's limit; the first starts '{}'",
+                                      counted(count_, noun_), limit_, unit_, printable(first_)));
+    }
+
+private:
+    std::string_view noun_;
+    std::size_t limit_;
+    std::string_view unit_;
+    std::uint64_t count_ = 0;
+    std::string first_;
+};
+
 }  // namespace
 
 ExportSummary write_ciff(const LiveIndex& index, const fs::path& output) {
     require_fits("CIFF", "documents", index.documents(), INT32_MAX);
-    ExportFile file(output);
+    ResultFile file(output, index.folder());
     std::uint64_t tokens = 0;
+    TerrierLimit long_terms("term", 60, "bytes");
+    TerrierLimit long_ids("id", 100, "characters");
     index.for_each_document([&](std::string_view id, std::uint32_t length) {
         require_utf8_id(id);
+        long_ids.check(id, id.size() - static_cast<std::size_t>(std::ranges::count_if(id, is_continuation_byte)));
         require_fits("CIFF", "tokens in one document", length, INT32_MAX);
         tokens += length;
     });
@@ -133,6 +162,7 @@ ExportSummary write_ciff(const LiveIndex& index, const fs::path& output) {
     Bytes kept;
     index.for_each_term([&](const LiveIndex::Term& term) {
         write_postings_list(index, term, message, kept, file);
+        long_terms.check(term.text, term.text.size());
         summary.postings += term.documents;
     });
     std::uint64_t document = 0;
@@ -140,6 +170,8 @@ ExportSummary write_ciff(const LiveIndex& index, const fs::path& output) {
         message.number(1, document++).text(2, id).number(3, length).write(file);
     });
     file.finish();
+    long_terms.add_notice(summary.notices);
+    long_ids.add_notice(summary.notices);
     return summary;
 }
 

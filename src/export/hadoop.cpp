@@ -1,9 +1,9 @@
 #include <boost/filesystem/operations.hpp>
 #include <charconv>
 
-#include "export/export_file.hpp"
 #include "export/formats.hpp"
 #include "export/mapped_scratch.hpp"
+#include "output/result_file.hpp"
 
 namespace mpindex {
 namespace {
@@ -59,7 +59,7 @@ private:
     std::size_t longest_ = 0;
 };
 
-void write_labelled_block(const LiveIndex::Block& block, const PostingLabels& labels, ExportFile& file) {
+void write_labelled_block(const LiveIndex::Block& block, const PostingLabels& labels, ResultFile& file) {
     constexpr std::size_t max_digits = 10;
     const std::size_t count = block.documents.size();
     // Looking all up first lets their cache misses overlap.
@@ -92,7 +92,7 @@ fs::path scratch_folder_for(const fs::path& output) {
 }  // namespace
 
 ExportSummary write_hadoop(const LiveIndex& index, const fs::path& output) {
-    ExportFile file(output);
+    ResultFile file(output, index.folder());
     const PostingLabels labels(index, scratch_folder_for(output));
     ExportSummary summary{index.documents()};
     index.for_each_term([&](const LiveIndex::Term& term) {

@@ -6,7 +6,6 @@ LiveIndex::LiveIndex(const IndexReader& index) : index_(index) {
     for (const SliceReader& slice : index.slices()) {
         numberings_.push_back({&slice, documents_, SurvivorNumbers(slice.size(), {slice.deletions()})});
         documents_ += numberings_.back().numbers.before(slice.size());
-        has_deletions_ |= !slice.deletions().empty();
     }
     std::ranges::sort(numberings_, {}, &Numbering::slice);
 }
@@ -26,13 +25,6 @@ LiveIndex::Block LiveIndex::Numbering::survivors_of(PostingsCursor& cursor, Surv
     return {base, {space.documents.data(), count}, space.frequencies.data()};
 }
 
-std::uint64_t LiveIndex::count_terms() const {
-    if (!has_deletions_ && numberings_.size() == 1) return mpindex::count_terms(index_);
-    std::uint64_t terms = 0;
-    for_each_term([&](const Term&) { ++terms; });
-    return terms;
-}
-
 void LiveIndex::for_each_document(const std::function<void(std::string_view, std::uint32_t)>& visit) const {
     NameCursor names;
     PageReleaser pages(index_);
@@ -40,7 +32,7 @@ void LiveIndex::for_each_document(const std::function<void(std::string_view, std
         slice.documents().for_each_block([&](const DocumentBlock& block) {
             names.open(block);
             const char* stats = block.stats.data();
-            for (std::uint32_t row = 0; row < block.norms.size(); ++row) {
+            for (std::uint32_t row = 0; row < block.size(); ++row) {
                 names.next();
                 const std::uint32_t length = get_stats(stats).length;
                 if (!slice.is_deleted(block.first_document + row)) visit(names.id(), length);
@@ -54,16 +46,9 @@ void LiveIndex::for_each_document(const std::function<void(std::string_view, std
 void LiveIndex::for_each_term(const std::function<void(const Term&)>& visit) const {
     PageReleaser pages(index_);
     for (Vocabulary vocabulary(index_); vocabulary.next();) {
-        Term term{vocabulary.term(), vocabulary.documents(), vocabulary.occurrences(), vocabulary.entries()};
+        const Term term{vocabulary.term(), vocabulary.documents(), vocabulary.occurrences(), vocabulary.entries()};
         pages.note_read(term.text.size() + 8 * term.entries.size() + 2 * term.documents);
-        if (has_deletions_) {
-            term.documents = term.occurrences = 0;
-            for_each_block(term, [&](const Block& block) {
-                term.documents += block.documents.size();
-                for (std::size_t i = 0; i < block.documents.size(); ++i) term.occurrences += block.frequencies[i];
-            });
-        }
-        if (term.documents > 0) visit(term);
+        visit(term);
     }
 }
 

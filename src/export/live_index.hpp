@@ -27,11 +27,12 @@ public:
 
     explicit LiveIndex(const IndexReader& index);
 
+    [[nodiscard]] const fs::path& folder() const { return index_.folder(); }
     [[nodiscard]] const IndexSettings& settings() const { return index_.settings(); }
     [[nodiscard]] std::uint64_t documents() const { return documents_; }
 
     /// This may have to walk the whole index.
-    [[nodiscard]] std::uint64_t count_terms() const;
+    [[nodiscard]] std::uint64_t count_terms() const { return mpindex::count_terms(index_); }
 
     /// Calls `visit(id, length)` in document order.
     void for_each_document(const std::function<void(std::string_view, std::uint32_t)>& visit) const;
@@ -73,7 +74,6 @@ private:
     const IndexReader& index_;
     std::vector<Numbering> numberings_;  // in the order of their slices' addresses
     std::uint64_t documents_ = 0;
-    bool has_deletions_ = false;
 };
 
 }  // namespace mpindex

@@ -1,17 +1,17 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "export/export_file.hpp"
 #include "export/formats.hpp"
+#include "output/result_file.hpp"
 
 namespace mpindex {
 namespace {
 
-void write_uint32(ExportFile& file, std::uint64_t value) {
+void write_uint32(ResultFile& file, std::uint64_t value) {
     file.write(bytes_of(static_cast<std::uint32_t>(value)));
 }
 
-void write_line(ExportFile& file, std::string_view what, std::string_view text) {
+void write_line(ResultFile& file, std::string_view what, std::string_view text) {
     if (text.find_first_of("\r\n") != std::string_view::npos) {
         throw Error(
             fmt::format("PISA lists one {0} a line, so it cannot hold the {0} '{1}'; export --to ciff or hadoop", what,
@@ -29,11 +29,11 @@ ExportSummary write_pisa(const LiveIndex& index, const fs::path& output) {
         throw UsageError("PISA's index is five uncompressed files; give -o their common name, such as pisa/corpus");
     }
     require_fits("PISA", "documents", index.documents(), UINT32_MAX);
-    ExportFile docs(stem + ".docs");
-    ExportFile freqs(stem + ".freqs");
-    ExportFile sizes(stem + ".sizes");
-    ExportFile terms(stem + ".terms");
-    ExportFile documents(stem + ".documents");
+    ResultFile docs(stem + ".docs", index.folder());
+    ResultFile freqs(stem + ".freqs", index.folder());
+    ResultFile sizes(stem + ".sizes", index.folder());
+    ResultFile terms(stem + ".terms", index.folder());
+    ResultFile documents(stem + ".documents", index.folder());
 
     write_uint32(sizes, index.documents());
     index.for_each_document([&](std::string_view id, std::uint32_t length) {
@@ -62,8 +62,8 @@ ExportSummary write_pisa(const LiveIndex& index, const fs::path& output) {
 
     // A full disk must show before any file takes the place of an older export's.
     const auto files = {&docs, &freqs, &sizes, &terms, &documents};
-    for (ExportFile* file : files) file->end();
-    for (ExportFile* file : files) file->commit();
+    for (ResultFile* file : files) file->end();
+    for (ResultFile* file : files) file->commit();
     return summary;
 }
 

@@ -6,6 +6,8 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "mpindex/output.hpp"
+#include "mpindex/report.hpp"
 #include "report/quantities.hpp"
 #include "report/sections.hpp"
 #include "report/style.hpp"
@@ -25,12 +27,20 @@ Html describe_settings(const IndexSettings& settings) {
                 settings.store ? " · stored text" : "");
 }
 
+/// Version 0.1.0 logged absolute paths, which a page that is passed around must not show.
+std::string without_folders(const std::string& input) {
+    if (!input.starts_with('/')) return input;
+    fs::path path = fs::path(input).lexically_normal();
+    if (path.filename() == "." || path.filename().empty()) path = path.parent_path();
+    return path.filename().string();
+}
+
 Html describe_command(const BuildLog& log) {
     std::set<std::string_view> hosts;
     for (const RankLog& rank : log.ranks) hosts.insert(rank.host);
     Html inputs;
     for (const std::string& input : log.inputs)
-        inputs += html("{}{}", inputs.markup.empty() ? " from " : ", ", verbatim(input));
+        inputs += html("{}{}", inputs.markup.empty() ? " from " : ", ", verbatim(without_folders(input)));
     return html("<p>Last written by <code>mpindex {}</code>{} with {} on {}{}</p>\n", log.command, inputs,
                 counted(log.ranks.size(), "rank"), counted(hosts.size(), "host"),
                 log.slices_kept > 0 ? ", keeping " + counted(log.slices_kept, "slice") + " of an earlier run" : "");
@@ -130,6 +140,12 @@ std::string report_page(const fs::path& index) {
     const IndexReader reader(index);
     std::optional<BuildLog> log = read_build_log(index);
     return report::page_of(reader, log ? report::profile_of(std::move(*log)) : std::nullopt).markup;
+}
+
+void write_report(const std::string& index, const std::string& output) {
+    Output out(output, index);
+    out.write(report_page(index));
+    out.finish();
 }
 
 }  // namespace mpindex

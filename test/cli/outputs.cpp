@@ -4,6 +4,7 @@
 #include <boost/filesystem/operations.hpp>
 #include <catch2/catch.hpp>
 
+#include "index/build_log.hpp"
 #include "index/manifest.hpp"
 #include "searchable.hpp"
 
@@ -97,4 +98,108 @@ TEST_CASE("an output never replaces a part of the index", "[output]") {
             CHECK_THAT(error_of(words, {}, 2), Contains("would replace a part of the index"));
         }
     }
+}
+
+TEST_CASE("an output never replaces a part of another index", "[output]") {
+    const Searchable small;
+    const Searchable other;
+    const fs::path index = other.index;
+    fs::create_symlink(index / manifest_name, small.dir.path() / "link");
+    for (const fs::path& part : {index / manifest_name, index / build_log_name, small.dir.path() / "link",
+                                 index / read_manifest(index).slices[0].name() / segment_name(0)}) {
+        CHECK_THAT(error_of({"report", small.index, "-o", part.string()}, {}, 2), Contains("a part of the index"));
+    }
+    output_of({"verify", other.index});
+    output_of({"count", small.index, "fox", "-o", small.file("web/manifest.json", "{}")});
+    output_of({"count", small.index, "fox", "-o", (index / "counts").string()});
+}
+
+TEST_CASE("an output never replaces a file of the corpus, but may replace its namesake", "[output]") {
+    const test::TempDir dir;
+    const auto path = [&](const char* name) { return (dir.path() / name).string(); };
+    const auto count_into = [&](const char* name) {
+        return test::run_mpindex({"count", path("i"), "fox", "-o", path(name)});
+    };
+    for (const char* name : {"docs/a/b.txt", "docs/c.txt", "more/d.txt", "results/c.txt", "results/docs"})
+        dir.write(name, "fox");
+    fs::create_symlink("docs/c.txt", path("link"));
+    for (const Words& inputs : {Words{path("docs")}, Words{path("docs"), path("more")}}) {
+        Words build{"build", "-o", path("i"), "--overwrite"};
+        build.insert(build.end(), inputs.begin(), inputs.end());
+        output_of(build);
+        for (const char* name : {"docs/a/b.txt", "docs/c.txt", "link"}) {
+            CAPTURE(name, inputs);
+            CHECK_THAT(count_into(name).err, Contains("was built from"));
+            CHECK(read_file(path(name)) == "fox");
+        }
+        for (const char* name : {"results/c.txt", "results/docs", "docs/counts", "docs/counts"})
+            CHECK(count_into(name).status == 0);
+        fs::remove(path("docs/counts"));
+    }
+
+    const Searchable small;
+    CHECK_THAT(
+        error_of({"export", small.index, "--to", "hadoop", "-o", (small.dir.path() / "in.jsonl").string()}, {}, 2),
+        Contains("in.jsonl"));
+}
+
+TEST_CASE("a write-protected file is kept, and a private one stays private", "[output]") {
+    const Searchable small;
+    const std::string file = small.file("x.terms", "kept");
+    fs::permissions(file, fs::owner_read);
+    CHECK_THAT(error_of({"count", small.index, "fox", "-o", file}), Contains("x.terms: it is write-protected"));
+    CHECK_THAT(error_of({"export", small.index, "--to", "pisa", "-o", (small.dir.path() / "x").string()}),
+               Contains("write-protected"));
+    CHECK(read_file(file) == "kept");
+
+    fs::permissions(file, fs::owner_read | fs::owner_write);
+    output_of({"count", small.index, "fox", "-o", file});
+    CHECK(fs::status(file).permissions() == (fs::owner_read | fs::owner_write));
+}
+
+TEST_CASE("an error from closing any written file fails the command", "[output]") {
+    const Searchable small;
+    const std::string topics = small.file("topics", "1\tfox\n");
+    const std::string kept = small.file("kept", "old");
+    const std::string fresh = (small.dir.path() / "fresh").string();
+    const std::vector<Words> commands{
+        {"--version"},
+        {"search", small.index, "fox"},
+        {"search", small.index, "--queries", topics},
+        {"count", small.index, "fox"},
+        {"get", small.index, "a"},
+        {"stats", small.index},
+        {"verify", small.index},
+        {"run", small.index, topics, "-o", kept},
+        {"export", small.index, "--to", "pisa", "-o", kept},
+        {"build", topics, "--format", "tsv", "--dry-run", "-o", fresh},
+    };
+    for (const Words& words : commands) {
+        CAPTURE(words);
+        test::Launch launch = test::with_fault(test::Fault::full_disk, 0);
+        launch.environment.emplace_back(words[0] == "export" ? "FAULT_CLOSE=5" : "FAULT_CLOSE=1");
+        CHECK_THAT(error_of(words, launch), Contains("quota"));
+    }
+    CHECK(read_file(kept) == "old");
+    CHECK_FALSE(fs::exists(kept + ".docs"));
+}
+
+TEST_CASE("the report shows no folder above an input, even from an old log", "[report]") {
+    const Searchable small;
+    std::optional<BuildLog> log = read_build_log(small.index);
+    REQUIRE(log);
+    log->inputs = {"/home/secret/in.jsonl", "/home/secret/docs/", "/home/secret/more/."};
+    write_file(fs::path(small.index) / build_log_name, to_text(*log));
+    CHECK_THAT(output_of({"report", small.index, "-o", "-"}),
+               Contains("in.jsonl") && Contains(">docs<") && Contains(">more<") && !Contains("secret"));
+}
+
+TEST_CASE("a CIFF export says when Terrier could not hold a term or an id", "[export]") {
+    const auto notices_of = [](const std::string& id, std::size_t term_bytes) {
+        const Searchable one({}, fmt::format(R"({{"id":"{}","contents":"{}"}})", id, std::string(term_bytes, 'x')));
+        return error_of({"export", one.index, "--to", "ciff", "-o", "-"}, {}, 0);
+    };
+    CHECK(notices_of(std::string(99, 'a') + "é", 60).empty());
+    CHECK_THAT(notices_of(std::string(101, 'a'), 61),
+               Contains("1 term of more than 60 bytes") && Contains("1 id of more than 100 characters"));
 }

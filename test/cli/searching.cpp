@@ -167,7 +167,8 @@ TEST_CASE("get and delete take an id as it is printed", "[get]") {
 )");
     const std::string printed = R"(c\n\x1b\x85\d)";
     CHECK(output_of({"count", odd.index, "controls", "--list", "1"}) == "1\t" + printed + '\n');
-    CHECK(output_of({"get", odd.index, printed, R"(a\tb)", R"(a\x09b)"}) == "controls\nbackslash\ntab\n");
+    CHECK(output_of({"get", odd.index, printed, R"(a\x5ctb)", R"(a\x09b)"}) == "controls\nbackslash\ntab\n");
+    CHECK_THAT(error_of({"get", odd.index, R"(a\tb)"}), Contains(R"(write \x5c)"));
     CHECK_THAT(error_of({"delete", odd.index, printed, R"(a\tb)"}), Contains("nothing was deleted"));
     output_of({"delete", odd.index, printed, R"(a\x5ctb)"});
     CHECK(output_of({"count", odd.index, "tab OR backslash OR controls"}) == "1\n");

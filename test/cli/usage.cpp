@@ -73,3 +73,18 @@ TEST_CASE("the help gives choices and defaults, and none for a limit that is off
     CHECK_THAT(output_of({"--help"}), Contains("\n  verify "));
     CHECK_THAT(output_of({"eval", "--help"}), Contains("--Max_retrieved_per_topic N") && !Contains("1844"));
 }
+
+TEST_CASE("an argument arrives as it was typed", "[cli]") {
+    CHECK(output_of({"analyze", "--analyzer", "whitespace", "[a,b]", "[]", "[[c]]", "{}", "%%", ",", "[d"}) ==
+          "[a,b]\n[]\n[[c]]\n{}\n%%\n,\n[d\n");
+    const Searchable odd({"--analyzer", "whitespace"}, R"({"id":"a","contents":"[x,y]"}
+{"id":"b","contents":"{}"}
+{"id":"[a,b]","contents":"z"}
+)");
+    CHECK(output_of({"terms", odd.index, "--prefix=[x,y]"}) == "[x,y]\t1\t1\n");
+    CHECK(output_of({"terms", "--prefix=", odd.index}) == output_of({"terms", odd.index}));
+    CHECK(output_of({"postings", odd.index, "{}"}) == "b\t1\t0\n");
+    output_of({"delete", odd.index, "[a,b]"});
+    CHECK(output_of({"count", odd.index, "--list", "9", "NOT none"}) == "2\ta\tb\n");
+    CHECK_THAT(error_of({"stats", odd.index, "[a,b]"}, {}, 2), Contains("'[a,b]' is one argument too many"));
+}

@@ -5,7 +5,7 @@
 
 using namespace mpindex;
 
-TEST_CASE("the output equals trec_eval's own expected outputs, byte for byte", "[evaluate]") {
+TEST_CASE("the output equals trec_eval's own expected outputs, byte for byte", "[evaluate][optional]") {
     const auto folder = test::sample("trec_eval");
     if (!folder) return;
     struct Case {
@@ -40,7 +40,7 @@ TEST_CASE("the output equals trec_eval's own expected outputs, byte for byte", "
     }
 }
 
-TEST_CASE("Anserini's run of CACM has its published precision", "[evaluate]") {
+TEST_CASE("Anserini's run of CACM has its published precision", "[evaluate][optional]") {
     const auto folder = test::sample("judged/cacm");
     if (!folder) return;
     const Evaluation result =
@@ -60,6 +60,25 @@ TEST_CASE("ties, missing topics and flags follow trec_eval", "[evaluate]") {
     CHECK(evaluate(qrels, run, {.judged_only = true}).value("recip_rank") == 0.5);
     CHECK(evaluate(qrels, run, {.depth = 2}).value("recip_rank") == 0);
     CHECK_THROWS_WITH(evaluate({{"01", {{"a", 1}}}}, run), Catch::Contains("'1'") && Catch::Contains("'01'"));
+}
+
+TEST_CASE("a track's prefix on one side does not keep topics from their judgments", "[evaluate]") {
+    const auto map_of = [](const std::string& judged, const std::string& searched) {
+        return evaluate({{judged, {{"a", 1}}}}, {"t", {{searched, {{"b", 2}, {"a", 1}}}}}).value("map");
+    };
+    CHECK(map_of("7", "RTS007") == 0.5);
+    CHECK(map_of("MB007", "7") == 0.5);
+    CHECK_THROWS_WITH(map_of("test7", "train7"), Catch::Contains("no topic of the run is judged"));
+    CHECK(evaluate({{"1", {{"a", 1}}}, {"2", {{"a", 1}}}}, {"t", {{"1", {{"a", 1}}}, {"q2", {{"a", 1}}}}})
+              .missing_topics == std::vector<std::string>{"2"});
+}
+
+TEST_CASE("a run that shares no document id with the judgments is told from a bad one", "[evaluate]") {
+    const Qrels qrels{{"1", {{"D7", 1}}}, {"2", {{"D8", 0}}}};
+    const Evaluation unrelated = evaluate(qrels, {"t", {{"1", {{"f.jsonl:1", 1}}}}});
+    REQUIRE(unrelated.notices.size() == 1);
+    CHECK_THAT(unrelated.notices[0], Catch::Contains("'f.jsonl:1'") && Catch::Contains("'D7'"));
+    CHECK(evaluate(qrels, {"t", {{"1", {{"D8", 1}}}}}).notices.empty());
 }
 
 TEST_CASE("measures are named as for trec_eval, and printed in its order", "[evaluate]") {

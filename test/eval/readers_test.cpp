@@ -32,7 +32,7 @@ Topics topics_of(std::string_view bytes, const std::vector<std::string>& fields 
 
 }  // namespace
 
-TEST_CASE("every published form of topics is read", "[topics]") {
+TEST_CASE("every published form of topics is read", "[topics][optional]") {
     struct Case {
         const char* file;
         std::size_t count;
@@ -50,6 +50,13 @@ TEST_CASE("every published form of topics is read", "[topics]") {
         {"topics/topics.terabyte05.efficiency.txt", 50'000, {"1", "pierson s twin lakes marina"}},
         {"topics/topics.mq.1-10000.txt", 10'000, {"1", "after school program evaluation"}, 1},
         {"topics/topics.mq.20001-60000.txt", 40'000, {"20001", "obama family tree"}, 2},
+        {"topics/topics.core18.txt", 50, {"321", "Women in Parliaments"}},
+        {"topics/topics.microblog2011.txt", 50, {"1", "BBC World Service staff cuts"}},
+        {"topics/topics.www1.english.txt", 100, {"0001", "ascii code"}},
+        {"topics/topics.epidemic-qa.expert.prelim.json", 45, {"EQ001", "coronavirus origin"}},
+        {"topics/topics.dpr.curated.test.txt", 694, {"0", "How tall is Mount McKinley?"}, 1},
+        {"sparse/queries.jsonl", 5, {"1048585", "what is paula deen's brother"}},
+        {"sparse/topics.dl19-passage.unicoil.0shot.tsv.gz", 43, {"19335", "anthropological anthropological"}},
         {"judged/cacm/topics.cacm.txt", 64, {"1", "What articles exist which deal with TSS"}},
         {"judged/vaswani/query-text.trec", 93, {"1", "MEASUREMENT OF DIELECTRIC"}},
         {"judged/cranfield/cran.qry.xml", 225, {"1", "what similarity laws"}},
@@ -92,6 +99,10 @@ TEST_CASE("topics are the same however they were saved", "[topics]") {
              "</TOP>\n<top><num>2</num><title>café</title></top>",
              "<?xml version='1.0'?><t><!-- <topic> --><topic type='a' number='1'><query>red <b>fox</b></query></topic>"
              "<topic number=\"2\"><query><![CDATA[caf]]>&#xE9;</query></topic></t>",
+             "<queries><query><qid>1</qid><content>red fox</content></query><query id='2'>café</query></queries>",
+             "<top><num> Number: MB001 <title>red fox</top><top><num> Number 2 <title>café</top>",
+             "task_id,question\n1,red fox\n2,café\n",
+             R"({"claimId":1,"valid":true,"text":["red","fox"]} {"claimId":2,"text":"café"})",
              "<DOC><DOCNO> 1 </DOCNO> red fox </DOC><DOC><DOCNO>2</DOCNO>café</DOC>",
          }) {
         CAPTURE(bytes);
@@ -122,6 +133,32 @@ TEST_CASE("fields are chosen by any of their names", "[topics]") {
     CHECK_THROWS_WITH(topics_of("1\tx\n", {"desc"}), Catch::Contains("no desc"));
 }
 
+TEST_CASE("a label without a colon goes only where it is plainly one", "[topics]") {
+    const char* const bytes =
+        "<top><num>1<title> Narrative\npoems <desc> Description of owls\n<narr> Narrative \nA hen: red.</narr></top>";
+    CHECK(topics_of(bytes, {"title", "desc", "narr"}) ==
+          Topics{{"1", "Narrative poems Description of owls A hen: red."}});
+}
+
+TEST_CASE("topics without ids are numbered from 0", "[topics]") {
+    for (const char* bytes : {R"({"question":"a","answer":["x"]} {"question":"b"})", R"([{"text":"a"},{"text":"b"}])",
+                              "question\tanswer\na\tx\n\nb\ty\n"}) {
+        CAPTURE(bytes);
+        CHECK(topics_of(bytes) == Topics{{"0", "a"}, {"1", "b"}});
+    }
+}
+
+TEST_CASE("a dotted field goes through objects, lists and tags", "[topics]") {
+    for (const char* bytes :
+         {R"({"id":1,"text":"no","turns":[{"said":"a"},null,{"said":["b"]}]})", R"({"id":1,"turns.said":"a b"})",
+          "<topic number='1'><said>no</said><turns><said>a</said><said>b</said></turns></topic>",
+          "qid,turns.said\n1,a b\n"}) {
+        CAPTURE(bytes);
+        CHECK(topics_of(bytes, {"turns.said"}) == Topics{{"1", "a b"}});
+        CHECK_THROWS(topics_of(bytes, {"turns.sad"}));
+    }
+}
+
 TEST_CASE("bad topics are refused with their place", "[topics]") {
     check_refusals([](const std::string& path) { return read_topics(path); },
                    {{"\n", "no topic"},
@@ -136,29 +173,37 @@ TEST_CASE("bad topics are refused with their place", "[topics]") {
                     {"{\"id\":1,\"text\":\"x\"}\n{\"id\":2,", "line 2: this is not valid JSON"},
                     {R"({"id":1,"summary":"x"})", "--topic-field from id, summary"},
                     {"<top><num>1<title>x</top>\n<top><num>2<title>y", "line 2: this <top> is never closed"},
+                    {"{\"id\":1,\"text\":\"x\"}\n{\"text\":\"y\"}", "line 2: the topic has no id, but"},
+                    {"{\"text\":\"x\"}\n{\"id\":0,\"text\":\"y\"}", "line 2: the topic has an id, but"},
+                    {R"({"a_id":1,"b_id":2,"text":"x"})", "any of a_id, b_id"},
+                    {R"({"id":1,"query":{"en":"x"}})", "query.KEY"},
                     {"<top><title>x</top>", "no id"},
                     {"<html>x</html>", "no <top>"}});
 }
 
 TEST_CASE("judgments are the same however they were saved", "[qrels]") {
     const test::TempDir dir;
-    for (const char* bytes : {"1 0 a 2\n1 0 b 0\n007 0 a -1\n", "\uFEFF1\tQ0  a 2\r\n\r\n1 0 b 0 \r\n007 0 a -1",
-                              "query-id\tcorpus-id\tscore\r\n1\ta\t2\r\n1\tb\t0\r\n007\ta\t-1\r\n",
-                              "1\ta\t2.0\n1\tb\t0\n1\tb\t0\n007\ta\t-1\n", "1, 0, a, 2\n1, 0, b, 0\n007, 0, a, -1\n",
-                              "Judgments, 2nd round\n\"Label\";\"DocNo\";\"QID\"\n2;a;1\n;;\n0;\"b\";1\n-1;a;007\n"}) {
+    for (const char* bytes :
+         {"1 0 a 2\n1 0 b 0\n007 0 a -1\n", "\uFEFF1\tQ0  a 2\r\n\r\n1 0 b 0 \r\n007 0 a -1",
+          "query-id\tcorpus-id\tscore\r\n1\ta\t2\r\n1\tb\t0\r\n007\ta\t-1\r\n",
+          "1\ta\t2.0\n1\tb\t0\n1\tb\t0\n007\ta\t-1\n", "1, 0, a, 2\n1, 0, b, 0\n007, 0, a, -1\n",
+          "qid\tcid\tscore\n1\ta\t2\n1\tb\t0\n007\ta\t-1\n", "question iter answer rel\n1 0 a 2\n1 0 b 0\n007 0 a -1\n",
+          "score,docid,claim\n2,a,1\n0,b,1\n-1,a,007\n",
+          "Judgments, 2nd round\n\"Label\";\"DocNo\";\"QID\"\n2;a;1\n;;\n0;\"b\";1\n-1;a;007\n"}) {
         CAPTURE(bytes);
         CHECK(read_qrels(dir.write("qrels", bytes).string()) ==
               Qrels{{"1", {{"a", 2}, {"b", 0}}}, {"007", {{"a", -1}}}});
     }
     check_refusals(read_qrels, {{"", "no judgment"},
                                 {"1 0 a 1\n1 0 b\n", "line 2"},
+                                {"a,b,c,score\n1,2,3,1\n", "call them qid and docid"},
                                 {"1 0 a yes\n", "'yes' is not a number"},
                                 {"1 0 a 0.5\n", "whole number"},
                                 {"1 0 a 1\n1 0 a 0\n", "line 2: document a already has the grade 1"},
                                 {"1 Q0 a 1 2.5 tag\n", "name the qrels first"}});
 }
 
-TEST_CASE("BEIR's judgments equal their TREC form", "[qrels]") {
+TEST_CASE("BEIR's judgments equal their TREC form", "[qrels][optional]") {
     const auto folder = test::sample("judged/scifact");
     if (!folder) return;
     const Qrels qrels = read_qrels((*folder / "qrels/test.tsv").string());

@@ -14,6 +14,7 @@
 #include "support/files.hpp"
 #include "support/program.hpp"
 #include "support/random.hpp"
+#include "support/skip.hpp"
 
 using namespace mpindex;
 
@@ -117,7 +118,7 @@ std::optional<std::string> decoded_by_protoc(std::string_view bytes) {
     test::Outcome outcome =
         test::Process({"protoc", "--decode=File", "-I" + dir.path().string(), schema.string()}, {.input = file}).wait();
     if (outcome.status == 127) {
-        WARN("skipped: protoc is not installed");
+        test::skip("protoc is not installed");
         return std::nullopt;
     }
     CAPTURE(outcome.err);
@@ -239,7 +240,7 @@ TEST_CASE("awkward ids are escaped for Hadoop, kept for CIFF and refused for PIS
     CHECK(std::distance(fs::directory_iterator(older.parent_path()), {}) == 1);
 }
 
-TEST_CASE("the toy collection gives the published CIFF file, but for the description", "[export]") {
+TEST_CASE("the toy collection gives the published CIFF file, but for the description", "[export][optional]") {
     const auto published = test::sample("ciff/toy-complete-20200309.ciff");
     const auto collection = test::sample("trec/collection2");
     if (!published || !collection) return;
@@ -260,7 +261,7 @@ TEST_CASE("the toy collection gives the published CIFF file, but for the descrip
     }
 }
 
-TEST_CASE("CACM reads back from every export as the index has it", "[export]") {
+TEST_CASE("CACM reads back from every export as the index has it", "[export][optional]") {
     const auto archive = test::sample("judged/cacm/cacm.tar.gz");
     if (!archive) return;
     Workspace work;

@@ -1,14 +1,15 @@
-#include "export/export_file.hpp"
+#include "output/result_file.hpp"
 
 #include <isa-l/igzip_lib.h>
 
 #include <array>
 
 #include "mpindex/error.hpp"
+#include "output/guard.hpp"
 
 namespace mpindex {
 
-struct ExportFile::Gzip {
+struct ResultFile::Gzip {
     Gzip() {
         isal_deflate_init(&stream);
         stream.gzip_flag = IGZIP_GZIP;
@@ -22,12 +23,12 @@ struct ExportFile::Gzip {
     std::array<char, pending_limit> compressed{};
 };
 
-ExportFile::ExportFile(const fs::path& path)
-    : file_(path), gzip_(path.extension() == ".gz" ? std::make_unique<Gzip>() : nullptr) {}
+ResultFile::ResultFile(const fs::path& path, const fs::path& index, std::span<const std::string> inputs)
+    : file_(guarded(path, index, inputs)), gzip_(path.extension() == ".gz" ? std::make_unique<Gzip>() : nullptr) {}
 
-ExportFile::~ExportFile() = default;
+ResultFile::~ResultFile() = default;
 
-void ExportFile::pass_on(bool last) {
+void ResultFile::pass_on(bool last) {
     if (gzip_) {
         isal_zstream& stream = gzip_->stream;
         stream.next_in = reinterpret_cast<std::uint8_t*>(pending_.data());
@@ -45,7 +46,12 @@ void ExportFile::pass_on(bool last) {
     pending_.clear();
 }
 
-void ExportFile::end() {
+void ResultFile::flush() {
+    pass_on(false);
+    file_.flush();
+}
+
+void ResultFile::end() {
     pass_on(true);
     file_.end();
 }

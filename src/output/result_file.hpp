@@ -1,18 +1,21 @@
 #pragma once
 
 #include <memory>
+#include <span>
+#include <string>
 
 #include "base/output_file.hpp"
 
 namespace mpindex {
 
 /// An OutputFile to encode into in place, which is gzipped if its name ends in ".gz".
-class ExportFile {
+class ResultFile {
 public:
-    explicit ExportFile(const fs::path& path);
-    ExportFile(const ExportFile&) = delete;
-    ExportFile& operator=(const ExportFile&) = delete;
-    ~ExportFile();
+    /// Throws as `guarded` does.
+    ResultFile(const fs::path& path, const fs::path& index, std::span<const std::string> inputs = {});
+    ResultFile(const ResultFile&) = delete;
+    ResultFile& operator=(const ResultFile&) = delete;
+    ~ResultFile();
 
     /// Where the next `bytes` at most go, padded. Follow with `set_end`.
     [[nodiscard]] char* room(std::size_t bytes) {
@@ -23,6 +26,8 @@ public:
     }
     void set_end(const char* end) { pending_.set_end(end); }
     void write(std::string_view bytes) { set_end(std::copy(bytes.begin(), bytes.end(), room(bytes.size()))); }
+
+    void flush();
 
     /// Writes the last bytes. `commit` must follow.
     void end();

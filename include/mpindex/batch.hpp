@@ -1,0 +1,79 @@
+#pragma once
+
+// Many queries at once. Where a call takes ranks, all of them make it, each with its own Index and the same options.
+// The master alone reads and writes the files and is called back, one call at a time, on any thread. What a callback
+// throws reaches the caller as itself. The results are the same at any number of ranks.
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "mpindex/eval.hpp"
+#include "mpindex/index.hpp"
+#include "mpindex/lists.hpp"
+#include "mpindex/progress.hpp"
+
+namespace mpindex {
+
+class Communicator;
+
+/// How topics are searched for. Each is a bag of words.
+struct TopicOptions {
+    SearchOptions search{.k = 1000};
+    bool remove_query = false;  ///< leaves out a document whose id is the topic's
+    Watch watch;
+};
+
+using TopicVisitor = std::function<void(const Topic&, std::span<const Hit>)>;
+
+/// Visits each of the master's topics, in order, with its best hits.
+void search_topics(const Index& index, std::span<const Topic> topics, const TopicOptions& options,
+                   const TopicVisitor& visit);
+void search_topics(const Index& index, std::span<const Topic> topics, const TopicOptions& options,
+                   const TopicVisitor& visit, const Communicator& ranks);
+
+/// Members are the options of `mpindex run` with the same names.
+struct RunOptions : TopicOptions {
+    std::vector<std::string> topic_fields;
+    std::string only_judged;  ///< a file of judgments
+    std::string tag = "mpindex";
+
+    /// Gets the notices of the topics, and word of the first few that find nothing.
+    std::function<void(const std::string&)> on_note;
+};
+
+/// Only the master's is set.
+struct RunSummary {
+    std::uint64_t topics = 0;
+    std::uint64_t topics_without_results = 0;
+};
+
+/// Searches for each topic of a file, and writes a TREC run as an `Output`.
+RunSummary write_run(const Index& index, const std::string& topics, const std::string& output,
+                     const RunOptions& options = {});
+RunSummary write_run(const Index& index, const std::string& topics, const std::string& output,
+                     const RunOptions& options, const Communicator& ranks);
+
+struct CountOptions {
+    Syntax syntax = Syntax::full;
+    std::size_t max_ids = 0;  ///< of the first matches, to be listed
+    Watch watch;
+};
+
+struct QueryCount {
+    MatchCount count;
+    bool has_terms = true;  ///< see Index::has_terms
+    std::string error;      ///< why the query has no count; empty if it has one
+};
+
+using CountVisitor = std::function<void(const ListedQuery&, const QueryCount&)>;
+
+/// Visits each query of a file, in order, with its count. Those of a pipe are answered as they arrive. A bad query
+/// does not end the call.
+void count_queries(const Index& index, const QueryFile& file, const CountOptions& options, const CountVisitor& visit);
+void count_queries(const Index& index, const QueryFile& file, const CountOptions& options, const CountVisitor& visit,
+                   const Communicator& ranks);
+
+}  // namespace mpindex

@@ -1,0 +1,126 @@
+#include "eval/query_reader.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "eval/topic_forms.hpp"
+#include "input/stream/ascii.hpp"
+
+namespace mpindex {
+namespace {
+
+/// A third column would pass for more words, and a tab at the end would turn a query into an id.
+ListedQuery plain_query(const NumberedLine& line) {
+    const std::size_t tab = line.text.find('\t');
+    const std::string_view text = line.text.substr(tab + 1);
+    ListedQuery query{
+        tab == ascii::npos || tab == 0 ? std::to_string(line.number) : std::string(line.text.substr(0, tab)),
+        std::string(text), line.number, line.is_blank()};
+    if (text.find_first_not_of(" \t", text.find('\t')) != ascii::npos) {
+        query.error = "a line is qid<TAB>query, with no third column";
+    } else if (!query.is_blank && text.find_first_not_of(" \t") == ascii::npos) {
+        query.error = "a line is qid<TAB>query, and no query follows this tab; add one, or remove the tab";
+    }
+    return query;
+}
+
+bool opens_json(std::string_view line) {
+    if (line.starts_with('[')) {
+        line = ascii::trim_front(line.substr(1));
+        if (line.empty()) return true;
+    }
+    return line == "{" || (line.starts_with('{') && ascii::trim_front(line.substr(1)).starts_with('"'));
+}
+
+bool opens_markup(std::string_view line) {
+    return std::ranges::any_of(std::array{"<?xml", "<top>", "<topic", "<doc>", "<query", "<queries", "<webtrack"},
+                               [&](std::string_view start) { return ascii::starts(line, start); });
+}
+
+bool closes_topic(const NumberedLine& line) {
+    return ascii::contains(line.text, "</top") || ascii::contains(line.text, "</query>");
+}
+
+}  // namespace
+
+QueryReader::Form QueryReader::form_of(std::span<const NumberedLine> lines) const {
+    const auto first = std::ranges::find_if_not(lines, &NumberedLine::is_blank);
+    if (first == lines.end()) return Form::undecided;
+    const std::string_view start = ascii::trim(first->text);
+    if (opens_json(start))
+        return lines_.is_pipe() && start.starts_with('{') && start.ends_with('}') ? Form::json_lines : Form::topics;
+    if (!file_.topic_fields.empty() || opens_markup(start)) return Form::topics;
+
+    // What follows the first line of a pipe may not have arrived, and so must not count.
+    const std::span<const NumberedLine> seen(first, lines_.is_pipe() ? first + 1 : lines.end());
+    if (start.starts_with('<') && std::ranges::any_of(seen, closes_topic)) return Form::topics;
+    // A title may stand above a header, but only a header with tabs cannot be a query itself.
+    const auto tabbed = std::ranges::find_if(
+        seen, [](const NumberedLine& line) { return line.text.find('\t') != ascii::npos && !line.is_blank(); });
+    const auto is_header = [&](const NumberedLine& line) {
+        return line.text.find('\0') == ascii::npos && TextTable(file_.path, std::string(line.text))
+                                                          .take_header([](const TextTable::Header& header) {
+                                                              return header.separator != TextTable::blanks &&
+                                                                     is_topic_header(header, {});
+                                                          })
+                                                          .has_value();
+    };
+    return is_header(*first) || (tabbed != seen.end() && is_header(*tabbed)) ? Form::topics : Form::plain_lines;
+}
+
+void QueryReader::pass_on_notices(const TopicFile& topics) const {
+    if (file_.on_note) std::ranges::for_each(topics.notices, file_.on_note);
+}
+
+ListedQuery QueryReader::json_query(const NumberedLine& line) {
+    ListedQuery query{.id = std::to_string(line.number), .line = line.number};
+    const std::uint64_t number = json_lines_++;
+    try {
+        TextTable text(file_.path, std::string(line.text));
+        TopicCollector collector(text, file_.topic_fields, number);
+        read_json_topics(text, collector);
+        TopicFile topics = collector.finish();
+        if (topics.topics.size() > 1) text.fail("put each JSON object on a line of its own");
+        if (number == 0) pass_on_notices(topics);
+        query.id = std::move(topics.topics[0].id);
+        query.text = std::move(topics.topics[0].text);
+    } catch (const BadText& bad) {
+        query.error = bad.cause();
+    }
+    return query;
+}
+
+std::vector<ListedQuery> QueryReader::read_to_end(std::vector<NumberedLine> lines) {
+    std::string whole(lines.front().number - 1, '\n');
+    for (; !lines.empty(); lines = lines_.next()) {
+        for (const NumberedLine& line : lines) whole.append(line.text) += '\n';
+    }
+    TextTable text(file_.path, std::move(whole));
+    TopicFile topics = read_topics(text, file_.topic_fields);
+    pass_on_notices(topics);
+    std::vector<ListedQuery> queries;
+    for (Topic& topic : topics.topics) {
+        queries.push_back({std::move(topic.id), std::move(topic.text), topics.lines[queries.size()]});
+    }
+    return queries;
+}
+
+std::vector<ListedQuery> QueryReader::next() {
+    std::vector<ListedQuery> queries;
+    for (std::vector<NumberedLine> lines; queries.empty() && !(lines = lines_.next()).empty();) {
+        if (form_ == Form::undecided) form_ = form_of(lines);
+        if (form_ == Form::topics) return read_to_end(std::move(lines));
+        for (const NumberedLine& line : lines) {
+            if (line.is_blank() && file_.path != "-") continue;
+            queries.push_back(form_ == Form::json_lines && !line.is_blank() ? json_query(line) : plain_query(line));
+        }
+    }
+    return queries;
+}
+
+void for_each_query(const QueryFile& file, const std::function<void(const ListedQuery&)>& visit) {
+    QueryReader reader(file);
+    for (std::vector<ListedQuery> queries; !(queries = reader.next()).empty();) std::ranges::for_each(queries, visit);
+}
+
+}  // namespace mpindex
