@@ -31,6 +31,7 @@ mpindex_module(comm mpindex_base MPI::MPI_CXX)
 mpindex_module(commit mpindex_index nlohmann_json::nlohmann_json)
 mpindex_module(pipeline $<TARGET_NAME_IF_EXISTS:mpindex_commit> mpindex_comm mpindex_invert mpindex_input Boost::serialization)
 mpindex_module(update mpindex_pipeline)
+mpindex_module(import mpindex_update)
 
 mpindex_module(search mpindex_index mpindex_analysis PkgConfig::re2)
 
@@ -46,7 +47,7 @@ add_executable(mpindex ${cli_sources})
 set_target_properties(mpindex PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set_source_files_properties(cli/command_line.cpp PROPERTIES
     COMPILE_DEFINITIONS MPINDEX_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O1 SKIP_UNITY_BUILD_INCLUSION ON)
-foreach(module comm index analysis update search eval export report batch)
+foreach(module comm index analysis update search eval export report batch import)
     target_link_libraries(mpindex PRIVATE $<TARGET_NAME_IF_EXISTS:mpindex_${module}>)
 endforeach()
 target_link_libraries(mpindex PRIVATE CLI11::CLI11)

@@ -71,6 +71,8 @@ mpindex_test(export mpindex_export mpindex_update mpindex_search)
 
 mpindex_test(batch mpindex_batch mpindex_update mpindex_report mpindex_export)
 
+mpindex_test(import test_oracle mpindex_import mpindex_search mpindex_export mpindex_eval)
+
 mpindex_test(study test_oracle)
 target_include_directories(test_study PRIVATE ${PROJECT_SOURCE_DIR}/bench)
 target_compile_definitions(test_study PRIVATE BENCH_STRATEGIES="$<TARGET_FILE:bench_strategies>")
