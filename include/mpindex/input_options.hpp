@@ -7,9 +7,9 @@
 namespace mpindex {
 
 /// How files become documents. Each member is the option of `mpindex build` with the same name; an empty one takes
-/// its default.
+/// its default, which for `add` is what the index records.
 struct InputOptions {
-    std::string format = "auto";
+    std::string format;
     std::vector<std::string> include;
     std::vector<std::string> exclude;
     bool hidden = false;
@@ -19,6 +19,7 @@ struct InputOptions {
     std::optional<bool> quotes;
     std::string encoding;
     std::optional<bool> replace_invalid;
+    std::string record_tag;
 
     bool operator==(const InputOptions&) const = default;
 };

@@ -1,5 +1,7 @@
+#include "base/file.hpp"
 #include "cli/commands.hpp"
 #include "cli/input_arguments.hpp"
+#include "mpindex/dry_run.hpp"
 
 namespace mpindex {
 namespace {
@@ -7,7 +9,7 @@ namespace {
 class AddCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.add("INDEX", index_, "The index, whose own analyzer and settings are used").required();
+        arguments.add("INDEX", index_, "The index, whose own analyzer, settings and mapping are used").required();
         input_.declare(arguments, options_);
         arguments.footer("With --duplicates last, a new document replaces the one that has its id.");
     }
@@ -16,7 +18,7 @@ public:
 
     void run(const Communicator& ranks) override {
         input_.apply(options_, ranks);
-        if (input_.is_dry_run()) return InputArguments::print_dry_run(options_, index_);
+        if (input_.is_dry_run()) return write_file("-", describe_add(index_, options_));
         input_.print_summary(index_, add_documents(index_, options_, ranks), ranks);
     }
 

@@ -1,6 +1,8 @@
+#include "base/file.hpp"
 #include "cli/analyzer_arguments.hpp"
 #include "cli/commands.hpp"
 #include "cli/input_arguments.hpp"
+#include "mpindex/dry_run.hpp"
 
 namespace mpindex {
 namespace {
@@ -24,7 +26,7 @@ public:
 
     void run(const Communicator& ranks) override {
         input_.apply(options_, ranks);
-        if (input_.is_dry_run()) return InputArguments::print_dry_run(options_, index_);
+        if (input_.is_dry_run()) return write_file("-", describe_build(index_, options_));
         if (index_.empty()) throw UsageError("name the folder of the index with -o");
         input_.print_summary(index_, build_index(index_, options_, ranks), ranks);
     }

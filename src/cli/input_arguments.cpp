@@ -6,7 +6,6 @@
 
 #include "base/text.hpp"
 #include "cli/line_source.hpp"
-#include "input/dry_run.hpp"
 
 namespace mpindex {
 namespace {
@@ -36,10 +35,14 @@ void InputArguments::declare(Arguments& arguments, AddOptions& options) {
     arguments.add("--exclude", input.exclude, "Leave out the files that match; repeatable").named("GLOB");
     arguments.flag("--hidden", input.hidden, "Read hidden files and folders too");
     arguments.add("--format", input.format, "auto goes by each file's name and first bytes")
-        .one_of({"auto", "text", "lines", "jsonl", "tsv", "csv", "trec", "trecweb", "warc", "html", "parquet"});
-    arguments.add("--id-field", input.id_field, "The key, column name or column number of the id")
+        .one_of({"auto", "text", "lines", "jsonl", "tsv", "csv", "trec", "trecweb", "warc", "html", "parquet", "xml"})
+        .by_default("auto");
+    arguments.add("--record-tag", input.record_tag, "In XML, the elements that are records").named("TAG");
+    arguments
+        .add("--id-field", input.id_field,
+             "The key, column or tag of the id; commas join several, and none numbers the records")
         .named("FIELD")
-        .by_default("id, _id, pid, docid or docno");
+        .by_default("id, _id, doc_id and the like");
     arguments.add("--text-field", input.text_fields, "The keys, columns or tags of the text, with commas")
         .named("FIELDS")
         .with_commas()
@@ -47,7 +50,7 @@ void InputArguments::declare(Arguments& arguments, AddOptions& options) {
     arguments.choice("--header", input.header, yes_or_no, "Whether a table's first row names its columns")
         .by_default("if it holds a known name");
     arguments.choice("--quotes", input.quotes, yes_or_no, "Whether a table's cells may be quoted")
-        .by_default("in CSV, not in TSV");
+        .by_default("in CSV, and in TSV that plainly has them");
     arguments.add("--encoding", input.encoding, "An ICU name, such as windows-1252")
         .named("NAME")
         .by_default("UTF-8, or what a record declares");
@@ -80,10 +83,6 @@ void InputArguments::apply(AddOptions& options, const Communicator& ranks) const
         if (listed.empty()) throw Error(fmt::format("{} names no input; list one file or folder a line", files_from_));
         options.inputs.insert(options.inputs.end(), listed.begin(), listed.end());
     }
-}
-
-void InputArguments::print_dry_run(const AddOptions& options, const std::string& index) {
-    write_file("-", describe_input(InputPlan(options.inputs, options.input, index), options.input));
 }
 
 }  // namespace mpindex

@@ -11,7 +11,6 @@ public:
     void apply(AddOptions& options, const Communicator& ranks) const;
 
     [[nodiscard]] bool is_dry_run() const { return dry_run_; }
-    static void print_dry_run(const AddOptions& options, const std::string& index);
 
 private:
     std::string files_from_;

@@ -3,19 +3,15 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <array>
-
-#include "input/field_names.hpp"
 #include "input/files/file_names.hpp"
-#include "input/formats/table.hpp"
+#include "input/formats/table_dialect.hpp"
+#include "input/formats/xml_dialect.hpp"
+#include "input/key_names.hpp"
 #include "input/skip.hpp"
 #include "input/stream/ascii.hpp"
 
 namespace mpindex {
 namespace {
-
-constexpr std::array<std::string_view, 11> format_names{"auto", "text",    "lines", "jsonl", "tsv",    "csv",
-                                                        "trec", "trecweb", "warc",  "html",  "parquet"};
 
 /// What the first bytes say counts only this far into the file.
 constexpr std::size_t opening_bytes = 4096;
@@ -23,7 +19,7 @@ constexpr std::size_t opening_bytes = 4096;
 Format format_by_extension(std::string_view extension) {
     using ascii::is_one_of;
     if (is_one_of(extension, {"txt", "text", "md", "rst"})) return Format::text;
-    if (is_one_of(extension, {"jsonl", "json", "ndjson", "jsonlines"})) return Format::jsonl;
+    if (is_one_of(extension, {"jsonl", "json", "ndjson", "jsonlines", "jl"})) return Format::jsonl;
     if (is_one_of(extension, {"tsv", "tab"})) return Format::tsv;
     if (is_one_of(extension, {"html", "htm", "xhtml", "shtml"})) return Format::html;
     if (is_one_of(extension, {"trec", "trectext"})) return Format::trec;
@@ -63,7 +59,9 @@ bool has_text_key(std::string_view head, const InputOptions& options) {
         std::string_view key = ascii::trim(head.substr(0, colon));
         if (!key.ends_with('"')) continue;
         key.remove_suffix(1);
-        if (is_text_name(key.substr(key.rfind('"') + 1), options)) return true;
+        key.remove_prefix(key.rfind('"') + 1);
+        const auto leads_on = [&](std::string_view name) { return ascii::same(ascii::take_until(name, '.'), key); };
+        if (is_text_name(key, options) || std::ranges::any_of(options.text_fields, leads_on)) return true;
     }
     return false;
 }
@@ -83,6 +81,7 @@ Format format_by_content(std::string_view name, Format by_name, std::string_view
     if (start.starts_with("WARC/") && start.size() > 5 && ascii::is_digit(start[5])) return Format::warc;
     if (by_name != Format::automatic && by_name != Format::text) return by_name;
     if (opens_like_json(start) && (name.empty() || has_text_key(start, options))) return Format::jsonl;
+    if (opens_like_xml_records(head, options) && !opens_like_html(start)) return Format::xml;
     if (opens_like_trec(start)) return Format::trec;
     if (by_name == Format::text) return by_name;
     if (opens_like_html(start)) return Format::html;
@@ -162,12 +161,14 @@ Dialect detect_dialect(std::string_view name, std::string_view head, const Input
     // With neither a name nor bytes to go by, an empty pipe or marker file is no document.
     const Format fallback = head.empty() ? Format::lines : Format::text;
     dialect.format = chosen != Format::automatic ? chosen : found != Format::automatic ? found : fallback;
+    dialect.own_format = found;
     if (head.find('\n') == ascii::npos && ascii::trim(head).find('\r') != ascii::npos) dialect.newline = '\r';
 
     switch (dialect.format) {
         case Format::lines:
             dialect.framing = Framing::lines;
-            if (options.id_field == "1" || ascii::same(extension, "plaintext")) dialect.columns.id = 0;
+            dialect.starts_with_id =
+                options.id_field == "1" || (ascii::same(extension, "plaintext") && options.id_field != no_id_key);
             break;
         case Format::jsonl:
             dialect.framing = is_json_lines(head, dialect.newline) ? Framing::lines : Framing::json_values;
@@ -181,6 +182,9 @@ Dialect detect_dialect(std::string_view name, std::string_view head, const Input
             dialect.framing = Framing::trec;
             if (ascii::contains(head.substr(0, opening_bytes), "<dochdr>")) dialect.format = Format::trecweb;
             dialect.upper_case_tags = dialect.format == Format::trecweb && head.find("<DOC>") < head.find("<doc>");
+            break;
+        case Format::xml:
+            detect_xml(head, options, dialect);
             break;
         case Format::warc:
             dialect.framing = Framing::warc;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -9,7 +10,10 @@
 
 namespace mpindex {
 
-enum class Format : std::uint8_t { automatic, text, lines, jsonl, tsv, csv, trec, trecweb, warc, html, parquet };
+enum class Format : std::uint8_t { automatic, text, lines, jsonl, tsv, csv, trec, trecweb, warc, html, parquet, xml };
+
+inline constexpr std::array<std::string_view, 12> format_names{"auto", "text",    "lines", "jsonl", "tsv",     "csv",
+                                                               "trec", "trecweb", "warc",  "html",  "parquet", "xml"};
 
 /// The value of --format. `format_named` throws UsageError for any other.
 [[nodiscard]] std::string_view name_of(Format format);
@@ -19,24 +23,18 @@ enum class Format : std::uint8_t { automatic, text, lines, jsonl, tsv, csv, trec
 [[nodiscard]] Format format_by_name(std::string_view path);
 
 /// How the bounds of records are found.
-enum class Framing : std::uint8_t { whole_file, lines, quoted_rows, json_values, trec, warc, columnar };
+enum class Framing : std::uint8_t { whole_file, lines, quoted_rows, json_values, trec, warc, columnar, xml };
 
-/// Which of a record's fields give its id and its text, by position.
-struct Columns {
-    static constexpr std::uint32_t none = UINT32_MAX;
+/// Which signs of quoting stop the reading of a TSV file that was taken to have none.
+enum class QuoteDoubts : std::uint8_t { none, line_ends, any };
 
-    std::uint32_t id = none;
-    std::vector<std::uint32_t> text;  ///< empty for all but the id
-
-    template <class Archive>
-    void serialize(Archive& archive, unsigned /*version*/) {
-        archive& id& text;
-    }
-};
+/// The XML collections that are known by their root element.
+enum class XmlRoot : std::uint8_t { unknown, mediawiki, pubmed };
 
 /// All that the start of a file says about how to read the rest.
 struct Dialect {
     Format format = Format::text;
+    Format own_format = Format::automatic;  ///< what its name and bytes say, whatever --format does
     Framing framing = Framing::whole_file;
     std::uint32_t preamble_bytes = 0;  ///< before the first record: byte order mark, titles and header
     std::uint32_t title_lines = 0;
@@ -44,13 +42,21 @@ struct Dialect {
     char separator = '\t';
     bool is_utf8 = false;          ///< known to be, whatever the options or the records declare
     bool upper_case_tags = false;  ///< TRECWEB: a lower-case <doc> then belongs to the page
+    bool starts_with_id = false;   ///< plain lines: the first word is the id
+
     std::vector<std::string> header;
-    Columns columns;
+    std::uint32_t width = 0;  ///< the cells of a table's first row
+    QuoteDoubts quote_doubts = QuoteDoubts::none;
+
+    XmlRoot root = XmlRoot::unknown;
+    std::string record_tag;
+    std::string charset;  ///< that the XML declaration names
+    std::string doctype;  ///< if it declares entities
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
         archive& format& framing& preamble_bytes& title_lines& newline& separator& is_utf8& upper_case_tags;
-        archive& header& columns;
+        archive& own_format& starts_with_id& header& width& quote_doubts& root& record_tag& charset& doctype;
     }
 };
 

@@ -1,13 +1,12 @@
 #include "input/dry_run.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <map>
 
 #include "base/text.hpp"
-#include "input/formats/draft.hpp"
 #include "input/grain.hpp"
+#include "input/key_use.hpp"
 #include "input/stream/ascii.hpp"
 
 namespace mpindex {
@@ -17,12 +16,13 @@ namespace {
 constexpr std::uint64_t dry_run_memory = std::uint64_t{2} << 30;
 constexpr std::uint64_t sample_bytes = 64 << 10;
 
-/// Files that gave the same format and fields, or were skipped for the same reason.
+/// Files that have the same format, or were skipped for the same reason.
 struct FileKind {
     std::string heading;
     std::string details;
     std::uint64_t files = 0;
     std::string last_path;
+    Format format = Format::automatic;  ///< unless they were skipped
 };
 
 std::string excerpt_of(std::span<const std::string_view> fields) {
@@ -40,9 +40,7 @@ std::string excerpt_of(std::span<const std::string_view> fields) {
 
 class Survey final : public DocumentSink {
 public:
-    explicit Survey(const InputOptions& options) : options_(options), parser_(options, dry_run_memory) {
-        parser_.report_fields(report_);
-    }
+    explicit Survey(const InputOptions& options) : options_(options), parser_(options, dry_run_memory) {}
 
     void sample(Unit unit) {
         if (unit.kind == UnitKind::file_start)
@@ -62,8 +60,8 @@ public:
     [[nodiscard]] std::string text() const {
         std::string all;
         for (const FileKind& kind : kinds_) {
-            all += fmt::format("{} {}: {}\n{}", with_commas(kind.files), kind.files == 1 ? "file" : "files",
-                               kind.heading, kind.details);
+            all += fmt::format("{}: {}\n{}{}", counted(kind.files, "file"), kind.heading, keys_of(kind.format),
+                               kind.details);
         }
         for (const Tally& tally : left_out_) all += fmt::format("{}: {}\n", tally.what, with_commas(tally.count));
         return all.empty() ? "no files\n" : all;
@@ -71,28 +69,15 @@ public:
 
     void document(const Document& document) override {
         has_record_ = true;
-        const FieldReport report = std::exchange(report_, {});
         if (document.place.path == described_path_) return;
         described_path_ = document.place.path;
-        const Dialect& dialect = dialect_of(document.place);
-        const bool is_whole = dialect.framing == Framing::whole_file;
-        std::string fields = fmt::format("  id:        {}\n  text:      {}\n",
-                                         !report.id.empty()    ? printable(report.id)
-                                         : is_whole            ? "the file's path"
-                                         : document.id.empty() ? "the file's path and the record's number"
-                                                               : "the line's first word",
-                                         !report.text.empty() ? printable(fmt::to_string(fmt::join(report.text, ", ")))
-                                         : is_whole           ? "the whole file"
-                                                              : "the whole record");
-        if (!report.left_out.empty()) {
-            fields += fmt::format("  left out:  {}\n", printable(fmt::to_string(fmt::join(report.left_out, ", "))));
-        }
-        const std::string heading(name_of(dialect.format));
-        if (FileKind* kind = count_file(heading, fields, document.place)) {
+        const Format format = dialect_of(document.place).format;
+        if (FileKind* kind = count_file(std::string(name_of(format)), document.place)) {
+            kind->format = format;
             const std::string id = document.id.empty()
                                        ? fmt::format("{}:{}", document.place.source, document.place.record)
                                        : std::string(document.id);
-            kind->details = fmt::format("{}  first:     {}\n  its id:    {}\n  its text:  {}\n", fields,
+            kind->details = fmt::format("  first:     {}\n  its id:    {}\n  its text:  {}\n",
                                         printable(document.place.path), printable(id), excerpt_of(document.fields));
         }
     }
@@ -100,16 +85,25 @@ public:
     void skip(const Place& place, SkipReason reason, std::string_view cause) override {
         has_record_ |= reason.is_error;
         const std::string heading = fmt::format("{} ({})", reason.is_error ? "error" : "skipped", reason.name);
-        if (FileKind* kind = count_file(heading, "", place)) {
+        if (FileKind* kind = count_file(heading, place)) {
             kind->details = fmt::format("  first:     {}{}\n  cause:     {}\n", printable(place.path),
                                         place.line > 0 ? fmt::format(", line {}", place.line) : "", printable(cause));
         }
     }
 
-    /// Counts from a sample would mislead.
-    void tally(std::string_view /*what*/, std::uint64_t /*count*/) override {}
+    /// Counts from a sample would mislead, so only the shares of keys are shown.
+    void tally(std::string_view what, std::uint64_t count) override { tallies_[std::string(what)] += count; }
 
 private:
+    [[nodiscard]] std::string keys_of(Format format) const {
+        if (format == Format::automatic) return {};
+        const KeyDescription keys = describe_keys(format, options_, tallies_);
+        std::string text = fmt::format("  id:        {}\n  text:      {}\n", keys.id, keys.text);
+        if (!keys.left_out.empty()) text += fmt::format("  left out:  {}\n", keys.left_out);
+        if (!keys.not_found.empty()) text += fmt::format("  not found: {}\n", keys.not_found);
+        return text;
+    }
+
     [[nodiscard]] const Dialect& dialect_of(const Place& place) const {
         const auto& pieces = grain_.layout.pieces;
         return std::find_if(pieces.begin(), pieces.end(), [&](const GrainPiece& one) { return one.path == place.path; })
@@ -117,8 +111,8 @@ private:
     }
 
     /// Returns the kind if this is its first file.
-    FileKind* count_file(const std::string& heading, const std::string& fields, const Place& place) {
-        const auto [found, is_new] = positions_.emplace(heading + fields, kinds_.size());
+    FileKind* count_file(const std::string& heading, const Place& place) {
+        const auto [found, is_new] = positions_.emplace(heading, kinds_.size());
         if (is_new) kinds_.push_back({heading});
         FileKind& kind = kinds_[found->second];
         if (kind.last_path != place.path) ++kind.files;
@@ -129,7 +123,7 @@ private:
     const InputOptions& options_;
     GrainParser parser_;
     Grain grain_;
-    FieldReport report_;
+    Tallies tallies_;
     std::string described_path_;
     bool has_record_ = false;
     std::vector<FileKind> kinds_;
@@ -139,8 +133,8 @@ private:
 
 }  // namespace
 
-std::string describe_input(const InputPlan& plan, const InputOptions& options) {
-    Survey survey(options);
+std::string describe_input(const InputPlan& plan) {
+    Survey survey(plan.mapping().options);
     std::uint64_t disk_bytes = 0;
     bool has_streams = false;
     for (std::size_t number = 0; number < plan.summaries().size(); ++number) {

@@ -5,6 +5,7 @@
 
 #include "base/buffer.hpp"
 #include "input/document.hpp"
+#include "input/mapping.hpp"
 #include "input/plan.hpp"
 
 namespace mpindex {
@@ -49,10 +50,11 @@ struct GrainLayout {
     std::vector<std::uint32_t> entries;  ///< each a RecordEntry, flat so that it is serialised in one copy
     std::vector<Tally> tallies;
     GrainExtent extent;
+    Mapping mapping;
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-        archive& pieces& entries& tallies& extent.records& extent.lines;
+        archive& pieces& entries& tallies& extent.records& extent.lines& mapping;
     }
 };
 
@@ -81,7 +83,7 @@ private:
     std::unique_ptr<State> state_;
 };
 
-struct FieldReport;
+class KeySurvey;
 
 /// Turns grains into documents. Use from one thread.
 class GrainParser {
@@ -93,8 +95,8 @@ public:
     /// A unit that is a byte range has at most one grain, whose extent numbers the records of the next.
     GrainExtent parse(Grain& grain, DocumentSink& sink);
 
-    /// From now on fills in `report` before each document reaches the sink.
-    void report_fields(FieldReport& report);
+    /// Shows `survey` the records of the formats that its mapping has not decided.
+    void survey(const Grain& grain, KeySurvey& survey);
 
 private:
     class State;

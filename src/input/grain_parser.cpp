@@ -1,11 +1,15 @@
 #include <fmt/core.h>
 
+#include "input/formats/faults.hpp"
 #include "input/formats/html.hpp"
 #include "input/formats/json.hpp"
+#include "input/formats/parquet.hpp"
 #include "input/formats/table.hpp"
 #include "input/formats/trec.hpp"
 #include "input/formats/warc.hpp"
+#include "input/formats/xml.hpp"
 #include "input/grain.hpp"
+#include "input/key_survey.hpp"
 #include "input/limits.hpp"
 #include "input/stream/ascii.hpp"
 
@@ -14,7 +18,7 @@ namespace {
 
 void parse_line(std::string_view record, Draft& draft) {
     std::string_view text = ascii::trim(ascii::without_bom(draft.decode(record)));
-    if (draft.dialect().columns.id != Columns::none) {
+    if (draft.dialect().starts_with_id) {
         constexpr std::string_view no_break_space = "\u00A0";
         const std::string_view word = text.substr(0, text.find_first_of(" \t"));
         draft.id = word.substr(0, word.find(no_break_space));
@@ -23,21 +27,6 @@ void parse_line(std::string_view record, Draft& draft) {
         text = ascii::trim_front(text);
     }
     draft.fields.push_back(text);
-}
-
-/// A row as `open_parquet` writes it.
-void parse_columnar(std::string_view row, Draft& draft) {
-    const Dialect& dialect = draft.dialect();
-    for (row.remove_prefix(sizeof(std::uint64_t)); !row.empty();) {
-        const std::string_view value = row.substr(sizeof(std::uint32_t), load<std::uint32_t>(row.data()));
-        row.remove_prefix(sizeof(std::uint32_t) + value.size());
-        if (dialect.columns.id != Columns::none && !draft.id) {
-            draft.id = draft.validate(value);
-        } else {
-            draft.fields.push_back(draft.validate(value));
-        }
-    }
-    if (draft.report != nullptr) *draft.report = FieldReport::of(dialect.header, dialect.columns);
 }
 
 void check_id(std::string_view id) {
@@ -58,11 +47,15 @@ bool has_lines(Framing framing) {
 class GrainParser::State {
 public:
     State(InputOptions options, std::uint64_t memory_limit)
-        : options_(std::move(options)), draft_(options_, memory_limit), json_(options_) {}
+        : options_(std::move(options)), draft_(options_, memory_limit), json_(mapper_) {}
 
     void parse(const Grain& grain, DocumentSink& sink) {
+        const Mapping& mapping = grain.layout.mapping;
+        if (!mapping.doubt.empty())
+            sink.skip({mapping.doubt_path, mapping.doubt_path}, reasons::in_doubt, mapping.doubt);
         const std::uint32_t* words = grain.layout.entries.data();
         for (const GrainPiece& piece : grain.layout.pieces) {
+            if (piece.entries > 0) mapper_.begin_piece(mapping, piece.dialect, draft_.tallies);
             for (std::uint32_t i = 0; i < piece.entries; ++i, words += RecordEntry::words) {
                 parse_entry(load<RecordEntry>(words), piece, grain.bytes, sink);
             }
@@ -71,23 +64,39 @@ public:
                           skip.cause);
             }
         }
+        mapper_.end_grain(draft_.tallies);
         for (const Tally& tally : grain.layout.tallies) sink.tally(tally.what, tally.count);
         for (const Tally& tally : std::exchange(draft_.tallies, {})) sink.tally(tally.what, tally.count);
     }
 
-    void report_fields(FieldReport& report) { draft_.report = &report; }
+    void survey(const Grain& grain, KeySurvey& survey) {
+        const Mapping& mapping = survey.mapping();
+        mapper_.report_to(&survey);
+        const std::uint32_t* words = grain.layout.entries.data();
+        for (const GrainPiece& piece : grain.layout.pieces) {
+            const std::uint32_t* const first = std::exchange(words, words + piece.entries * RecordEntry::words);
+            if (!needs_sample(piece.dialect, mapping.options) || mapping.choice_for(piece.dialect.format).is_decided)
+                continue;
+            mapper_.begin_piece(mapping, piece.dialect, draft_.tallies);
+            for (const std::uint32_t* entry = first; entry < words; entry += RecordEntry::words) {
+                try {
+                    make_draft(load<RecordEntry>(entry), piece, grain.bytes);
+                } catch (const BadInput&) {
+                    continue;  // it is reported when the grain is parsed
+                }
+            }
+        }
+        mapper_.end_grain(draft_.tallies);
+        mapper_.report_to(nullptr);
+        draft_.tallies.clear();
+    }
 
 private:
     void parse_entry(const RecordEntry& entry, const GrainPiece& piece, const Bytes& bytes, DocumentSink& sink) {
         const Place place{piece.source, piece.path, piece.records_before + entry.record,
                           has_lines(piece.dialect.framing) ? piece.lines_before + entry.line : 0};
-        draft_.begin(piece.dialect, piece.path);
         try {
-            if (entry.size >= RecordEntry::first_fault) {
-                throw fault_of(static_cast<Frame>(entry.size - RecordEntry::first_fault));
-            }
-            if (piece.dialect.framing == Framing::whole_file) draft_.id = piece.id;
-            parse_record(bytes.view().substr(entry.offset, entry.size));
+            make_draft(entry, piece, bytes);
             if (!draft_.is_document) return;
             if (draft_.id) check_id(*draft_.id);
         } catch (const BadInput& bad) {
@@ -96,24 +105,37 @@ private:
         sink.document({place, draft_.id.value_or(""), draft_.fields});
     }
 
+    void make_draft(const RecordEntry& entry, const GrainPiece& piece, const Bytes& bytes) {
+        draft_.begin(piece.dialect, piece.path);
+        mapper_.begin_record();
+        if (entry.size >= RecordEntry::first_fault) {
+            throw fault_of(static_cast<Frame>(entry.size - RecordEntry::first_fault));
+        }
+        if (piece.dialect.framing == Framing::whole_file) draft_.id = piece.id;
+        parse_record(bytes.view().substr(entry.offset, entry.size));
+        if (draft_.is_document) mapper_.finish(draft_);
+    }
+
     void parse_record(std::string_view record) {
         switch (draft_.dialect().format) {
             case Format::jsonl:
                 return json_.parse(record, draft_);
             case Format::tsv:
             case Format::csv:
-                return rows_.parse(record, draft_);
+                return rows_.parse(record, mapper_, draft_);
             case Format::lines:
                 return parse_line(record, draft_);
             case Format::trec:
             case Format::trecweb:
-                return parse_trec(record, stripper_, draft_);
+                return parse_trec(record, stripper_, mapper_, draft_);
+            case Format::xml:
+                return xml_.parse(record, mapper_, draft_);
             case Format::warc:
-                return parse_warc(record, stripper_, draft_);
+                return parse_warc(record, stripper_, mapper_, draft_);
             case Format::html:
                 return parse_page(record, "", stripper_, draft_);
             case Format::parquet:
-                return parse_columnar(record, draft_);
+                return parse_parquet_row(record, mapper_, draft_);
             default:
                 return draft_.fields.push_back(draft_.decode(record));
         }
@@ -121,7 +143,9 @@ private:
 
     InputOptions options_;
     Draft draft_;
+    Mapper mapper_;
     JsonParser json_;
+    XmlParser xml_;
     RowParser rows_;
     MarkupStripper stripper_;
 };
@@ -136,8 +160,8 @@ GrainExtent GrainParser::parse(Grain& grain, DocumentSink& sink) {
     return grain.layout.extent;
 }
 
-void GrainParser::report_fields(FieldReport& report) {
-    state_->report_fields(report);
+void GrainParser::survey(const Grain& grain, KeySurvey& survey) {
+    state_->survey(grain, survey);
 }
 
 }  // namespace mpindex

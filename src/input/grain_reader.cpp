@@ -6,6 +6,7 @@
 #include "input/formats/parquet.hpp"
 #include "input/grain.hpp"
 #include "input/limits.hpp"
+#include "input/sampling.hpp"
 
 namespace mpindex {
 namespace {
@@ -17,10 +18,10 @@ constexpr std::uint64_t cost_of_a_piece = 256;
 
 class GrainReader::State {
 public:
-    State(Unit unit, InputOptions options, std::uint64_t memory_limit)
+    State(Unit unit, std::uint64_t memory_limit)
         : unit_(std::move(unit)),
           files_(unit_.files.unpack()),
-          options_(std::move(options)),
+          options_(unit_.mapping.options),
           memory_limit_(memory_limit) {
         for (const InputFile& file : files_) planned_bytes_ += file.size;
     }
@@ -36,6 +37,7 @@ public:
         layout.extent = {};
         for (filled_ = 0; !is_full() && (content_ || open_next()); filled_ += cost_of_a_piece) read_piece(grain);
         layout.tallies = std::exchange(unit_.tallies, {});
+        attach_mapping(unit_.mapping, grain, memory_limit_);
         return !layout.pieces.empty() || !layout.tallies.empty();
     }
 
@@ -91,8 +93,8 @@ private:
                 throw BadInput(reasons::wrong_format, "Parquet can be read only from a plain file; unpack it first");
             }
             disk_bytes_ -= content_->bytes->peek(1).size();  // the head will be read again
-            ParquetRows opened =
-                open_parquet(file, {unit_.begin, unit_.end, memory_limit_}, options_, content_->dialect, disk_bytes_);
+            ParquetRows opened = open_parquet(file, {unit_.begin, unit_.end, memory_limit_}, unit_.mapping,
+                                              content_->dialect, disk_bytes_);
             content_->bytes = std::move(opened.rows);
             records_ = opened.rows_before;
         } catch (const BadInput& bad) {
@@ -181,7 +183,7 @@ private:
 
     [[nodiscard]] Frame refuse_record() const {
         if (window_->marked_size() > max_record_bytes) return Frame::too_large;
-        throw_record_needs_memory(content_->path, window_->marked_size());
+        throw_record_needs_memory(content_->path, window_->marked_size(), window_->head());
     }
 
     void add_entry(Frame frame, GrainPiece& piece, Grain& grain) {
@@ -206,7 +208,7 @@ private:
                 content_->skip.cause += fmt::format("; reading stopped after record {}", with_commas(records_));
         } else if (records_ > 0 || is_range() || unit_.end != UINT64_MAX) {
             return;
-        } else if (has_stray_text_) {
+        } else if (has_stray_text_ && content_->dialect.framing == Framing::trec) {
             content_->skip = {reasons::wrong_format,
                               "the file holds no TREC record (<DOC> ... </DOC>); name its format with --format"};
         } else {
@@ -232,8 +234,8 @@ private:
     bool has_stray_text_ = false;
 };
 
-GrainReader::GrainReader(const Unit& unit, const InputOptions& options, std::uint64_t memory_limit)
-    : state_(std::make_unique<State>(unit, options, memory_limit)) {}
+GrainReader::GrainReader(const Unit& unit, const InputOptions& /*options*/, std::uint64_t memory_limit)
+    : state_(std::make_unique<State>(unit, memory_limit)) {}
 
 GrainReader::~GrainReader() = default;
 

@@ -13,6 +13,7 @@
 #include "input/files/unpacker.hpp"
 #include "input/formats/framer.hpp"
 #include "input/formats/parquet.hpp"
+#include "input/sampling.hpp"
 #include "input/stream/ascii.hpp"
 #include "input/stream/charset.hpp"
 #include "input/stream/decompress.hpp"
@@ -25,13 +26,9 @@ namespace {
 constexpr std::uint64_t cost_of_a_file = 256;
 
 void check_options(const InputOptions& options) {
-    (void)format_named(options.format);
     if (!options.encoding.empty() && !Transcoder::open(options.encoding)) {
         throw UsageError(
             fmt::format("unknown --encoding '{}'; use an ICU name such as windows-1252", options.encoding));
-    }
-    if (std::count(options.text_fields.begin(), options.text_fields.end(), "") > 0) {
-        throw UsageError("--text-field has an empty name");
     }
 }
 
@@ -226,15 +223,17 @@ private:
 };
 
 InputPlan::InputPlan(const std::vector<std::string>& arguments, const InputOptions& options, const fs::path& output,
-                     std::uint64_t grain_bytes, const KnownRoots& known_roots)
-    : grain_bytes_(std::clamp<std::uint64_t>(grain_bytes, 1, 1 << 30)) {
+                     std::uint64_t grain_bytes, const KnownRoots& known_roots, const std::string& recorded_mapping)
+    : grain_bytes_(std::clamp<std::uint64_t>(grain_bytes, 1, 1 << 30)),
+      mapping_(begin_mapping(options, recorded_mapping)) {
     check_options(options);
     {
-        Builder builder(*this, options);
+        Builder builder(*this, mapping_.options);
         walked_ =
             walk_input(arguments, options, output, known_roots, [&](InputFile file) { builder.add(std::move(file)); });
         builder.finish();
     }
+    mapping_ = sample_input(*this, mapping_);
     // What stays resident is taken out of the memory for the build.
     malloc_trim(0);
 }
@@ -242,8 +241,8 @@ InputPlan::InputPlan(const std::vector<std::string>& arguments, const InputOptio
 Unit InputPlan::unit(std::size_t number) const {
     const Span& span = spans_.at(number);
     const FileGroup& group = groups_[span.group];
-    Unit unit{summaries_[number].kind, grain_bytes_,     group.files, span.begin, span.end,
-              group.dialect,           surveyed_.company};
+    Unit unit{summaries_[number].kind, grain_bytes_,      group.files, span.begin, span.end,
+              group.dialect,           surveyed_.company, mapping_};
     if (number == 0) unit.tallies = walked_.tallies;
     return unit;
 }

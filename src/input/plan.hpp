@@ -9,6 +9,7 @@
 #include "input/files/company.hpp"
 #include "input/files/packed_files.hpp"
 #include "input/files/walk.hpp"
+#include "input/mapping.hpp"
 #include "input/tally.hpp"
 #include "mpindex/input_options.hpp"
 
@@ -41,11 +42,12 @@ struct Unit {
     std::uint64_t end = UINT64_MAX;
     Dialect dialect;  ///< of a byte range's file
     Company company;
+    Mapping mapping;
     std::vector<Tally> tallies;  ///< what the walk left out; in the first unit only
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-        archive& kind& grain_bytes& files& begin& end& dialect& company& tallies;
+        archive& kind& grain_bytes& files& begin& end& dialect& company& mapping& tallies;
     }
 };
 
@@ -55,10 +57,12 @@ public:
     /// Walks `arguments` (files, folders, pipes or "-"), leaving out the folder `output`.
     /// Throws UsageError for a wrong option, and Error for an input that is missing or unreadable.
     InputPlan(const std::vector<std::string>& arguments, const InputOptions& options, const fs::path& output,
-              std::uint64_t grain_bytes = default_grain_bytes, const KnownRoots& known_roots = {});
+              std::uint64_t grain_bytes = default_grain_bytes, const KnownRoots& known_roots = {},
+              const std::string& recorded_mapping = {});
 
     [[nodiscard]] const std::vector<UnitSummary>& summaries() const { return summaries_; }
     [[nodiscard]] Unit unit(std::size_t number) const;
+    [[nodiscard]] const Mapping& mapping() const { return mapping_; }
 
     /// A hash of the places, sizes, times and byte ranges of the unit's files: equal as long as they are unchanged.
     [[nodiscard]] std::uint64_t fingerprint(std::size_t number) const { return spans_.at(number).fingerprint; }
@@ -89,6 +93,7 @@ private:
     };
 
     std::uint64_t grain_bytes_;
+    Mapping mapping_;
     std::vector<UnitSummary> summaries_;
     std::vector<Span> spans_;
     std::vector<FileGroup> groups_;

@@ -8,6 +8,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "input/files/file_names.hpp"
+#include "input/key_use.hpp"
 #include "pipeline/inverter.hpp"
 #include "pipeline/slice_marker.hpp"
 
@@ -16,13 +17,12 @@ namespace {
 
 constexpr std::size_t max_recorded_inputs = 16;
 
-std::string shaping_options(const InputOptions& options, const IndexSettings& settings) {
-    const auto& [format, include, exclude, hidden, id_field, text_fields, header, quotes, encoding, replace_invalid] =
-        options;
-    const auto choice = [](std::optional<bool> value) { return value ? static_cast<int>(*value) : -1; };
-    return fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{} {} {}\n{}\n{}", format, fmt::join(include, "\t"),
-                       fmt::join(exclude, "\t"), hidden, id_field, fmt::join(text_fields, "\t"), choice(header),
-                       choice(quotes), choice(replace_invalid), encoding, to_text(Manifest{settings}));
+std::string shaping_options(const Mapping& mapping, const IndexSettings& settings) {
+    const InputOptions& options = mapping.options;
+    return fmt::format("{}\n{}\n{}\n{} {}\n{}\n{}", shaping_text(mapping), fmt::join(options.include, "\t"),
+                       fmt::join(options.exclude, "\t"), options.hidden,
+                       options.replace_invalid ? static_cast<int>(*options.replace_invalid) : -1, options.encoding,
+                       to_text(Manifest{settings}));
 }
 
 /// The same for every way of naming the input, so that the manifest does not depend on the current folder.
@@ -48,12 +48,20 @@ bool may_keep(const Counts& counts, const AddOptions& options) {
 
 }  // namespace
 
+InputPlan plan_input(const fs::path& index, const AddOptions& options, const Manifest& manifest) {
+    return {options.inputs,     options.input,   index, grain_bytes_for(options.slice_size),
+            roots_of(manifest), manifest.mapping};
+}
+
 Intake::Intake(const fs::path& index, const AddOptions& options, const Manifest& manifest)
     : options_(options),
-      plan_(options.inputs, options.input, index, grain_bytes_for(options.slice_size), roots_of(manifest)),
+      plan_(plan_input(index, options, manifest)),
       schedule_(plan_slices(plan_.summaries(), options.slice_size, options.partitions)),
-      options_text_(shaping_options(options.input, manifest.settings)) {
+      options_text_(shaping_options(plan_.mapping(), manifest.settings)) {
     if (!plan_.doubt().empty()) throw Error(plan_.doubt());
+    if (const Mapping& mapping = plan_.mapping(); !mapping.doubt.empty()) {
+        throw Error(fmt::format("{}: {}", printable(mapping.doubt_path), mapping.doubt));
+    }
 }
 
 std::optional<std::uint64_t> Intake::fingerprint(Position slice) const {
@@ -117,7 +125,7 @@ void Intake::finish(Job& job, const std::string& first_complaint) const {
     Counts counts;
     for (const auto& [begin, slice] : slices_) {
         counts += slice.counts;
-        job.manifest.slices.push_back(slice);
+        drop_key_tallies(job.manifest.slices.emplace_back(slice).counts.tallies);
     }
     const auto records = static_cast<double>(counts.documents + counts.bad_records);
     if (counts.bad_records > options_.max_errors)
@@ -135,6 +143,7 @@ void Intake::finish(Job& job, const std::string& first_complaint) const {
                         printable(options_.inputs[0]), options_.inputs.size() > 1 ? " or the other inputs" : "", why));
     }
 
+    job.summary.mapping = conclude_mapping(plan_.mapping(), counts.tallies, counts.tokens, job.manifest.mapping);
     InputInfo& input = job.manifest.inputs.emplace_back();
     input.root = plan_.root();
     for (const UnitSummary& unit : plan_.summaries()) input.bytes += unit.disk_bytes;

@@ -251,8 +251,8 @@ TEST_CASE("a dry run describes each kind of file", "[input]") {
                     {"d.csv", "id,claim\n1,x"},
                     {".e", ""}});
     for (const std::uint64_t grain_bytes : {default_grain_bytes, std::uint64_t{20}}) {
-        CHECK_THAT(describe_input(InputPlan({dir.path().string()}, {}, "", grain_bytes), {}),
-                   Contains("2 files: jsonl\n  id:        _id\n  text:      title, text\n  left out:  year\n") &&
+        CHECK_THAT(describe_input(InputPlan({dir.path().string()}, {}, "", grain_bytes)),
+                   Contains("2 files: jsonl\n  id:        _id\n  text:      title, text\n  left out:  year (") &&
                        Contains("T | red fox") && Contains("1 file: skipped (binary file)") &&
                        Contains("1 file: error (no text field)") && Contains("hidden files and folders left out: 1"));
     }

@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 
+#include "input/format_cases.hpp"
 #include "input/limits.hpp"
-#include "input/reading.hpp"
 #include "input/writing.hpp"
 #include "support/files.hpp"
 
@@ -10,30 +10,6 @@ using namespace mpindex::test;
 using namespace std::string_literals;
 
 namespace {
-
-/// A file, the documents that it gives, and parts of what its skips say.
-struct FormatCase {
-    std::string name;
-    std::string bytes;
-    std::string documents;
-    Strings skip_parts;
-    InputOptions options;
-};
-
-/// Each case must come out the same whole, and cut into byte ranges or grains of a few bytes.
-void check_cases(const std::vector<FormatCase>& cases) {
-    const TempDir dir;
-    for (const FormatCase& one : cases) {
-        const fs::path file = dir.write(one.name, one.bytes);
-        for (const std::uint64_t grain_bytes : {default_grain_bytes, std::uint64_t{7} + one.bytes.size() / 50}) {
-            CAPTURE(one.name, one.bytes.substr(0, 400), grain_bytes);
-            const Reading reading = read_input({file}, {one.options, grain_bytes});
-            CHECK(reading.all_documents() == one.documents);
-            if (one.skip_parts.empty()) CHECK(reading.all_skips().empty());
-            for (const std::string& part : one.skip_parts) CHECK_THAT(reading.all_skips(), Catch::Contains(part));
-        }
-    }
-}
 
 std::string utf16(std::string_view latin1) {
     std::string wide;
@@ -80,7 +56,7 @@ TEST_CASE("JSON records give their ids and text", "[input]") {
         {"f.jsonl", json_line("a b", "x") + json_line("", "y"), "a b=x", {"2 2: missing or empty id"}},
         {"f.jsonl", R"({"id":null,"text":"x"})", "", {"missing or empty id"}},
         {"f.jsonl", json_line(std::string(max_id_bytes + 1, 'i'), "x") + c, "c=z", {"id too long"}},
-        {"f.jsonl", "{\"text\":" + deep + "}\n" + c, "c=z", {"nested too deeply"}},
+        {"f.jsonl", "{\"contents\":" + deep + "}\n" + c, "c=z", {"nested too deeply"}},
         {"f.jsonl", R"({"id":"a","text":"x","m":)" + std::string(5000, '[') + std::string(5000, ']') + "}", "a=x"},
         {"f.jsonl", a + R"({"text":"y"} {"text":"w"})", "a=x", {"2 2", "more follows"}},
         {"f.jsonl", json_line("a", "caf\xE9"), "", {"--encoding", "--replace-invalid"}},

@@ -58,11 +58,25 @@ TEST_CASE("Parquet gives the documents of the same JSON Lines, shared out by row
                Catch::Contains("neither strings nor integers"));
 }
 
+TEST_CASE("Parquet columns are mapped as the keys of JSON are", "[input]") {
+    const TempDir dir;
+    const auto read = [&](const std::string& lines, const InputOptions& options = {}) {
+        return read_input({dir.write("f.parquet", as_parquet(lines, 10))}, {options});
+    };
+    const std::string parts =
+        R"({"id":"a","title":"owl","parts":[{"line":"red","n":1},null,{"line":"fox den","n":2}]})";
+    CHECK(read(parts, {.text_fields = {"title", "parts.line"}}).all_documents() == "a=owl|red|fox den");
+    CHECK(read(R"({"id":"a","p":[{"l":["x","y"]}]})", {.text_fields = {"p.l"}}).all_documents() == "a=x|y");
+    CHECK_THAT(read(parts).all_skips(), Catch::Contains("--text-field title,parts.line"));
+    CHECK_THAT(read(R"({"article_id":7,"text":"x"})").all_skips(), Catch::Contains("--id-field article_id"));
+    CHECK(read(R"({"id":"a","text":"x","url":"u"})").key_tallies.count("keys/parquet/left_out/url") == 1);
+}
+
 TEST_CASE("nulls and damage in Parquet are accounted for", "[input]") {
     const TempDir dir;
     const std::string bytes = as_parquet("{\"id\":\"a\",\"text\":null}\n{\"id\":null,\"text\":\"y\"}\n", 10);
     const Reading reading = read_input({dir.write("f.parquet", bytes)});
-    CHECK(reading.all_documents() == "a=");
+    CHECK(reading.all_documents() == "a");
     CHECK_THAT(reading.all_skips(), Catch::Contains("f.parquet 2 0: missing or empty id"));
     CHECK_THAT(read_input({dir.write("g.parquet", bytes.substr(0, bytes.size() - 12))}).all_skips(),
                Catch::Contains("truncated"));

@@ -6,21 +6,6 @@
 
 namespace mpindex {
 
-FieldReport FieldReport::of(std::span<const std::string> names, const Columns& columns) {
-    FieldReport report;
-    for (const std::uint32_t column : columns.text) {
-        if (column < names.size()) report.text.push_back(names[column]);
-    }
-    for (std::uint32_t i = 0; i < names.size(); ++i) {
-        if (i == columns.id) {
-            report.id = names[i];
-        } else if (std::find(columns.text.begin(), columns.text.end(), i) == columns.text.end()) {
-            (columns.text.empty() ? report.text : report.left_out).push_back(names[i]);
-        }
-    }
-    return report;
-}
-
 Draft::Draft(const InputOptions& input_options, std::uint64_t memory_bytes)
     : options(input_options), memory_limit(memory_bytes), chosen_(Transcoder::open(options.encoding)) {}
 
@@ -30,7 +15,7 @@ void Draft::begin(const Dialect& dialect, std::string_view file_path) {
     path = file_path;
     id.reset();
     fields.clear();
-    title = headers = {};
+    title = {};
     is_document = true;
     for (; buffers_used_ > 0; --buffers_used_) {
         Bytes& buffer = *buffers_[buffers_used_ - 1];

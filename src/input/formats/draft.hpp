@@ -11,15 +11,6 @@
 
 namespace mpindex {
 
-/// The names of the fields that a record's id and text came from, and of those that were not used.
-struct FieldReport {
-    std::string id;
-    std::vector<std::string> text;
-    std::vector<std::string> left_out;
-
-    [[nodiscard]] static FieldReport of(std::span<const std::string> names, const Columns& columns);
-};
-
 /// The document that a format's parser is making from one record, and the means to turn its bytes into text.
 /// Every view stays valid until `begin`.
 class Draft {
@@ -47,11 +38,9 @@ public:
     std::string_view path;
     std::optional<std::string_view> id;  ///< absent if the record is to be named by its place
     std::vector<std::string_view> fields;
-    std::string_view title;    ///< of a page, if it has one; it is among the fields too
-    std::string_view headers;  ///< of a WARC record
+    std::string_view title;  ///< of a page, if it has one; it is among the fields too
     bool is_document = true;
     std::vector<Tally> tallies;
-    FieldReport* report = nullptr;  ///< filled in by the parser if set
 
 private:
     Transcoder* transcoder_for(std::string_view declared);

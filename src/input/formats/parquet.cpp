@@ -1,5 +1,37 @@
 #include "input/formats/parquet.hpp"
 
+namespace mpindex {
+namespace {
+
+/// What stands before each value in a row.
+struct ParquetCell {
+    std::uint32_t size;
+    std::uint32_t column : 24;
+    std::uint32_t type : 6;  ///< a ValueType
+    std::uint32_t in_list : 1;
+    std::uint32_t is_unread : 1;  ///< the value is the column's size in a row group, in 8 bytes
+};
+
+}  // namespace
+
+void parse_parquet_row(std::string_view row, Mapper& mapper, Draft& draft) {
+    for (row.remove_prefix(sizeof(std::uint64_t)); !row.empty();) {
+        const auto cell = load<ParquetCell>(row.data());
+        const std::string_view value = row.substr(sizeof(cell), cell.size);
+        row.remove_prefix(sizeof(cell) + value.size());
+        const Mapper::KeyNumber key = mapper.column(cell.column);
+        if (cell.is_unread != 0) {
+            mapper.count_unread(key, load<std::uint64_t>(value.data()));
+        } else if (mapper.wants(key)) {
+            mapper.offer(key, {draft.validate(value), static_cast<ValueType>(cell.type), cell.in_list != 0});
+        } else {
+            mapper.pass_over(key, value);
+        }
+    }
+}
+
+}  // namespace mpindex
+
 #ifndef MPINDEX_HAS_ARROW
 
 namespace mpindex {
@@ -17,7 +49,7 @@ std::vector<RowGroupSize> parquet_row_groups(const InputFile& /*file*/, const In
     throw_no_arrow();
 }
 
-ParquetRows open_parquet(const InputFile& /*file*/, const RowGroupRange& /*range*/, const InputOptions& /*options*/,
+ParquetRows open_parquet(const InputFile& /*file*/, const RowGroupRange& /*range*/, const Mapping& /*mapping*/,
                          Dialect& /*dialect*/, std::uint64_t& /*disk_bytes*/) {
     throw_no_arrow();
 }
@@ -35,7 +67,9 @@ ParquetRows open_parquet(const InputFile& /*file*/, const RowGroupRange& /*range
 #include <array>
 
 #include "base/text.hpp"
-#include "input/field_names.hpp"
+#include "input/key_names.hpp"
+#include "input/limits.hpp"
+#include "input/stream/ascii.hpp"
 
 namespace mpindex {
 namespace {
@@ -53,17 +87,34 @@ auto reading_parquet(Call call) {
     }
 }
 
-/// `a.b` for a member of a struct, and `a` for the elements of a list.
+/// The levels that the format puts between a list and its elements, in its present layout and in its older ones.
+bool is_list_plumbing(const parquet::schema::Node& node) {
+    const parquet::schema::Node* parent = node.parent();
+    if (parent->logical_type()->is_list()) return true;
+    const bool is_in_list = parent->parent() != nullptr && parent->parent()->logical_type()->is_list();
+    return is_in_list && static_cast<const parquet::schema::GroupNode*>(parent)->field_count() == 1 &&
+           parent->name() != "array" && !parent->name().ends_with("_tuple");
+}
+
+/// As in JSON: `a.b` for a member of a struct or of a list's structs, and `a` for the elements of a list.
 std::string column_name(const parquet::ColumnDescriptor& column) {
-    const std::string path = column.path()->ToDotString();
-    return column.max_repetition_level() > 0 ? path.substr(0, path.find(".list.")) : path;
+    std::string name;
+    for (const parquet::schema::Node* node = column.schema_node().get(); node->parent() != nullptr;
+         node = node->parent()) {
+        if (!is_list_plumbing(*node)) name = name.empty() ? node->name() : node->name() + '.' + name;
+    }
+    return name;
+}
+
+bool holds_integers(const parquet::ColumnDescriptor& about) {
+    return (about.physical_type() == parquet::Type::INT32 || about.physical_type() == parquet::Type::INT64) &&
+           (about.logical_type()->is_none() || about.logical_type()->is_int() || about.logical_type()->is_null());
 }
 
 /// An open file, and the columns to read from it.
 class ParquetTable {
 public:
-    ParquetTable(const InputFile& input, const InputOptions& options)
-        : file_(File::open(input.path)), stamp_(input.stamp) {
+    ParquetTable(const InputFile& input, const Mapping& mapping) : file_(File::open(input.path)), stamp_(input.stamp) {
         check_unchanged(file_, stamp_);
         PARQUET_ASSIGN_OR_THROW(std::shared_ptr<arrow::io::RandomAccessFile> bytes,
                                 arrow::io::ReadableFile::Open(dup(file_.descriptor()), &pool));
@@ -82,10 +133,9 @@ public:
         last_file = input;
 
         for (int i = 0; i < footer->num_columns(); ++i) names.push_back(column_name(*footer->schema()->Column(i)));
-        columns = choose_columns(names, FieldKind::column, options);
-        if (columns.id != Columns::none) chosen.push_back(static_cast<int>(columns.id));
-        chosen.insert(chosen.end(), columns.text.begin(), columns.text.end());
-        for (const int column : chosen) check_type(column);
+        check_field_count(names.size());
+        check_columns(names, mapping.options);
+        for (int i = 0; i < footer->num_columns(); ++i) (must_read(i, mapping) ? chosen : unread).push_back(i);
     }
 
     void check_file() const { check_unchanged(file_, stamp_); }
@@ -105,30 +155,39 @@ public:
     std::unique_ptr<parquet::ParquetFileReader> reader;
     std::shared_ptr<parquet::FileMetaData> footer;
     std::vector<std::string> names;
-    Columns columns;
-    std::vector<int> chosen;  ///< the id first
+    std::vector<int> chosen;
+    std::vector<int> unread;
 
 private:
-    void check_type(int column) const {
+    /// Besides those that are indexed, the columns that could put the mapping in doubt, until they have been weighed.
+    [[nodiscard]] bool must_read(int column, const Mapping& mapping) const {
+        const InputOptions& options = mapping.options;
+        const KeyChoice& choice = mapping.choice_for(Format::parquet);
+        const std::string& name = names[column];
         const parquet::ColumnDescriptor& about = *footer->schema()->Column(column);
-        const parquet::Type::type type = about.physical_type();
-        const bool is_integer =
-            (type == parquet::Type::INT32 || type == parquet::Type::INT64) &&
-            (about.logical_type()->is_none() || about.logical_type()->is_int() || about.logical_type()->is_null());
-        const bool is_id = static_cast<std::uint32_t>(column) == columns.id;
-        if ((type != parquet::Type::BYTE_ARRAY && !is_integer) || (is_id && about.max_repetition_level() > 0)) {
+        const bool is_asked_for = is_named(name, options) || is_named(std::to_string(column + 1), options);
+        if (!is_asked_for && choice.is_decided && is_among(name, choice.left_out)) return false;
+        const bool guesses_id = options.id_field.empty();
+        const bool guesses_text = options.text_fields.empty();
+        const bool is_known = (guesses_id && is_among(name, known_id_keys)) || (guesses_text && is_text_name(name, {}));
+        const bool is_readable = about.physical_type() == parquet::Type::BYTE_ARRAY || holds_integers(about);
+        if ((is_asked_for || is_known) && !is_readable) {
             throw BadInput(reasons::wrong_format,
-                           fmt::format("the column '{}' holds neither strings nor integers; name another with {}",
-                                       printable(names[column]), is_id ? "--id-field" : "--text-field"));
+                           fmt::format("the column '{}' holds neither strings nor integers; name others with "
+                                       "--id-field and --text-field",
+                                       printable(name)));
         }
+        return is_asked_for || is_known || (guesses_id && is_readable && sounds_like_id(name)) ||
+               (guesses_text && about.logical_type()->is_string());
     }
 
     File file_;
     FileStamp stamp_;
 };
 
-void append_value(std::string_view text, Bytes& row) {
-    row.append(bytes_of(static_cast<std::uint32_t>(text.size())));
+void append_cell(ParquetCell cell, std::string_view text, Bytes& row) {
+    cell.size = static_cast<std::uint32_t>(text.size());
+    row.append(bytes_of(cell));
     row.append(text);
 }
 
@@ -143,9 +202,11 @@ public:
 template <class Type>
 class TypedCursor final : public ColumnCursor {
 public:
-    explicit TypedCursor(const std::shared_ptr<parquet::ColumnReader>& reader)
+    TypedCursor(const std::shared_ptr<parquet::ColumnReader>& reader, int column)
         : reader_(std::static_pointer_cast<parquet::TypedColumnReader<Type> >(reader)), about_(*reader->descr()) {
         const auto* integer = dynamic_cast<const parquet::IntLogicalType*>(about_.logical_type().get());
+        cell_.column = static_cast<std::uint32_t>(column);
+        cell_.in_list = about_.max_repetition_level() > 0 ? 1 : 0;
         is_unsigned_ = integer != nullptr && !integer->is_signed();
     }
 
@@ -156,7 +217,7 @@ public:
             if (is_present) {
                 append(values_[next_value_++], row);
             } else {
-                append_value("", row);
+                append_value("", ValueType::null, row);
             }
         } while (about_.max_repetition_level() > 0 && has_level() && repetitions_[next_level_] > 0);
     }
@@ -178,14 +239,21 @@ private:
             const fmt::format_int text = is_unsigned_
                                              ? fmt::format_int(static_cast<std::make_unsigned_t<Value> >(value))
                                              : fmt::format_int(value);
-            append_value({text.data(), text.size()}, row);
+            append_value({text.data(), text.size()}, ValueType::number, row);
         } else {
-            append_value({reinterpret_cast<const char*>(value.ptr), value.len}, row);
+            append_value({reinterpret_cast<const char*>(value.ptr), value.len}, ValueType::text, row);
         }
+    }
+
+    void append_value(std::string_view text, ValueType type, Bytes& row) const {
+        ParquetCell cell = cell_;
+        cell.type = static_cast<std::uint32_t>(type);
+        append_cell(cell, text, row);
     }
 
     std::shared_ptr<parquet::TypedColumnReader<Type> > reader_;
     const parquet::ColumnDescriptor& about_;
+    ParquetCell cell_{};
     bool is_unsigned_ = false;
     std::array<std::int16_t, batch> definitions_{};  // stay 0 in a column without nulls
     std::array<std::int16_t, batch> repetitions_{};
@@ -195,17 +263,18 @@ private:
     std::int64_t next_value_ = 0;
 };
 
-std::unique_ptr<ColumnCursor> make_cursor(const std::shared_ptr<parquet::ColumnReader>& reader) {
-    if (reader->type() == parquet::Type::INT32) return std::make_unique<TypedCursor<parquet::Int32Type> >(reader);
-    if (reader->type() == parquet::Type::INT64) return std::make_unique<TypedCursor<parquet::Int64Type> >(reader);
-    return std::make_unique<TypedCursor<parquet::ByteArrayType> >(reader);
+std::unique_ptr<ColumnCursor> make_cursor(const std::shared_ptr<parquet::ColumnReader>& reader, int column) {
+    if (reader->type() == parquet::Type::INT32)
+        return std::make_unique<TypedCursor<parquet::Int32Type> >(reader, column);
+    if (reader->type() == parquet::Type::INT64)
+        return std::make_unique<TypedCursor<parquet::Int64Type> >(reader, column);
+    return std::make_unique<TypedCursor<parquet::ByteArrayType> >(reader, column);
 }
 
 class ParquetSource final : public BatchSource {
 public:
-    ParquetSource(const InputFile& file, const RowGroupRange& range, const InputOptions& options,
-                  std::uint64_t& disk_bytes)
-        : table(file, options),
+    ParquetSource(const InputFile& file, const RowGroupRange& range, const Mapping& mapping, std::uint64_t& disk_bytes)
+        : table(file, mapping),
           path_(file.path),
           next_group_(static_cast<int>(range.begin)),
           end_group_(static_cast<int>(std::min<std::uint64_t>(range.end, table.footer->num_row_groups()))),
@@ -222,6 +291,7 @@ private:
             for (; rows_left_ > 0 && batch.size() < batch_bytes; --rows_left_) {
                 const std::size_t start = batch.size();
                 batch.resize(start + sizeof(std::uint64_t));
+                batch.append(std::exchange(unread_sizes_, {}).view());
                 for (const auto& cursor : cursors_) cursor->append_row(batch);
                 store<std::uint64_t>(&batch[start], batch.size() - start - sizeof(std::uint64_t));
                 const std::uint64_t share = disk_bytes_left_ / static_cast<std::uint64_t>(rows_left_);
@@ -240,7 +310,11 @@ private:
         disk_bytes_left_ = table.size_of(next_group_).disk_bytes;
         const std::shared_ptr<parquet::RowGroupReader> group = table.reader->RowGroup(next_group_++);
         rows_left_ = group->metadata()->num_rows();
-        for (const int column : table.chosen) cursors_.push_back(make_cursor(group->Column(column)));
+        for (const int column : table.chosen) cursors_.push_back(make_cursor(group->Column(column), column));
+        for (const int column : table.unread) {
+            const std::int64_t bytes = group->metadata()->ColumnChunk(column)->total_uncompressed_size();
+            append_cell({.column = static_cast<std::uint32_t>(column), .is_unread = 1}, bytes_of(bytes), unread_sizes_);
+        }
         return true;
     }
 
@@ -262,6 +336,7 @@ private:
     std::uint64_t& disk_bytes_;
     std::uint64_t disk_bytes_left_ = 0;
     std::int64_t rows_left_ = 0;
+    Bytes unread_sizes_;  // they go with the group's first row
     std::vector<std::unique_ptr<ColumnCursor> > cursors_;
 };
 
@@ -269,19 +344,18 @@ private:
 
 std::vector<RowGroupSize> parquet_row_groups(const InputFile& file, const InputOptions& options) {
     return reading_parquet([&] {
-        const ParquetTable table(file, options);
+        const ParquetTable table(file, {options});
         std::vector<RowGroupSize> sizes;
         for (int group = 0; group < table.footer->num_row_groups(); ++group) sizes.push_back(table.size_of(group));
         return sizes;
     });
 }
 
-ParquetRows open_parquet(const InputFile& file, const RowGroupRange& range, const InputOptions& options,
-                         Dialect& dialect, std::uint64_t& disk_bytes) {
+ParquetRows open_parquet(const InputFile& file, const RowGroupRange& range, const Mapping& mapping, Dialect& dialect,
+                         std::uint64_t& disk_bytes) {
     return reading_parquet([&] {
-        auto source = std::make_unique<ParquetSource>(file, range, options, disk_bytes);
+        auto source = std::make_unique<ParquetSource>(file, range, mapping, disk_bytes);
         dialect.header = source->table.names;
-        dialect.columns = source->table.columns;
         ParquetRows opened;
         for (std::uint64_t group = 0; group < range.begin; ++group) {
             opened.rows_before += source->table.footer->RowGroup(static_cast<int>(group))->num_rows();

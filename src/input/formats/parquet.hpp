@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "input/files/input_file.hpp"
-#include "input/formats/draft.hpp"
+#include "input/mapper.hpp"
 
 // Parquet, through Arrow. In a build without Arrow, opening a file throws BadInput and says how to get one with it.
 namespace mpindex {
@@ -29,9 +29,11 @@ struct ParquetRows {
     std::uint64_t rows_before = 0;
 };
 
-/// Fills in the header and columns of `dialect`. Each row is its size in 8 bytes, then its values, each its size in 4
-/// bytes and its text. If the file has an id column, the first value is the id.
-[[nodiscard]] ParquetRows open_parquet(const InputFile& file, const RowGroupRange& range, const InputOptions& options,
+/// Fills in the header of `dialect`. Each row starts with its size in 8 bytes.
+[[nodiscard]] ParquetRows open_parquet(const InputFile& file, const RowGroupRange& range, const Mapping& mapping,
                                        Dialect& dialect, std::uint64_t& disk_bytes);
+
+/// Offers the values of such a row.
+void parse_parquet_row(std::string_view row, Mapper& mapper, Draft& draft);
 
 }  // namespace mpindex

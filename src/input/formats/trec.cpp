@@ -1,8 +1,9 @@
 #include "input/formats/trec.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
+#include "input/formats/elements.hpp"
+#include "input/limits.hpp"
 #include "input/stream/ascii.hpp"
 
 namespace mpindex {
@@ -99,7 +100,7 @@ private:
 };
 
 /// Positions in a record.
-struct Element {
+struct SgmlSpan {
     std::size_t begin = ascii::npos;
     std::size_t end = ascii::npos;
     std::string_view content;
@@ -118,7 +119,7 @@ std::size_t find_sgml_tag(std::string_view text, std::string_view opener, std::s
     return from;
 }
 
-Element find_element(std::string_view text, std::string_view name, std::size_t from = 0) {
+SgmlSpan find_element(std::string_view text, std::string_view name, std::size_t from = 0) {
     const std::size_t begin = find_sgml_tag(text, "<", name, from);
     if (begin == ascii::npos) return {};
     const std::size_t open_end = text.find('>', begin);
@@ -130,37 +131,93 @@ Element find_element(std::string_view text, std::string_view name, std::size_t f
 }
 
 /// As in <DOC id="a">.
-std::optional<std::string_view> id_attribute(std::string_view tag) {
-    const std::size_t name = ascii::find(tag, " id=");
-    if (name == ascii::npos) return std::nullopt;
-    std::string_view value = tag.substr(name + 4);
+std::optional<std::string_view> attribute_of(std::string_view tag, std::string_view name) {
+    const std::size_t found = ascii::find(tag, fmt::format(" {}=", name));
+    if (found == ascii::npos) return std::nullopt;
+    std::string_view value = tag.substr(found + name.size() + 2);
     if (!value.starts_with('"') && !value.starts_with('\'')) return ascii::take_until(value, ' ');
     const char quote = value[0];
     value.remove_prefix(1);
     return ascii::take_until(value, quote);
 }
 
-void add_sgml_text(std::string_view markup, MarkupStripper& stripper, Draft& draft) {
-    if (ascii::trim_front(markup).empty()) return;
+std::string_view sgml_text(std::string_view markup, MarkupStripper& stripper, Draft& draft) {
     Bytes& text = draft.scratch();
     stripper.strip(draft.convert(markup), Markup::sgml, text);
-    draft.fields.push_back(draft.validate(ascii::trim(text.view())));
+    return draft.validate(ascii::trim(text.view()));
 }
 
-/// Each name gives one field, from all the elements that have it.
-void add_named_elements(std::string_view body, MarkupStripper& stripper, Draft& draft) {
-    bool has_any = false;
-    for (const std::string& name : draft.options.text_fields) {
+void add_sgml_text(std::string_view markup, MarkupStripper& stripper, Draft& draft) {
+    if (!ascii::trim_front(markup).empty()) draft.fields.push_back(sgml_text(markup, stripper, draft));
+}
+
+bool is_part_of_a_key(std::string_view tag, Mapper& mapper) {
+    for (const Mapper::Slot& slot : mapper.slots()) {
+        if (ascii::same(slot.name, tag)) return true;
+        for (std::string_view rest = slot.name; !rest.empty();) {
+            if (ascii::same(ascii::take_until(rest, '.'), tag)) return true;
+        }
+    }
+    return false;
+}
+
+/// Most tags need not close, so only those that the options name become elements. The text after any other tag outside
+/// them is an element too, so that it can be reported as left out.
+std::vector<Element> find_named_elements(std::string_view body, Mapper& mapper) {
+    std::vector<Element> elements;
+    std::vector<std::uint32_t> open;
+    std::string_view last_name;
+    std::size_t last_end = 0;
+    for (std::size_t at = 0; at = std::min(body.find('<', at), body.size()), true; ++at) {
+        const bool is_close = body.substr(at).starts_with("</");
+        const std::string_view rest = body.substr(std::min(at + (is_close ? 2 : 1), body.size()));
+        const std::size_t size = find_any(rest, '<', '>', '>');
+        const bool is_tag = size < rest.size() && rest[size] == '>' && ascii::is_letter(rest[0]);
+        if (!is_tag && at < body.size()) continue;
+        if (open.empty() && !ascii::trim_front(body.substr(last_end, at - last_end)).empty() &&
+            !ascii::same(last_name, "DOCNO") && !is_part_of_a_key(last_name, mapper)) {
+            elements.push_back({last_name, Element::none, last_end, at});
+        }
+        if (!is_tag) break;
+        check_field_count(elements.size());
+        const std::string_view name = rest.substr(0, std::min(size, rest.substr(0, size).find_first_of(" \t\r\n/")));
+        const auto same =
+            std::ranges::find_if(open, [&](std::uint32_t i) { return ascii::same(elements[i].name, name); });
+        last_name = is_close ? std::string_view() : name;
+        last_end = static_cast<std::size_t>(rest.data() - body.data()) + size + 1;
+        if (is_close && same != open.end()) {
+            elements[*same].end = at;
+            open.erase(same);
+        } else if (!is_close && same == open.end() && is_part_of_a_key(name, mapper)) {
+            elements.push_back({name, open.empty() ? Element::none : open.back(), last_end, last_end});
+            if (rest[size - 1] != '/') open.push_back(static_cast<std::uint32_t>(elements.size() - 1));
+        }
+    }
+    if (!open.empty()) throw BadInput(reasons::malformed, fmt::format("<{0}> has no </{0}>", elements[open[0]].name));
+    return elements;
+}
+
+void fill_trec_slots(std::string_view open_tag, std::string_view body, MarkupStripper& stripper, Mapper& mapper,
+                     Draft& draft) {
+    const std::vector<Element> elements = find_named_elements(body, mapper);
+    match_elements(elements, body, mapper);
+    for (Mapper::Slot& slot : mapper.slots()) {
+        if (slot.values.empty()) {
+            if (const auto value = attribute_of(open_tag, slot.name)) slot.values.push_back({*value});
+        }
+        if (slot.values.empty()) continue;
+        if (slot.role == KeyRole::id) {
+            slot.values = {{draft.decode(ascii::trim(slot.values[0].text))}};
+            continue;
+        }
+        // All the elements of one name give one field.
         Bytes& joined = draft.scratch();
-        for (Element element; (element = find_element(body, name, element ? element.end : 0)); has_any = true) {
-            joined.append(element.content);
+        for (const KeyValue& value : slot.values) {
+            joined.append(value.text);
             joined.push_back('\n');
         }
-        add_sgml_text(joined.view(), stripper, draft);
-    }
-    if (!has_any) {
-        throw BadInput(reasons::no_text, fmt::format("the record has no <{}>, which --text-field names",
-                                                     fmt::join(draft.options.text_fields, "> or <")));
+        const bool is_empty = ascii::trim_front(joined.view()).empty();
+        slot.values = {{sgml_text(joined.view(), stripper, draft), is_empty ? ValueType::null : ValueType::text}};
     }
 }
 
@@ -178,28 +235,22 @@ std::unique_ptr<Framer> trec_framer(const Dialect& dialect) {
     return std::make_unique<TrecFramer>(dialect);
 }
 
-void parse_trec(std::string_view record, MarkupStripper& stripper, Draft& draft) {
-    const InputOptions& options = draft.options;
+void parse_trec(std::string_view record, MarkupStripper& stripper, Mapper& mapper, Draft& draft) {
     record.remove_suffix(std::string_view("</doc>").size());
     const std::string_view open_tag = ascii::take_until(record, '>');
-    const Element header = draft.dialect().format == Format::trecweb ? find_element(record, "DOCHDR") : Element();
+    const SgmlSpan header = draft.dialect().format == Format::trecweb ? find_element(record, "DOCHDR") : SgmlSpan();
     const std::string_view front = record.substr(0, header.begin);
-
-    const std::string_view id_tag = options.id_field.empty() ? std::string_view("DOCNO") : options.id_field;
-    const Element id = find_element(front, id_tag);
-    const bool may_be_attribute = options.id_field.empty() || ascii::same(id_tag, "id");
-    draft.id = id ? id.content : may_be_attribute ? id_attribute(open_tag) : std::nullopt;
-    if (!draft.id)
-        throw BadInput(reasons::bad_id,
-                       fmt::format("the record has no <{}>; add one, or name another tag with --id-field", id_tag));
-    draft.id = draft.decode(ascii::trim(*draft.id));
-    if (draft.report != nullptr) {
-        *draft.report = {std::string(id ? id_tag : "the id attribute"), options.text_fields};
-        if (options.text_fields.empty()) draft.report->text = {header ? "all but DOCNO and DOCHDR" : "all but DOCNO"};
+    const SgmlSpan docno = find_element(front, "DOCNO");
+    if (!mapper.gives_id()) {
+        draft.id = docno ? docno.content : attribute_of(open_tag, "id");
+        if (!draft.id) {
+            throw BadInput(reasons::bad_id, "the record has no <DOCNO>; add one, or name another tag with --id-field");
+        }
+        draft.id = draft.decode(ascii::trim(*draft.id));
     }
-
-    if (!options.text_fields.empty()) return add_named_elements(record, stripper, draft);
-    const Element docno = options.id_field.empty() ? id : find_element(front, "DOCNO");
+    if (!mapper.slots().empty())
+        fill_trec_slots(open_tag, mapper.gives_text() ? record : front, stripper, mapper, draft);
+    if (mapper.gives_text()) return;
     add_sgml_text(front.substr(0, docno.begin), stripper, draft);
     if (docno) add_sgml_text(front.substr(docno.end), stripper, draft);
     if (header) {

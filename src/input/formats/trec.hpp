@@ -1,7 +1,8 @@
 #pragma once
 
-#include "input/formats/framer.hpp"
 #include "input/formats/html.hpp"
+#include "input/mapper.hpp"
+#include "input/stream/frame.hpp"
 
 // TREC SGML and TRECWEB.
 namespace mpindex {
@@ -10,6 +11,6 @@ namespace mpindex {
 /// read.
 [[nodiscard]] std::unique_ptr<Framer> trec_framer(const Dialect& dialect);
 
-void parse_trec(std::string_view record, MarkupStripper& stripper, Draft& draft);
+void parse_trec(std::string_view record, MarkupStripper& stripper, Mapper& mapper, Draft& draft);
 
 }  // namespace mpindex

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "input/formats/faults.hpp"
 #include "input/formats/warc_record.hpp"
 #include "input/stream/ascii.hpp"
 
@@ -46,7 +47,7 @@ WarcBlock join_segments(std::string_view frame, Draft& draft) {
 
 }  // namespace
 
-void parse_warc(std::string_view record, MarkupStripper& stripper, Draft& draft) {
+void parse_warc(std::string_view record, MarkupStripper& stripper, Mapper& mapper, Draft& draft) {
     const std::optional<WarcHeader> header = WarcHeader::read(record);
     if (!header) throw fault_of(Frame::bad_warc_header);
     if (header->is_continuation()) throw missing_segment("this one does not follow the one before it");
@@ -60,15 +61,18 @@ void parse_warc(std::string_view record, MarkupStripper& stripper, Draft& draft)
         return add_tally(draft.tallies, tallies::not_documents);
     }
 
-    std::string_view id_name = draft.options.id_field;
-    if (id_name.empty()) id_name = header_value(header->text, "WARC-TREC-ID") ? "WARC-TREC-ID" : "WARC-Record-ID";
-    draft.id = header_value(header->text, id_name);
-    if (!draft.id) {
-        throw BadInput(reasons::bad_id,
-                       fmt::format("the WARC record has no {} header; name another with --id-field", id_name));
+    if (!mapper.gives_id()) {
+        draft.id = header_value(header->text, "WARC-TREC-ID");
+        if (!draft.id) draft.id = header_value(header->text, "WARC-Record-ID");
+        if (!draft.id) {
+            throw BadInput(reasons::bad_id,
+                           "the WARC record has no WARC-Record-ID header; name another with --id-field");
+        }
+        draft.id = draft.validate(*draft.id);
     }
-    draft.id = draft.validate(*draft.id);
-    draft.headers = header->text;
+    for (Mapper::Slot& slot : mapper.slots()) {
+        if (const auto value = header_value(header->text, slot.name)) slot.values.push_back({draft.validate(*value)});
+    }
 
     const std::string_view body = decode_body(payload.message, block.is_cut, draft);
     const std::string_view charset = charset_in(payload.content_type);

@@ -1,4 +1,5 @@
-#include "input/formats/json.hpp"
+#include "input/stream/json_framer.hpp"
+
 #include "input/stream/ascii.hpp"
 #include "input/stream/scan.hpp"
 

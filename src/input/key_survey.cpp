@@ -1,0 +1,151 @@
+#include "input/key_survey.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "input/key_names.hpp"
+#include "input/stream/ascii.hpp"
+
+namespace mpindex {
+namespace {
+
+bool has_key(std::span<const SeenKey> record, std::string_view name) {
+    return std::ranges::any_of(record, [&](const SeenKey& key) { return ascii::same(key.name, name); });
+}
+
+/// What an index has recorded comes first.
+std::vector<std::string_view> ids_by_preference(const KeyChoice& recorded) {
+    std::vector<std::string_view> names(known_id_keys.begin(), known_id_keys.end());
+    std::stable_partition(names.begin(), names.end(),
+                          [&](std::string_view name) { return is_among(name, recorded.ids); });
+    return names;
+}
+
+/// The known names that would give this record's text, were it the only one.
+std::vector<std::string_view> text_keys_of(std::span<const SeenKey> record, const KeyChoice& recorded) {
+    const auto has = [&](std::string_view name) { return has_key(record, name); };
+    const bool fits_recorded = std::ranges::any_of(recorded.text, has);
+    if (has("contents") && (!fits_recorded || is_among("contents", recorded.text))) return {"contents"};
+    const bool is_ms_marco = has("docid") && (has("body") || has("segment"));
+    const bool has_body = has("text") || has("body") || has("segment") || has("passage");
+    std::vector<std::string_view> names;
+    for (const std::string_view name : known_text_keys) {
+        const bool is_wanted = name == "url"                     ? is_ms_marco && !fits_recorded
+                               : is_among(name, usual_text_keys) ? true
+                                                                 : name != "contents" && !has_body;
+        if (has(name) && (is_wanted || is_among(name, recorded.text))) names.push_back(name);
+    }
+    return names;
+}
+
+bool guesses_text(Format format, const InputOptions& options) {
+    return options.text_fields.empty() && format != Format::xml;
+}
+
+bool guesses_id(Format format, const InputOptions& options) {
+    return options.id_field.empty() && format != Format::trec && format != Format::trecweb;
+}
+
+}  // namespace
+
+bool takes_contents_alone(const KeyChoice& choice) {
+    return choice.text.size() == 1 && choice.text[0] == "contents";
+}
+
+std::string text_doubt(std::string_view key, std::span<const std::string> chosen) {
+    if (key.empty()) {
+        return fmt::format("a key that would be left out holds more words than {}; name the text with --text-field",
+                           quoted_names(chosen));
+    }
+    return fmt::format(
+        "'{0}' would be left out, but holds more words than {1}; give --text-field {2},{0} to index it, "
+        "or --text-field {2} to leave it out",
+        printable(key), quoted_names(chosen), fmt::join(chosen, ","));
+}
+
+std::string id_doubt(std::string_view key) {
+    return fmt::format(
+        "ids would be made up, but '{0}' looks like one; give --id-field {0}, or --id-field none to "
+        "number the records",
+        printable(key));
+}
+
+void KeySurvey::add(Format format, std::string_view path, std::span<const SeenKey> record) {
+    const KeyChoice& recorded = mapping_.choice_for(format);
+    Sample& sample = samples_[format];
+    ++sample.records;
+    if (guesses_id(format, mapping_.options)) {
+        const std::vector<std::string_view> names = ids_by_preference(recorded);
+        const auto id = std::ranges::find_if(names, [&](std::string_view name) { return has_key(record, name); });
+        if (id != names.end()) sample.ids.insert(*id);
+    }
+    if (guesses_text(format, mapping_.options)) {
+        for (const std::string_view name : text_keys_of(record, recorded)) sample.text.insert(name);
+    }
+    for (const SeenKey& key : record) {
+        auto found = sample.keys.find(key.name);
+        if (found == sample.keys.end()) {
+            const bool matters = is_text_name(key.name, mapping_.options);
+            if (sample.keys.size() >= most_keys && !matters) continue;
+            found = sample.keys.emplace(key.name, Weight{.path = std::string(path)}).first;
+        }
+        found->second.words += key.words;
+        const bool is_scalar = !key.value.starts_with('[') && !key.value.starts_with('{');
+        if (sample.ids.empty() && is_scalar && sounds_like_id(key.name))
+            found->second.hashes.insert(hash_bytes(key.value));
+    }
+}
+
+KeyChoice KeySurvey::choose(Format format, const Sample& sample) const {
+    const KeyChoice& recorded = mapping_.choice_for(format);
+    KeyChoice choice{format, true, {}, {}, recorded.left_out};
+    for (const std::string_view name : ids_by_preference(recorded)) {
+        if (sample.ids.contains(name) || is_among(name, recorded.ids)) choice.ids.emplace_back(name);
+    }
+    for (const std::string_view name : known_text_keys) {
+        if (sample.text.contains(name)) choice.text.emplace_back(name);
+    }
+    for (const auto& [name, weight] : sample.keys) {
+        const bool is_used =
+            is_among(name, choice.ids) || is_among(name, choice.text) || is_named(name, mapping_.options);
+        if (!is_used && !is_among(name, choice.left_out)) choice.left_out.push_back(name);
+    }
+    return choice;
+}
+
+void KeySurvey::look_for_doubt(const KeyChoice& choice, const Sample& sample) {
+    const InputOptions& options = mapping_.options;
+    const KeyChoice& recorded = mapping_.choice_for(choice.format);
+    const auto doubt = [&](const Weight& weight, std::string cause) {
+        if (!mapping_.doubt.empty()) return;
+        mapping_.doubt = std::move(cause);
+        mapping_.doubt_path = weight.path;
+    };
+    std::uint64_t text_words = 0;
+    for (const auto& [name, weight] : sample.keys) text_words += is_among(name, choice.text) ? weight.words : 0;
+    const bool weighs = guesses_text(choice.format, options) && !takes_contents_alone(choice);
+    for (const auto& [name, weight] : sample.keys) {
+        if (!is_among(name, choice.left_out) || is_among(name, recorded.left_out)) continue;
+        if (weighs && weight.words > text_words) doubt(weight, text_doubt(name, choice.text));
+        if (guesses_id(choice.format, options) && choice.ids.empty() && weight.hashes.size() == sample.records) {
+            doubt(weight, id_doubt(name));
+        }
+        for (const std::string& named : options.text_fields) {
+            if (sample.keys.contains(named) || !is_misspelling(named, name)) continue;
+            doubt(weight, fmt::format("--text-field names '{}', but the records have '{}'; correct the name",
+                                      printable(named), printable(name)));
+        }
+    }
+}
+
+void KeySurvey::decide() {
+    for (const auto& [format, sample] : samples_) {
+        KeyChoice choice = choose(format, sample);
+        look_for_doubt(choice, sample);
+        mapping_.set(std::move(choice));
+    }
+}
+
+}  // namespace mpindex

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "input/dialect.hpp"
+#include "mpindex/input_options.hpp"
+
+namespace mpindex {
+
+/// What a sample of one format's records settled, as far as the options leave it open.
+struct KeyChoice {
+    Format format = Format::automatic;
+    bool is_decided = false;            ///< if not, it is what an index has recorded, and guides the decision
+    std::vector<std::string> ids;       ///< a record's id is the first of these that it has; none for `path:number`
+    std::vector<std::string> text;      ///< the known names that gave text
+    std::vector<std::string> left_out;  ///< keys that were weighed against those
+
+    template <class Archive>
+    void serialize(Archive& archive, unsigned /*version*/) {
+        archive& format& is_decided& ids& text& left_out;
+    }
+};
+
+/// How the records of one job become documents. It travels with every unit and grain.
+struct Mapping {
+    InputOptions options;  ///< the job's, and those of the index that they do not replace
+    bool inherits_format = false;
+    bool inherits_text = false;
+    bool is_sampling = false;  ///< the plan is still deciding
+    std::vector<KeyChoice> choices;
+    std::string doubt;  ///< why the job must stop, with the options that would settle it
+    std::string doubt_path;
+
+    /// An empty, undecided one if there is none.
+    [[nodiscard]] const KeyChoice& choice_for(Format format) const;
+    void set(KeyChoice choice);
+
+    template <class Archive>
+    void serialize(Archive& archive, unsigned /*version*/) {
+        archive& options.format& options.include& options.exclude& options.hidden& options.id_field;
+        archive& options.text_fields& options.record_tag& options.encoding;
+        for (std::optional<bool>* answer : {&options.header, &options.quotes, &options.replace_invalid}) {
+            bool is_given = answer->has_value();
+            bool value = answer->value_or(false);
+            archive& is_given& value;
+            if (is_given != answer->has_value() || value != answer->value_or(false)) {
+                *answer = is_given ? std::optional(value) : std::nullopt;
+            }
+        }
+        archive& inherits_format& inherits_text& is_sampling& choices& doubt& doubt_path;
+    }
+};
+
+/// The mapping before any record is seen: `options`, and where they say nothing, what an index has `recorded`.
+/// Throws UsageError for a wrong option, and Error for a record that this release does not understand.
+[[nodiscard]] Mapping begin_mapping(const InputOptions& options, const std::string& recorded = {});
+
+/// What an index records of a mapping, as a JSON object. What it has `recorded` before stays as it is.
+[[nodiscard]] std::string record_mapping(const Mapping& mapping, const std::string& recorded);
+
+/// All of a mapping that shapes an index, for fingerprints.
+[[nodiscard]] std::string shaping_text(const Mapping& mapping);
+
+}  // namespace mpindex
