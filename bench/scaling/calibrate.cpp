@@ -165,7 +165,7 @@ void measure_planning(const std::string& corpus, const InputPlan& plan, const fs
     const BuildOptions options = options_for(corpus, 0, 64 << 10);
     std::size_t units = 0;
     costs.plan_unit = cpu_seconds([&] {
-        const Intake intake(index, options, {});
+        const Intake intake(index, options, Manifest{});
         (void)intake.fingerprint();
         units = intake.plan().summaries().size();
     });

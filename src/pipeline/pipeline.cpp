@@ -72,6 +72,7 @@ private:
             master_->take(from, std::move(message));
             Progress progress = master_->progress();
             progress.seconds = job_.timeline.seconds();
+            progress.stage = "reading";
             if (options_.on_progress) options_.on_progress(progress);
         } else if constexpr (std::is_same_v<T, ParcelLabel>) {
             collector_.take(message, body.view());
