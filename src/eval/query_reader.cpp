@@ -41,31 +41,39 @@ bool closes_topic(const NumberedLine& line) {
     return ascii::contains(line.text, "</top") || ascii::contains(line.text, "</query>");
 }
 
+/// Nothing unless the line is the header of a table of topics. With blanks between them, its words may be a query.
+std::optional<char> header_separator(const NumberedLine& line) {
+    if (line.text.find('\0') != ascii::npos) return std::nullopt;
+    TextTable table("-", std::string(line.text));
+    const auto header = table.take_header([](const TextTable::Header& names) {
+        return names.separator != TextTable::blanks && is_topic_header(names, {});
+    });
+    return header ? std::optional(header->separator) : std::nullopt;
+}
+
 }  // namespace
 
 QueryReader::Form QueryReader::form_of(std::span<const NumberedLine> lines) const {
     const auto first = std::ranges::find_if_not(lines, &NumberedLine::is_blank);
     if (first == lines.end()) return Form::undecided;
     const std::string_view start = ascii::trim(first->text);
-    if (opens_json(start))
+    if (opens_json(start)) {
         return lines_.is_pipe() && start.starts_with('{') && start.ends_with('}') ? Form::json_lines : Form::topics;
-    if (!file_.topic_fields.empty() || opens_markup(start)) return Form::topics;
-
+    }
+    if (!file_.topic_fields.empty() || opens_markup(start) || header_separator(*first)) return Form::topics;
     // What follows the first line of a pipe may not have arrived, and so must not count.
-    const std::span<const NumberedLine> seen(first, lines_.is_pipe() ? first + 1 : lines.end());
-    if (start.starts_with('<') && std::ranges::any_of(seen, closes_topic)) return Form::topics;
-    // A title may stand above a header, but only a header with tabs cannot be a query itself.
-    const auto tabbed = std::ranges::find_if(
-        seen, [](const NumberedLine& line) { return line.text.find('\t') != ascii::npos && !line.is_blank(); });
-    const auto is_header = [&](const NumberedLine& line) {
-        return line.text.find('\0') == ascii::npos && TextTable(file_.path, std::string(line.text))
-                                                          .take_header([](const TextTable::Header& header) {
-                                                              return header.separator != TextTable::blanks &&
-                                                                     is_topic_header(header, {});
-                                                          })
-                                                          .has_value();
-    };
-    return is_header(*first) || (tabbed != seen.end() && is_header(*tabbed)) ? Form::topics : Form::plain_lines;
+    if (lines_.is_pipe()) return Form::plain_lines;
+    if (start.starts_with('<') && std::ranges::any_of(lines, closes_topic)) return Form::topics;
+
+    // Below a title, a header must have a row under it. JSON below a comment is refused as topics are.
+    constexpr std::ptrdiff_t max_title_lines = 8;
+    for (auto line = first + 1; line != lines.end() && line - first <= max_title_lines; ++line) {
+        const std::optional<char> separator = header_separator(*line);
+        if (separator && line + 1 != lines.end() && line[1].text.find(*separator) != ascii::npos) return Form::topics;
+        if (opens_json(ascii::trim(line->text)) && (start.starts_with('#') || start.starts_with("```")))
+            return Form::topics;
+    }
+    return Form::plain_lines;
 }
 
 void QueryReader::pass_on_notices(const TopicFile& topics) const {

@@ -6,7 +6,7 @@
 
 namespace mpindex {
 
-/// Reads a QueryFile, whose first line that is not blank decides its form.
+/// Reads a QueryFile, whose first lines decide its form.
 class QueryReader {
 public:
     explicit QueryReader(const QueryFile& file) : file_(file), lines_(file.path) {}

@@ -29,6 +29,8 @@ TEST_CASE("--queries reads topics in JSON, markup and tables, from a file or a p
         CHECK_THAT(output_of({"search", small.index, "--queries", file, "-k", "1"}),
                    Catch::StartsWith("7\t1\tb\t") && Contains("\n8\t1\tc\t"));
     }
+    CHECK(output_of({"count", small.index, "--queries", small.file("q", "My queries\n\nqid;query\n7;owl\n")}) ==
+          "7\t1\n");
     const std::string nested = small.file("q", R"({"id":"x","text":"fox","meta":{"hint":"owl"}})");
     CHECK(output_of({"count", small.index, "--queries", nested, "--topic-field", "meta.hint"}) == "x\t1\n");
 }
