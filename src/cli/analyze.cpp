@@ -24,7 +24,9 @@ public:
     }
 
     void run(const Communicator& /*ranks*/) override {
-        Analyzer analyzer(settings());
+        const AnalyzerSettings chosen = settings();
+        Analyzer analyzer(chosen);
+        if (const std::string note = analysis_note(chosen); !note.empty()) fmt::print(stderr, "mpindex: {}\n", note);
         std::string text;
         for (const std::string& word : words_) text += word + ' ';
         if (words_ == std::vector<std::string>{"-"}) text = read_text_file("-");
