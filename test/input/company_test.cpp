@@ -41,18 +41,18 @@ const std::string one_trec_document = "<DOC>\n<DOCNO>t</DOCNO>\nx\n</DOC>\n";
 }  // namespace
 
 TEST_CASE("what comes with a collection is listed and left out, in every form", "[input]") {
-    const Members files = GENERATE(
-        Members{{"b/corpus.jsonl", json_line("t", "x")},
-                {"b/qrels/test.tsv", "q\tt\t1\n"},
-                {"b/queries.jsonl", json_line("q", "y")}},
-        Members{{"Queries.dev.tsv", "q\ty\n"}, {"a.qrels", "q 0 t 1\n"}, {"collection.tsv", "t\tx\n"}},
-        Members{{"README.TXT", "about"},
-                {"fr.dtd", "<!ELEMENT>"},
-                {"fr/FR01.0Z", compressed(one_trec_document, "compress")}},
-        Members{{"day1.txt", one_trec_document}, {"qrels.51-100.txt", "51 0 t 1\n"}, {"topics.51-100.txt", "<top>"}},
-        Members{{"LICENSE", std::string(5000, 'l')},
-                {"README.md", "about"},
-                {"data/part.jsonl.gz", compressed(json_line("t", "x"), "gzip")}});
+    const Members files =
+        GENERATE(Members{{"b/corpus.jsonl", json_line("t", "x")},
+                         {"b/qrels/test.tsv", "q\tt\t1\n"},
+                         {"b/queries.jsonl", json_line("q", "y")}},
+                 Members{{"Queries.dev.tsv", "q\ty\n"}, {"a.qrels", "q 0 t 1\n"}, {"collection.tsv", "t\tx\n"}},
+                 Members{{"README.TXT", "about"},
+                         {"fr.dtd", "<!ELEMENT>"},
+                         {"fr/FR01.0Z", compressed(one_trec_document, "compress")}},
+                 Members{{"day1.txt", one_trec_document}, {"qrels.51-100.txt", "51 0 t 1\n"}, {"test.topics", "<top>"}},
+                 Members{{"LICENSE", std::string(5000, 'l')},
+                         {"README.md", "about"},
+                         {"data/part.jsonl.gz", compressed(json_line("t", "x"), "gzip")}});
     CAPTURE(files[0].first);
     for (const Reading& reading : read_in_every_form(files)) {
         CHECK(reading.all_documents() == "t=x");
