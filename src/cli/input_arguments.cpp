@@ -5,7 +5,7 @@
 #include <charconv>
 
 #include "base/text.hpp"
-#include "cli/line_source.hpp"
+#include "mpindex/lists.hpp"
 
 namespace mpindex {
 namespace {

@@ -77,7 +77,8 @@ void Mapping::set(KeyChoice choice) {
     choices.push_back(std::move(choice));
 }
 
-Mapping begin_mapping(const InputOptions& options, const std::string& recorded) {
+Mapping begin_mapping(const InputOptions& options, const MappedIndex& index) {
+    const std::string& recorded = index.recorded_mapping;
     (void)format_named(options.format);
     check_key_options(options);
     Mapping mapping{options};

@@ -9,6 +9,8 @@
 
 namespace mpindex {
 
+struct IndexSettings;
+
 /// What a sample of one format's records settled, as far as the options leave it open.
 struct KeyChoice {
     Format format = Format::automatic;
@@ -53,9 +55,15 @@ struct Mapping {
     }
 };
 
-/// The mapping before any record is seen: `options`, and where they say nothing, what an index has `recorded`.
+/// What a mapping must know of the index that it fills.
+struct MappedIndex {
+    std::string recorded_mapping;
+    const IndexSettings* settings = nullptr;
+};
+
+/// The mapping before any record is seen: `options`, and where they say nothing, what the index records.
 /// Throws UsageError for a wrong option, and Error for a record that this release does not understand.
-[[nodiscard]] Mapping begin_mapping(const InputOptions& options, const std::string& recorded = {});
+[[nodiscard]] Mapping begin_mapping(const InputOptions& options, const MappedIndex& index = {});
 
 /// What an index records of a mapping, as a JSON object. What it has `recorded` before stays as it is.
 [[nodiscard]] std::string record_mapping(const Mapping& mapping, const std::string& recorded);

@@ -223,9 +223,8 @@ private:
 };
 
 InputPlan::InputPlan(const std::vector<std::string>& arguments, const InputOptions& options, const fs::path& output,
-                     std::uint64_t grain_bytes, const KnownRoots& known_roots, const std::string& recorded_mapping)
-    : grain_bytes_(std::clamp<std::uint64_t>(grain_bytes, 1, 1 << 30)),
-      mapping_(begin_mapping(options, recorded_mapping)) {
+                     std::uint64_t grain_bytes, const KnownRoots& known_roots, const MappedIndex& index)
+    : grain_bytes_(std::clamp<std::uint64_t>(grain_bytes, 1, 1 << 30)), mapping_(begin_mapping(options, index)) {
     check_options(options);
     {
         Builder builder(*this, mapping_.options);

@@ -58,7 +58,7 @@ public:
     /// Throws UsageError for a wrong option, and Error for an input that is missing or unreadable.
     InputPlan(const std::vector<std::string>& arguments, const InputOptions& options, const fs::path& output,
               std::uint64_t grain_bytes = default_grain_bytes, const KnownRoots& known_roots = {},
-              const std::string& recorded_mapping = {});
+              const MappedIndex& index = {});
 
     [[nodiscard]] const std::vector<UnitSummary>& summaries() const { return summaries_; }
     [[nodiscard]] Unit unit(std::size_t number) const;

@@ -49,8 +49,12 @@ bool may_keep(const Counts& counts, const AddOptions& options) {
 }  // namespace
 
 InputPlan plan_input(const fs::path& index, const AddOptions& options, const Manifest& manifest) {
-    return {options.inputs,     options.input,   index, grain_bytes_for(options.slice_size),
-            roots_of(manifest), manifest.mapping};
+    return {options.inputs,
+            options.input,
+            index,
+            grain_bytes_for(options.slice_size),
+            roots_of(manifest),
+            {manifest.mapping, &manifest.settings}};
 }
 
 Intake::Intake(const fs::path& index, const AddOptions& options, const Manifest& manifest)
