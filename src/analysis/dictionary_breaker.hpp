@@ -18,6 +18,7 @@ public:
 
 private:
     std::shared_ptr<UBreakIterator> iterator_;
+    std::vector<char16_t> units_;
     std::vector<const char*> ends_;
 };
 

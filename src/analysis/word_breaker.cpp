@@ -178,11 +178,15 @@ Word match(const Alphabet& alphabet, std::string_view text) {
     }
 }
 
-/// True if `text` is just letters, digits and connectors after a letter or digit, as nearly every piece is.
+/// True if `text` is one ideograph, or just letters, digits and connectors after a letter or digit, as nearly every
+/// piece is.
 bool is_plain_word(const Alphabet& alphabet, std::string_view text, Word& word) {
     CharacterCursor cursor(alphabet, text);
-    if (!cursor.on(alphanumerics)) return false;
-    cursor.skip({alphanumerics, Role::connector, extenders});
+    if (cursor.on(alphanumerics)) {
+        cursor.skip({alphanumerics, Role::connector, extenders});
+    } else if (cursor.on(Role::ideograph)) {
+        cursor.step();
+    }
     word = cursor.passed();
     return word.text.size() == text.size();
 }
@@ -234,15 +238,15 @@ Word WordBreaker::match_in_dictionary() {
     return word;
 }
 
+[[gnu::noinline]] Word WordBreaker::match_any() {
+    const Role first = alphabet_.read(rest_.data(), rest_.data() + rest_.size()).role;
+    if (dictionary_ != nullptr && southeast_asians.has(first)) return match_in_dictionary();
+    return rest_.size() > max_utf16_units ? match_in_long_text() : match(alphabet_, rest_);
+}
+
 bool WordBreaker::find(Word& word) {
     while (!rest_.empty()) {
-        const bool is_long = rest_.size() > max_utf16_units;
-        if (is_long || !is_plain_word(alphabet_, rest_, word)) {
-            const Role first = alphabet_.read(rest_.data(), rest_.data() + rest_.size()).role;
-            word = dictionary_ != nullptr && southeast_asians.has(first) ? match_in_dictionary()
-                   : is_long                                             ? match_in_long_text()
-                                                                         : match(alphabet_, rest_);
-        }
+        if (rest_.size() > max_utf16_units || !is_plain_word(alphabet_, rest_, word)) word = match_any();
         if (!word.text.empty()) {
             rest_.remove_prefix(word.text.size());
             return true;

@@ -30,6 +30,7 @@ public:
 
 private:
     [[nodiscard]] bool find(Word& word);
+    [[nodiscard]] Word match_any();
     [[nodiscard]] Word match_in_long_text();
     [[nodiscard]] Word match_in_dictionary();
 
