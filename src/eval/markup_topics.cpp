@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "eval/topic_forms.hpp"
-#include "input/formats/entities.hpp"
 #include "input/stream/ascii.hpp"
+#include "input/stream/entities.hpp"
 
 namespace mpindex {
 namespace {

@@ -4,6 +4,8 @@
 #include <span>
 #include <string_view>
 
+#include "input/stream/bad_input.hpp"
+
 namespace mpindex {
 
 /// Where a record stands. In a unit that continues a file, `record` and `line` count from the start of the unit.
@@ -18,13 +20,6 @@ struct Document {
     Place place;
     std::string_view id;                       ///< empty if the record has none: its id is then `source:record`
     std::span<const std::string_view> fields;  ///< valid UTF-8; no phrase runs from one into the next
-};
-
-/// Why a record, or a file as a whole, gave no document.
-struct SkipReason {
-    std::string_view name;  ///< a few fixed words by which skips are counted, such as "malformed record"
-    bool is_error = true;   ///< false for what is plainly no part of the collection, such as an image in a folder
-    bool may_skip = true;   ///< false if it is unknown how many records a skip would lose
 };
 
 /// Receives what a grain holds, in input order. The views last until the call returns.

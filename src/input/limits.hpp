@@ -10,8 +10,6 @@ inline constexpr std::uint64_t max_record_bytes = std::uint64_t{256} << 20;
 inline constexpr std::size_t max_id_bytes = 4096;
 /// Cells in a row, and keys or text values in a JSON record.
 inline constexpr std::size_t max_fields = 1'000'000;
-/// Archives and compressed files inside one another.
-inline constexpr unsigned max_container_depth = 8;
 /// Arrays inside one another in a text field.
 inline constexpr unsigned max_field_depth = 32;
 

@@ -8,6 +8,7 @@
 #include "input/dry_run.hpp"
 #include "input/limits.hpp"
 #include "input/reading.hpp"
+#include "input/stream/decompress.hpp"
 #include "input/stream/read_text.hpp"
 #include "input/writing.hpp"
 #include "support/files.hpp"

@@ -277,7 +277,7 @@ TEST_CASE("HTML gives the text that Gumbo finds, on every SIMD target", "[input]
 
 TEST_CASE("every named entity is decoded as Gumbo decodes it", "[input]") {
     std::string_view list =
-#include "input/formats/entity_names.inc"
+#include "input/stream/entity_names.inc"
         ;
     Strings wrong;
     std::size_t count = 0;

@@ -3,8 +3,8 @@
 #include <array>
 #include <bit>
 
-#include "input/formats/entities.hpp"
 #include "input/stream/ascii.hpp"
+#include "input/stream/entities.hpp"
 
 namespace mpindex {
 namespace {

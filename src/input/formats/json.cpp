@@ -56,11 +56,6 @@ std::string_view describe_json_error(simdjson::error_code error) {
 
 }  // namespace
 
-// Here so that simdjson.h is compiled once.
-bool is_valid_utf8(std::string_view text) {
-    return simdjson::validate_utf8(text.data(), text.size());
-}
-
 class JsonParser::Walker {
 public:
     explicit Walker(Mapper& mapper) : mapper_(mapper) {}

@@ -7,9 +7,9 @@
 
 #include "base/text.hpp"
 #include "input/formats/elements.hpp"
-#include "input/formats/entities.hpp"
 #include "input/limits.hpp"
 #include "input/stream/ascii.hpp"
+#include "input/stream/entities.hpp"
 
 namespace mpindex {
 namespace {

@@ -1,6 +1,6 @@
 #include "input/stream/byte_source.hpp"
 
-#include "input/skip.hpp"
+#include "input/stream/bad_input.hpp"
 
 namespace mpindex {
 namespace {

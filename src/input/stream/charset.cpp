@@ -1,5 +1,6 @@
 #include "input/stream/charset.hpp"
 
+#include <simdjson.h>
 #include <unicode/ucnv.h>
 #include <unicode/ucnv_cb.h>
 #include <unicode/utf8.h>
@@ -138,6 +139,10 @@ bool narrow_to_utf8(SourcePtr& source, const std::string& encoding) {
     if (!transcoder || !transcoder->is_wide()) return false;
     source = std::make_unique<TranscodingSource>(std::move(source), std::move(transcoder));
     return true;
+}
+
+bool is_valid_utf8(std::string_view text) {
+    return simdjson::validate_utf8(text.data(), text.size());
 }
 
 std::uint64_t append_repaired(std::string_view text, Bytes& out) {

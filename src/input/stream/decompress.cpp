@@ -12,8 +12,7 @@
 #include <optional>
 
 #include "base/text.hpp"
-#include "input/limits.hpp"
-#include "input/skip.hpp"
+#include "input/stream/bad_input.hpp"
 #include "input/stream/lzw.hpp"
 
 namespace mpindex {

@@ -7,6 +7,9 @@
 
 namespace mpindex {
 
+/// Archives and compressed files inside one another.
+inline constexpr unsigned max_container_depth = 8;
+
 /// `zlib`, `deflate` and `brotli` have no magic number, and occur only where a container names them.
 enum class Compression : std::uint8_t { none, gzip, zstd, xz, bzip2, compress, zlib, deflate, brotli };
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "input/skip.hpp"
+#include "input/stream/bad_input.hpp"
 
 namespace mpindex {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "input/skip.hpp"
+#include "input/stream/bad_input.hpp"
 #include "input/stream/byte_source.hpp"
 
 namespace mpindex {

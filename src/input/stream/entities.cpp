@@ -1,4 +1,4 @@
-#include "input/formats/entities.hpp"
+#include "input/stream/entities.hpp"
 
 #include <array>
 #include <charconv>
@@ -18,7 +18,7 @@ using EntityTable = std::unordered_map<std::string_view, std::string>;
 
 [[gnu::noinline]] EntityTable make_entity_table() {
     std::string_view list =
-#include "input/formats/entity_names.inc"
+#include "input/stream/entity_names.inc"
         ;
     EntityTable table;
     while (!list.empty()) {
