@@ -6,7 +6,7 @@
 #include <chrono>
 #include <fstream>
 
-#include "analysis/analyzer.hpp"
+#include "mpindex/analysis.hpp"
 #include "mpindex/index.hpp"
 #include "program.hpp"
 
