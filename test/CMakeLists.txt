@@ -11,6 +11,9 @@ target_link_libraries(test_support PUBLIC mpindex_base Catch2::Catch2)
 target_compile_definitions(test_support PRIVATE MPINDEX_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared"
     MPINDEX_PROGRAM="$<TARGET_FILE:mpindex>" MPINDEX_MPIRUN="${MPIEXEC_EXECUTABLE}"
     MPINDEX_FAULTY_IO="$<TARGET_FILE:faulty_io>" MPINDEX_SKIPPED_STATUS=${skipped_status})
+if(MPINDEX_SANITIZE)
+    target_compile_definitions(test_support PUBLIC MPINDEX_SANITIZED)
+endif()
 
 file(GLOB oracle_sources CONFIGURE_DEPENDS oracle/*.cpp)
 add_library(test_oracle STATIC ${oracle_sources})
@@ -64,7 +67,6 @@ mpindex_test(report test_oracle mpindex_report)
 add_dependencies(test_report mpindex)
 
 mpindex_test(cli test_oracle)
-target_compile_definitions(test_cli PRIVATE $<$<BOOL:${MPINDEX_SANITIZE}>:MPINDEX_SANITIZED>)
 add_dependencies(test_cli mpindex faulty_io)
 
 mpindex_test(export mpindex_export mpindex_update mpindex_search)
