@@ -24,6 +24,8 @@ struct AnalyzerSettings {
 /// How much of each occurrence an index keeps.
 enum class PostingsLevel : std::uint8_t { docs, freqs, positions };
 
+[[nodiscard]] std::string_view name_of(PostingsLevel level);
+
 /// What is fixed for the life of an index.
 struct IndexSettings {
     AnalyzerSettings analyzer;

@@ -62,20 +62,6 @@ Manifest read_manifest(const fs::path& index) {
                             fs::exists(index) ? "it has no manifest.json" : "it does not exist"));
 }
 
-void refuse_to_replace_index_file(const fs::path& output, const fs::path& index) {
-    boost::system::error_code absent;
-    const fs::path file = fs::weakly_canonical(fs::absolute(output), absent);
-    if (absent) return;
-    const fs::path folder = file.parent_path();
-    const bool is_record =
-        file.filename() == manifest_name || file.filename() == skipped_name || file.filename() == build_log_name;
-    const bool is_in_slice = folder.filename().string().starts_with("slice-");
-    if ((is_record && fs::equivalent(folder, index, absent)) ||
-        (is_in_slice && fs::equivalent(folder.parent_path(), index, absent))) {
-        throw UsageError(fmt::format("-o {} would replace a part of the index; name another file", output.string()));
-    }
-}
-
 std::string_view name_of(PostingsLevel level) {
     constexpr std::array names{"docs", "freqs", "positions"};
     return names[static_cast<std::size_t>(level)];

@@ -79,9 +79,4 @@ struct Manifest {
 /// For a writer that cannot carry `unknown_keys` of `index` over. Throws Error if there are any.
 void refuse_to_drop(const std::string& unknown_keys, const fs::path& index);
 
-/// Throws UsageError if writing `output` would replace, or pass for, one of the files of `index`.
-void refuse_to_replace_index_file(const fs::path& output, const fs::path& index);
-
-[[nodiscard]] std::string_view name_of(PostingsLevel level);
-
 }  // namespace mpindex

@@ -6,6 +6,7 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "index/count_names.hpp"
 #include "index/format.hpp"
 #include "index/manifest.hpp"
 #include "mpindex/error.hpp"
@@ -14,6 +15,7 @@ namespace mpindex {
 namespace {
 
 using Json = nlohmann::json;
+using CountsByWords = std::map<std::string, std::uint64_t>;
 
 /// Something that a later release wrote, and that this one would misread.
 struct LaterRelease : std::runtime_error {
@@ -97,6 +99,12 @@ struct ManifestWriter {
     static Json write(Checksum& checksum) { return fmt::format("{:016x}", checksum.value); }
     static Json write(Embedded& json) { return json.text.empty() ? Json() : Json::parse(json.text); }
 
+    static Json write(CountsByWords& counts) {
+        Json object = Json::object();
+        for (const auto& [words, count] : counts) object[std::string(stored_name_of(words))] = count;
+        return object;
+    }
+
     /// One string, to keep the manifest of a large index short.
     static Json write(SegmentInfo& segment) {
         return fmt::format("{} {} {:016x}", segment.bytes, segment.terms, segment.checksum);
@@ -132,6 +140,12 @@ struct ManifestReader {
     static void read(Json& json, Embedded& embedded) { embedded.text = std::exchange(json, {}).dump(); }
     static void read(Json& json, Checksum& checksum) {
         checksum.value = std::strtoull(take_text(json).c_str(), nullptr, 16);
+    }
+
+    static void read(Json& json, CountsByWords& counts) {
+        for (const auto& [name, count] : std::exchange(json, {}).get<CountsByWords>()) {
+            counts[std::string(words_for(name))] += count;
+        }
     }
 
     static void read(Json& json, SegmentInfo& segment) {

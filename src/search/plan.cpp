@@ -100,7 +100,7 @@ std::unique_ptr<Matcher> Plan::matcher(const PlanNode& node, std::size_t slice, 
     const QueryNode& query = *node.query;
     if (node.cost == 0) return nullptr;
     if (query.kind == QueryNode::Kind::words) return words_matcher(node, slice);
-    if (query.kind == QueryNode::Kind::prefix) {
+    if (query.kind == QueryNode::Kind::pattern) {
         return match_prefix(index_.slices()[slice], index_.settings().postings, query);
     }
 

@@ -80,15 +80,13 @@ std::unique_ptr<Matcher> match_prefix(const SliceReader& slice, PostingsLevel le
             for (const std::uint32_t document : postings.documents()) bits.insert(document);
         }
     };
-    const std::string& start = prefix.terms[0].text;
     for (const SegmentFile& segment : slice.segments()) {
-        TermCursor terms(segment, level);
-        for (bool more = terms.seek(start); more && terms.term().starts_with(start); more = terms.next()) {
-            insert_all(terms.info());
+        for (const std::string& start : prefix.pattern->starts()) {
+            TermCursor terms(segment, level);
+            for (bool more = terms.seek(start); more && terms.term().starts_with(start); more = terms.next()) {
+                if (prefix.pattern->matches(terms.term())) insert_all(terms.info());
+            }
         }
-    }
-    for (const QueryTerm& stem : std::span(prefix.terms).subspan(1)) {
-        if (const auto term = slice.find_term(stem.text)) insert_all(*term);
     }
     if (bits.words.empty()) return nullptr;
     return std::make_unique<SetMatcher<DocumentBits>>(std::move(bits), prefix.weight);

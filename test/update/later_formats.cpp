@@ -44,6 +44,15 @@ TEST_CASE("a manifest that this release would misread is refused, and left as it
     CHECK(manifest_of(index) == before);
 }
 
+TEST_CASE("the manifest counts skips under names, and not under their wording", "[formats]") {
+    const test::TempDir dir;
+    BuildOptions options;
+    options.duplicates = Duplicates::first;
+    const std::string index = test::build_corpus(dir, {{"a", "heron"}, {"a", "otter"}}, options);
+    CHECK(manifest_of(index)["slices"][0]["counts"]["skipped"].dump() == R"({"duplicate_id":1})");
+    CHECK(read_manifest(index).totals().skipped.at("duplicate id") == 1);
+}
+
 TEST_CASE("absent keys take their defaults, and a writer keeps unknown ones or stops", "[formats]") {
     const test::TempDir dir;
     const std::string index = test::build_corpus(dir, {{"a", "heron"}, {"b", "otter"}, {"c", "vole"}});
