@@ -8,7 +8,7 @@ if(NOT "$ENV{CONDA_PREFIX}" STREQUAL "" AND conda_prefix_place EQUAL 0)
 endif()
 
 include(${CMAKE_CURRENT_LIST_DIR}/FindLibraries.cmake)
-mpindex_find_mpi()
+mpindex_find_build_libraries()
 
 # The newest fmt keeps fmt::format in its light header, fmt/core.h, only on request.
 add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)

@@ -23,7 +23,7 @@ function(mpindex_separate_sources target)
     endforeach()
 endfunction()
 
-# What users link to. Each module joins one of the two, by whether it needs MPI.
+# What users link to. Each module joins one of the two, by whether it needs what only building does.
 add_library(library_search INTERFACE)
 add_library(library_mpi INTERFACE)
 set_target_properties(library_search PROPERTIES EXPORT_NAME search)
@@ -33,12 +33,16 @@ target_link_libraries(library_mpi INTERFACE library_search)
 add_library(mpindex::search ALIAS library_search)
 add_library(mpindex::mpindex ALIAS library_mpi)
 
-# mpindex_module(FOLDER LIBRARY...) makes the static library mpindex_FOLDER.
-function(mpindex_module name)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+# mpindex_module(FOLDER LIBRARY...) makes a static library, mpindex_ and the folder's own name, of the sources below
+# FOLDER that no earlier module has taken.
+function(mpindex_module folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     if(NOT sources)
         return()
     endif()
+    list(REMOVE_ITEM sources ${mpindex_taken_sources})
+    set(mpindex_taken_sources ${mpindex_taken_sources} ${sources} PARENT_SCOPE)
+    cmake_path(GET folder FILENAME name)
     set(target mpindex_${name})
     add_library(${target} STATIC ${sources})
     mpindex_separate_sources(${target})
@@ -48,7 +52,7 @@ function(mpindex_module name)
     set(part search)
     get_target_property(mpi_modules library_mpi INTERFACE_LINK_LIBRARIES)
     foreach(library IN LISTS ARGN)
-        if(library STREQUAL "MPI::MPI_CXX" OR library IN_LIST mpi_modules)
+        if(library IN_LIST mpindex_build_libraries OR library IN_LIST mpi_modules)
             set(part mpi)
         endif()
         if(library MATCHES "^nlohmann_json::")

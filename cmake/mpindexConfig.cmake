@@ -1,11 +1,11 @@
 # find_package(mpindex) gives mpindex::mpindex and mpindex::search.
-# find_package(mpindex COMPONENTS search) gives only the second, and needs no MPI.
+# find_package(mpindex COMPONENTS search) gives only the second, and needs no MPI, libarchive or Arrow.
 
 include(${CMAKE_CURRENT_LIST_DIR}/FindLibraries.cmake)
 
 set(mpindex_wanted search)
 if(NOT "${mpindex_FIND_COMPONENTS}" STREQUAL "search")
-    mpindex_find_mpi()
+    mpindex_find_build_libraries()
     list(APPEND mpindex_wanted mpi)
 endif()
 

@@ -1,9 +1,12 @@
-# One static library per folder. What each links to is the layering: nothing points back up.
+# One static library per folder. What each links to is the layering: nothing points back up, and
+# scripts/check-layers holds the includes to it.
 
 mpindex_module(base Boost::filesystem fmt::fmt ICU::uc PkgConfig::hwy PkgConfig::xxhash Threads::Threads)
 
-mpindex_module(input mpindex_base simdjson::simdjson ICU::uc LibArchive::LibArchive PkgConfig::brotlidec PkgConfig::isal
-    PkgConfig::lzma PkgConfig::zstd BZip2::BZip2 EXPAT::EXPAT Boost::serialization nlohmann_json::nlohmann_json)
+mpindex_module(input/stream mpindex_base simdjson::simdjson BZip2::BZip2 PkgConfig::brotlidec PkgConfig::isal
+    PkgConfig::lzma PkgConfig::zstd)
+mpindex_module(input mpindex_stream LibArchive::LibArchive EXPAT::EXPAT Boost::serialization
+    nlohmann_json::nlohmann_json)
 if(Parquet_FOUND)
     target_compile_definitions(mpindex_input PUBLIC MPINDEX_HAS_ARROW)
     target_link_libraries(mpindex_input PUBLIC Parquet::parquet_shared)
@@ -22,7 +25,7 @@ else()
     message(STATUS "Snowball (libstemmer) was not found: --stemmer will offer only none and porter")
 endif()
 
-mpindex_module(eval mpindex_input)
+mpindex_module(eval mpindex_stream)
 
 mpindex_module(codec mpindex_base PkgConfig::hwy)
 mpindex_module(index mpindex_codec nlohmann_json::nlohmann_json PkgConfig::lz4)

@@ -3,7 +3,7 @@ option(MPINDEX_FUZZ "Build the libFuzzer targets; test/fuzz/run sets the flags t
 # Declared in every build, so that clang-tidy knows how to read them.
 foreach(module analysis eval)
     add_library(fuzz_${module}_code OBJECT EXCLUDE_FROM_ALL ${module}_fuzzer.cpp)
-    target_link_libraries(fuzz_${module}_code PUBLIC mpindex_${module} mpindex_input)
+    target_link_libraries(fuzz_${module}_code PUBLIC mpindex_${module} mpindex_stream)
 endforeach()
 add_library(fuzz_input OBJECT EXCLUDE_FROM_ALL input_fuzzer.cpp ../input/reading.cpp)
 target_include_directories(fuzz_input PRIVATE ..)
@@ -14,7 +14,7 @@ endif()
 
 # One program for each parser. Each takes the extension of the file that it reads from its own name.
 add_custom_target(fuzzers)
-foreach(extension csv html json tar trec trecweb tsv warc zip)
+foreach(extension csv html json tar trec trecweb tsv warc xml Z zip)
     add_executable(fuzz_${extension})
     target_link_libraries(fuzz_${extension} PRIVATE fuzz_input)
     target_link_options(fuzz_${extension} PRIVATE -fsanitize=fuzzer)
