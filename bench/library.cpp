@@ -1,12 +1,14 @@
 // Does through the public library what mpindex does for the same arguments, but prints only the number of results.
 // It knows the options that the wide suite uses, and each of them takes a value.
 
-#include <fstream>
-
+#include "mpindex/analysis.hpp"
+#include "mpindex/batch.hpp"
 #include "mpindex/build.hpp"
 #include "mpindex/eval.hpp"
 #include "mpindex/export.hpp"
 #include "mpindex/index.hpp"
+#include "mpindex/lists.hpp"
+#include "mpindex/report.hpp"
 #include "program.hpp"
 
 namespace mpindex::bench {
@@ -19,13 +21,8 @@ struct Call {
 
     [[nodiscard]] const std::string& index() const { return operands.at(0); }
 
-    [[nodiscard]] Arguments lines_of(const std::string& option) const {
-        std::ifstream file(options.at(option));
-        if (!file) throw Error("cannot read " + options.at(option));
-        Arguments lines;
-        for (std::string line; std::getline(file, line);) lines.push_back(line);
-        return lines;
-    }
+    [[nodiscard]] Arguments lines_of(const std::string& option) const { return read_list(options.at(option)); }
+    [[nodiscard]] QueryFile queries() const { return {.path = options.at("--queries")}; }
 };
 
 std::uint64_t build(const Call& call) {
@@ -59,27 +56,31 @@ std::uint64_t verify(const Call& call) {
 std::uint64_t search(const Call& call) {
     const Index index(call.index());
     std::uint64_t hits = 0;
-    for (const Topic& topic : read_topics(call.options.at("--queries")).topics)
-        hits += index.search({topic.text}).size();
+    for_each_query(call.queries(), [&](const ListedQuery& query) { hits += index.search({query.text}).size(); });
     return hits;
 }
 
 std::uint64_t count(const Call& call) {
-    const Index index(call.index());
     std::uint64_t matches = 0;
-    for (const Topic& topic : read_topics(call.options.at("--queries")).topics) {
-        matches += index.count({topic.text}).documents;
-    }
+    count_queries(Index(call.index()), call.queries(), {},
+                  [&](const ListedQuery& /*query*/, const QueryCount& found) { matches += found.count.documents; });
     return matches;
 }
 
 std::uint64_t run(const Call& call) {
-    const Index index(call.index());
-    std::uint64_t hits = 0;
-    for (const Topic& topic : read_topics(call.operands.at(1)).topics) {
-        hits += index.search({topic.text, Syntax::plain}, {.k = 1000}).size();
-    }
-    return hits;
+    return write_run(Index(call.index()), call.operands.at(1), call.options.at("-o")).topics;
+}
+
+std::uint64_t analyze(const Call& call) {
+    std::uint64_t terms = 0;
+    Analyzer(make_analyzer_settings("standard"))
+        .for_each_token(read_text(call.operands.at(0)), [&](const auto&... /*token*/) { ++terms; });
+    return terms;
+}
+
+std::uint64_t report(const Call& call) {
+    write_report(call.index(), call.options.at("-o"));
+    return 1;
 }
 
 std::uint64_t eval(const Call& call) {
@@ -123,14 +124,15 @@ void call_library(const Arguments& arguments, const Communicator& ranks) {
     const std::map<std::string, std::uint64_t (*)(const Call&)> commands{
         {"build", build},   {"add", add},       {"delete", erase}, {"compact", compact}, {"merge", merge},
         {"verify", verify}, {"search", search}, {"count", count},  {"run", run},         {"postings", postings},
-        {"eval", eval},     {"terms", terms},   {"get", get},      {"stats", stats},     {"export", write_export}};
+        {"eval", eval},     {"terms", terms},   {"get", get},      {"stats", stats},     {"export", write_export},
+{"analyze", analyze}, {"report", report}};
     if (arguments.size() < 2 || !commands.contains(arguments[0])) {
         throw UsageError("usage: bench_library COMMAND ARGUMENT..., as for mpindex");
     }
     Call call{.ranks = ranks};
     for (std::size_t at = 1; at < arguments.size(); ++at) {
         const std::string& word = arguments[at];
-        if (word.starts_with('-')) {
+        if (word.starts_with('-') && word != "-") {
             call.options[word] = arguments.at(++at);
         } else {
             call.operands.push_back(word);

@@ -81,12 +81,12 @@ COMMANDS = {
     "terms": Row("terms @index"),
     "get": Row("get @stored --ids @ids"),
     "stats": Row("stats @index"),
+    "analyze": Row("analyze - < @quarter", "quarter"),
+    "report": Row("report @index -o OUT"),
     "verify": Row("verify @index", ranks=2),
     **{f"export-{form}": Row(f"export @index --to {form} -o OUT") for form in ("hadoop", "ciff", "pisa")},
 }
 PROGRAM_ONLY = {
-    "analyze": Row("analyze - < @quarter", "quarter"),
-    "report": Row("report @index -o OUT"),
     "search-prefix": Row("search @index s*"),
     "search-snippets": Row("search @stored --queries @queries --snippets"),
     "count-phrase": Row("count @index --queries @queries --phrase"),
