@@ -122,10 +122,10 @@ std::uint64_t write_export(const Call& call) {
 
 void call_library(const Arguments& arguments, const Communicator& ranks) {
     const std::map<std::string, std::uint64_t (*)(const Call&)> commands{
-        {"build", build},   {"add", add},       {"delete", erase}, {"compact", compact}, {"merge", merge},
-        {"verify", verify}, {"search", search}, {"count", count},  {"run", run},         {"postings", postings},
-        {"eval", eval},     {"terms", terms},   {"get", get},      {"stats", stats},     {"export", write_export},
-{"analyze", analyze}, {"report", report}};
+        {"build", build},     {"add", add},       {"delete", erase}, {"compact", compact}, {"merge", merge},
+        {"verify", verify},   {"search", search}, {"count", count},  {"run", run},         {"postings", postings},
+        {"eval", eval},       {"terms", terms},   {"get", get},      {"stats", stats},     {"export", write_export},
+        {"analyze", analyze}, {"report", report}};
     if (arguments.size() < 2 || !commands.contains(arguments[0])) {
         throw UsageError("usage: bench_library COMMAND ARGUMENT..., as for mpindex");
     }

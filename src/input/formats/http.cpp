@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-#include "input/formats/framer.hpp"
+#include "input/formats/faults.hpp"
 #include "input/limits.hpp"
 #include "input/stream/ascii.hpp"
 #include "input/stream/decompress.hpp"
