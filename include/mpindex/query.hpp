@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,10 +19,50 @@ enum class Syntax : std::uint8_t {
     phrase,  ///< one literal phrase
 };
 
-/// UTF-8 text, whose words pass through the analyzer of the index that is asked.
+/// What a clause means to its group. Scores are added in this order.
+enum class ClauseRole : std::uint8_t { required, optional, excluded };
+
+struct Query;
+
+/// A query as a tree, for a program that should not have to escape text or print weights. Its texts are UTF-8, and
+/// no character in them is an operator. It means what the same query means as text, under the same limits:
+///
+///     index.search(Clause::group({Clause::phrase("red fox").required(), Clause::term("den").weighted(0.5)}));
+struct Clause {
+    enum class Kind : std::uint8_t {
+        group,   ///< its required clauses; without any, one of the optional; without those, all but the excluded
+        words,   ///< any of the terms that the analyzer makes of the text
+        term,    ///< one term as indexed
+        phrase,  ///< the terms that the analyzer makes of the text, at most `distance` moves from that order
+        prefix,  ///< any term that starts with the folded text
+    };
+
+    Kind kind = Kind::group;
+    std::string text{};
+    std::uint32_t distance = 0;
+    std::vector<Clause> clauses{};  ///< a group without any matches nothing
+    ClauseRole role = ClauseRole::optional;
+    float weight = 1;
+
+    [[nodiscard]] static Clause group(std::vector<Clause> clauses);
+    [[nodiscard]] static Clause words(std::string text);
+    [[nodiscard]] static Clause term(std::string term);
+    [[nodiscard]] static Clause phrase(std::string text, std::uint32_t slop = 0);
+    [[nodiscard]] static Clause prefix(std::string start);
+
+    /// Each gives a changed copy.
+    [[nodiscard]] Clause required() const;
+    [[nodiscard]] Clause excluded() const;
+    [[nodiscard]] Clause weighted(float factor) const;
+
+    operator Query() const;  // NOLINT(google-explicit-constructor)
+};
+
+/// UTF-8 text, whose words pass through the analyzer of the index that is asked; or else a tree.
 struct Query {
-    std::string text;
+    std::string text{};
     Syntax syntax = Syntax::full;
+    std::optional<Clause> tree{};
 };
 
 inline constexpr std::size_t max_query_bytes = 1'000'000;
@@ -31,16 +72,17 @@ inline constexpr std::size_t max_query_depth = 50;
 inline constexpr std::uint32_t max_fuzzy_edits = 2;
 inline constexpr int max_pattern_steps = 100'000;  ///< of the program that RE2 makes of a regular expression
 
-/// A query that is malformed or over a limit. The message shows the place.
+/// A query that is malformed or over a limit. For text, the message shows the place.
 class QueryError : public UsageError {
 public:
     QueryError(std::string_view query, std::size_t offset, std::string_view cause);
+    explicit QueryError(std::string_view cause);
 
-    /// The byte of the query at which the fault lies.
+    /// The byte of the query at which the fault lies; 0 for a tree.
     [[nodiscard]] std::size_t offset() const { return offset_; }
 
 private:
-    std::size_t offset_;
+    std::size_t offset_ = 0;
 };
 
 }  // namespace mpindex

@@ -1,14 +1,14 @@
 #include <fmt/core.h>
 
-#include "analysis/analyzer.hpp"
 #include "base/output_file.hpp"
 #include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "cli/analyzer_arguments.hpp"
 #include "cli/commands.hpp"
-#include "index/manifest.hpp"
-#include "input/stream/charset.hpp"
-#include "input/stream/read_text.hpp"
+#include "mpindex/analysis.hpp"
 #include "mpindex/error.hpp"
+#include "mpindex/index.hpp"
+#include "mpindex/lists.hpp"
 
 namespace mpindex {
 namespace {
@@ -29,8 +29,9 @@ public:
         if (const std::string note = analysis_note(chosen); !note.empty()) fmt::print(stderr, "mpindex: {}\n", note);
         std::string text;
         for (const std::string& word : words_) text += word + ' ';
-        if (words_ == std::vector<std::string>{"-"}) text = read_text_file("-");
-        if (!is_valid_utf8(text)) throw Error("the text is not valid UTF-8; convert it first, for example with iconv");
+        if (words_ == std::vector<std::string>{"-"}) text = read_text("-");
+        if (valid_utf8_bytes(text) < text.size())
+            throw Error("the text is not valid UTF-8; convert it first, for example with iconv");
         OutputFile out;
         analyzer.for_each_token(text, [&](std::string_view term, std::uint32_t position, std::string_view /*word*/) {
             out.write(printable(term));
@@ -46,7 +47,7 @@ private:
             throw UsageError(
                 "an index has its own analyzer: give --index without --analyzer, --stemmer or --stopwords");
         }
-        return read_manifest(index_).settings.analyzer;
+        return Index(index_).settings().analyzer;
     }
 
     std::vector<std::string> words_;

@@ -1,10 +1,12 @@
 #include "cli/analyzer_arguments.hpp"
 
+#include "mpindex/analysis.hpp"
+
 namespace mpindex {
 
 void declare_analyzer(Arguments& arguments, std::string& analyzer, std::string& stemmer, std::string& stopwords) {
     arguments.add("--analyzer", analyzer, "How text becomes terms; english stems and drops stop words")
-        .one_of({"standard", "english", "whitespace", "simple"})
+        .one_of(analyzer_names())
         .by_default("standard");
     arguments.add("--stemmer", stemmer, "none, porter or a Snowball language")
         .named("NAME")

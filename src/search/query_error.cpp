@@ -28,4 +28,6 @@ std::string point_at(std::string_view query, std::size_t offset, std::string_vie
 QueryError::QueryError(std::string_view query, std::size_t offset, std::string_view cause)
     : UsageError(point_at(query, offset, cause)), offset_(offset) {}
 
+QueryError::QueryError(std::string_view cause) : UsageError(fmt::format("bad query: {}", cause)) {}
+
 }  // namespace mpindex

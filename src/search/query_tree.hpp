@@ -6,12 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "mpindex/query.hpp"
 #include "search/term_pattern.hpp"
 
 namespace mpindex {
-
-/// What a clause means to its group. Scores are added in this order.
-enum class ClauseRole : std::uint8_t { required, optional, excluded };
 
 struct QueryTerm {
     std::string text;

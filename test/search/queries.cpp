@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <catch2/catch.hpp>
+#include <cmath>
 
 #include "mpindex/build.hpp"
 #include "mpindex/index.hpp"
@@ -254,6 +255,46 @@ TEST_CASE("boosts, repeats, prefixes and distance count towards the score", "[qu
     CHECK(small.score("\"banana band\"") == Approx(small.score("banana band")));
     CHECK(small.score("\"banana band\"~5") == small.score("\"banana band\""));
     CHECK(small.score("\"band banana\"~5") < small.score("\"banana band\""));
+}
+
+TEST_CASE("a tree gives the hits and scores of the same query as text", "[query]") {
+    const SmallIndex small(animals);
+    const Clause fox = Clause::words("Foxes");
+    const Clause owl = Clause::term("owl");
+    const std::vector<std::pair<Clause, std::string>> cases{
+        {fox, "fox"},
+        {fox.excluded(), "NOT fox"},
+        {Clause::words("red -owl (red"), "red owl red"},
+        {Clause::group({fox.required(), owl.weighted(2.5)}), "+fox owl^2.5"},
+        {Clause::group({Clause::group({fox, owl.weighted(2)}).weighted(3), fox}), "(fox owl^2)^3 fox"},
+        {Clause::group({Clause::phrase("fox red", 1), Clause::prefix("BAN").weighted(2)}), "\"fox red\"~1 ban*^2"},
+        {Clause::group({Clause::words("the").required(), fox, owl.excluded()}), "+the fox -owl"},
+    };
+    for (const auto& [tree, text] : cases) {
+        CAPTURE(text);
+        CHECK_FALSE(small.index.search(tree).empty());
+        CHECK(small.index.search(tree) == small.index.search({text}));
+    }
+    CHECK(small.index.snippet(1, owl) == "red fox, red [owl]");
+    for (const Clause& nothing : {Clause::term("foxes"), Clause::term(""), Clause::group({})}) {
+        CHECK(small.matches(Clause::group({nothing.required(), fox})).empty());
+        CHECK(small.matches(Clause::group({nothing.excluded(), fox})) == "abc");
+    }
+}
+
+TEST_CASE("a tree is held to the limits of text", "[query]") {
+    const SmallIndex small(animals);
+    const Clause fox = Clause::term("fox");
+    Clause deep = fox;
+    for (std::size_t depth = 0; depth < max_query_depth; ++depth) deep = Clause::group({deep});
+    CHECK(small.matches(deep) == "abc");
+    for (const Query& bad :
+         std::vector<Query>{Clause::group({deep}), Clause::group(std::vector(max_query_terms + 1, fox)),
+                            Clause::words(repeated(" ", max_query_bytes + 1)), Clause::term("caf\xE9"), fox.weighted(0),
+                            fox.weighted(-1), fox.weighted(NAN), Clause::prefix("wi-f"), Clause{.text = "fox"},
+                            Query{.text = "owl", .tree = fox}}) {
+        CHECK_THROWS_AS(small.index.count(bad), QueryError);
+    }
 }
 
 TEST_CASE("a model or parameter that does not exist is refused", "[query]") {

@@ -1,0 +1,115 @@
+#include "search/query_clause.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "base/text.hpp"
+#include "base/utf8.hpp"
+
+namespace mpindex {
+namespace {
+
+class TreeReader {
+public:
+    explicit TreeReader(QueryBuilder& builder) : builder_(builder) {}
+
+    MaybeNode group(std::span<const Clause> clauses, std::size_t depth) {
+        QueryBuilder::check_depth(depth);
+        if (clauses.empty()) return QueryNode{};
+        QueryGroup all;
+        for (const Clause& clause : clauses) {
+            check(clause);
+            MaybeNode node = unweighted(clause, depth);
+            if (node && clause.weight != 1) QueryBuilder::boost(*node, clause.weight);
+            all.add(std::move(node), clause.role);
+        }
+        return all.finish();
+    }
+
+private:
+    void check(const Clause& clause) {
+        if ((bytes_ += clause.text.size()) > max_query_bytes) {
+            throw UsageError(fmt::format("a query can have at most {} bytes", with_commas(max_query_bytes)));
+        }
+        if (valid_utf8_bytes(clause.text) < clause.text.size()) {
+            throw UsageError("the text of a clause is not UTF-8; convert it first");
+        }
+        if (clause.kind == Clause::Kind::group ? !clause.text.empty() : !clause.clauses.empty()) {
+            throw UsageError("only a group can have clauses, and a group can have no text");
+        }
+    }
+
+    MaybeNode unweighted(const Clause& clause, std::size_t depth) {
+        switch (clause.kind) {
+            case Clause::Kind::group:
+                return group(clause.clauses, depth + 1);
+            case Clause::Kind::words:
+                return builder_.any_word(clause.text);
+            case Clause::Kind::term:
+                return builder_.term(clause.text);
+            case Clause::Kind::phrase:
+                return builder_.phrase(clause.text, clause.distance);
+            case Clause::Kind::prefix:
+                return builder_.prefix(clause.text);
+        }
+        throw UsageError("a clause is of no known kind");
+    }
+
+    QueryBuilder& builder_;
+    std::size_t bytes_ = 0;
+};
+
+template <class Value>
+Clause with_member(Clause clause, Value Clause::*member, Value value) {
+    clause.*member = std::move(value);
+    return clause;
+}
+
+}  // namespace
+
+MaybeNode build_tree(const Clause& root, QueryBuilder& builder) {
+    try {
+        return TreeReader(builder).group({&root, 1}, 0);
+    } catch (const UsageError& fault) {
+        throw QueryError(fault.what());
+    }
+}
+
+Clause Clause::group(std::vector<Clause> clauses) {
+    return {.clauses = std::move(clauses)};
+}
+
+Clause Clause::words(std::string text) {
+    return {Kind::words, std::move(text)};
+}
+
+Clause Clause::term(std::string term) {
+    return {Kind::term, std::move(term)};
+}
+
+Clause Clause::phrase(std::string text, std::uint32_t slop) {
+    return {Kind::phrase, std::move(text), slop};
+}
+
+Clause Clause::prefix(std::string start) {
+    return {Kind::prefix, std::move(start)};
+}
+
+Clause Clause::required() const {
+    return with_member(*this, &Clause::role, ClauseRole::required);
+}
+
+Clause Clause::excluded() const {
+    return with_member(*this, &Clause::role, ClauseRole::excluded);
+}
+
+Clause Clause::weighted(float factor) const {
+    return with_member(*this, &Clause::weight, weight * factor);
+}
+
+Clause::operator Query() const {
+    return {.tree = *this};
+}
+
+}  // namespace mpindex
