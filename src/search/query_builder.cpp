@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 
+#include "base/column_value.hpp"
+#include "base/content.hpp"
 #include "base/text.hpp"
 #include "index/format.hpp"
+#include "search/query_pattern.hpp"
 #include "search/query_word.hpp"
 
 namespace mpindex {
@@ -19,19 +21,19 @@ void check_limit(std::size_t count, std::size_t limit, std::string_view what) {
     if (count > limit) throw UsageError(fmt::format("a query can have at most {} {}", with_commas(limit), what));
 }
 
-QueryNode term_node(std::string_view term, float weight = 1) {
-    return {.kind = QueryNode::Kind::words, .terms = {{std::string(term)}}, .weight = weight};
+QueryNode term_node(QueryField field, std::string_view term, float weight = 1) {
+    return {.kind = QueryNode::Kind::words, .terms = {{std::string(term)}}, .weight = weight, .field = field};
 }
 
-MaybeNode every_term(std::span<const Token> tokens) {
+MaybeNode every_term(QueryField field, std::span<const Token> tokens) {
     QueryGroup group;
-    for (const Token& token : tokens) group.add(term_node(token.term), ClauseRole::required);
+    for (const Token& token : tokens) group.add(term_node(field, token.term), ClauseRole::required);
     return group.finish();
 }
 
-MaybeNode phrase_node(std::span<const Token> tokens, std::uint32_t slop) {
+MaybeNode phrase_node(QueryField field, std::span<const Token> tokens, std::uint32_t slop) {
     if (tokens.empty()) return std::nullopt;
-    QueryNode node{.kind = QueryNode::Kind::words, .slop = tokens.size() > 1 ? slop : 0};
+    QueryNode node{.kind = QueryNode::Kind::words, .slop = tokens.size() > 1 ? slop : 0, .field = field};
     for (const Token& token : tokens) {
         const std::uint32_t offset = token.position - tokens[0].position;
         // Any wider, and a match could reach over the gap between two fields.
@@ -42,6 +44,36 @@ MaybeNode phrase_node(std::span<const Token> tokens, std::uint32_t slop) {
         node.terms.push_back({token.term, offset});
     }
     return node;
+}
+
+/// `key` is the same for repeats of a pattern, and for nothing else.
+QueryNode pattern_node(QueryField field, std::string key, TermPattern pattern) {
+    return {.kind = QueryNode::Kind::pattern,
+            .terms = {{std::move(key)}},
+            .field = field,
+            .pattern = std::make_shared<const TermPattern>(std::move(pattern))};
+}
+
+template <class Visit>
+void for_each_given_term(std::string_view text, Visit visit) {
+    constexpr std::string_view spaces = " \t\n\v\f\r";
+    for (std::size_t at = text.find_first_not_of(spaces); at < text.size(); at = text.find_first_not_of(spaces, at)) {
+        const std::string_view term = text.substr(at, text.find_first_of(spaces, at) - at);
+        visit(term);
+        at += term.size();
+    }
+}
+
+Period values_of(const Field& field, std::string_view text) {
+    if (field.kind == FieldKind::date) {
+        if (const std::optional<Period> period = parse_date(text)) return *period;
+    } else if (const std::optional<std::int64_t> value = parse_column_number(text)) {
+        return {*value, *value};
+    }
+    throw UsageError(fmt::format("{} holds {}, and \"{:.80}\" is not one", field.name,
+                                 field.kind == FieldKind::date ? "dates such as 2024, 2024-06-01 or 2024-06-01T12:00Z"
+                                                               : "numbers of double precision, such as 3 or -0.5",
+                                 printable(text)));
 }
 
 }  // namespace
@@ -60,76 +92,123 @@ void QueryBuilder::boost(QueryNode& node, float factor) {
 }
 
 std::vector<Token> QueryBuilder::analyze(std::string_view text) {
-    std::vector<Token> tokens = analyzer_.analyze(text);
+    std::vector<Token> tokens;
+    if (pretokenized_) {
+        for_each_given_term(text, [&](std::string_view term) {
+            tokens.push_back({std::string(term), static_cast<std::uint32_t>(tokens.size())});
+        });
+    } else {
+        tokens = analyzer_.analyze(text);
+    }
     check_limit(terms_ += tokens.size(), max_query_terms, "words");
     return tokens;
 }
 
-MaybeNode QueryBuilder::term(std::string_view term) {
+MaybeNode QueryBuilder::term(QueryField field, std::string_view term) {
+    if (is_column(field)) return range(field, {std::string(term)}, {std::string(term)});
     check_limit(++terms_, max_query_terms, "words");
-    return term.empty() ? QueryNode{} : term_node(term);
+    if (term.empty()) return QueryNode{};
+    QueryNode node = term_node(field, term);
+    if (!is_text(field)) node.kind = QueryNode::Kind::keyword;
+    return node;
 }
 
-MaybeNode QueryBuilder::any_word(std::string_view text) {
+MaybeNode QueryBuilder::any_word(QueryField field, std::string_view text) {
+    if (!is_text(field)) return term(field, text);
     // Topics of learned weights repeat a few words thousands of times.
     std::map<std::string, float, std::less<>> repeats;
-    analyzer_.for_each_token(text, [&](std::string_view term, std::uint32_t, std::string_view) {
-        auto found = repeats.find(term);
+    const auto count = [&](std::string_view each, auto...) {
+        auto found = repeats.find(each);
         if (found == repeats.end()) {
             check_limit(++terms_, max_query_terms, "different words");
-            found = repeats.emplace(term, 0).first;
+            found = repeats.emplace(each, 0).first;
         }
         ++found->second;
-    });
+    };
+    if (pretokenized_) {
+        for_each_given_term(text, count);
+    } else {
+        analyzer_.for_each_token(text, count);
+    }
     QueryGroup group;
-    for (const auto& [term, weight] : repeats) group.add(term_node(term, weight));
+    for (const auto& [each, weight] : repeats) group.add(term_node(field, each, weight));
     return group.finish();
 }
 
-MaybeNode QueryBuilder::word(std::string_view text) {
+MaybeNode QueryBuilder::word(QueryField field, std::string_view text) {
+    if (!is_analysed(field)) return term(field, text);
     const std::vector<Token> tokens = analyze(text);
     QueryGroup group;
     for (const std::span<const Token> part : parts_of_word(tokens)) {
-        group.add(settings_.postings == PostingsLevel::positions ? phrase_node(part, 0) : every_term(part));
+        group.add(settings_.postings == PostingsLevel::positions ? phrase_node(field, part, 0)
+                                                                 : every_term(field, part));
     }
     return group.finish();
 }
 
-MaybeNode QueryBuilder::phrase(std::string_view text, std::uint32_t slop) {
-    return phrase_node(analyze(text), slop);
+MaybeNode QueryBuilder::phrase(QueryField field, std::string_view text, std::uint32_t slop) {
+    if (is_text(field)) return phrase_node(field, analyze(text), slop);
+    if (slop > 0)
+        throw UsageError(fmt::format("{} holds whole values, not words that could move", schema()[*field].name));
+    return term(field, text);
 }
 
-/// A prefix may be a stop word, or end in a mark that only the inside of a word keeps, as in `don'*` and `3.*`.
-bool QueryBuilder::can_start_a_word(const std::string& text, std::string_view folded) {
-    return std::ranges::any_of(std::array{text, text + 'x', text + '0'}, [&](const std::string& whole) {
-        const std::vector<Token> tokens = analyzer_.analyze(whole);
-        return tokens.size() == 1 &&
-               (tokens[0].term.starts_with(folded) || tokens[0].end - tokens[0].begin == whole.size());
-    });
-}
-
-MaybeNode QueryBuilder::prefix(const std::string& text) {
-    check_limit(++prefixes_, max_query_prefixes, "prefixes");
-    const std::string start = analyzer_.fold(text);
-    if (start.empty()) {
-        throw UsageError("the analyzer leaves nothing of this prefix; put letters or digits before the *");
+void QueryBuilder::count_pattern(QueryField field, std::size_t bytes) {
+    if (is_column(field)) {
+        throw UsageError(fmt::format("{0} is a {1} field, which takes a value or a range, as in {0}:[2020 TO 2024]",
+                                     schema()[*field].name, name_of(schema()[*field].kind)));
     }
-    if (!can_start_a_word(text, start)) {
+    check_limit(++patterns_, max_query_prefixes, "prefixes and other patterns");
+    check_limit(bytes, max_pattern_bytes, "bytes in one pattern");
+}
+
+MaybeNode QueryBuilder::wildcard(QueryField field, const std::vector<TermPattern::Part>& parts) {
+    const bool is_bare = std::ranges::all_of(parts, [](const TermPattern::Part& part) { return part.text.empty(); });
+    if (is_bare && parts.size() == 1 && parts[0].wildcard == '*' && is_column(field)) return range(field, {}, {});
+    if (is_bare && !field) {
         throw UsageError(
-            fmt::format("the analyzer does not keep this prefix as one word; write \"{:.80}\" in quotes and without "
-                        "the *, or put * after a single word",
-                        printable(text)));
+            "a wildcard needs text beside it, or a field as in title:*; write \\* for the character itself");
     }
-    QueryNode node{.kind = QueryNode::Kind::prefix, .terms = {{start}}};
-    TermPattern pattern = TermPattern::wildcard(std::array{TermPattern::Part{start, '*'}});
-    // A stem can be shorter than its word, and `collision*` must still find "collision".
-    std::vector<Token> tokens = analyzer_.analyze(text);
-    if (tokens.size() == 1 && tokens[0].begin == 0 && tokens[0].end == text.size() &&
-        !tokens[0].term.starts_with(start)) {
-        pattern.include(tokens[0].term);
-        node.terms.push_back({std::move(tokens[0].term)});
+    std::size_t bytes = 0;
+    std::string key;
+    for (const TermPattern::Part& part : parts) {
+        bytes += part.text.size() + (part.wildcard != 0 ? 1 : 0);
+        key += fmt::format("{}:{}{}", part.text.size(), part.text, part.wildcard);
     }
-    node.pattern = std::make_shared<const TermPattern>(std::move(pattern));
+    count_pattern(field, bytes);
+    return pattern_node(
+        field, std::move(key),
+        is_analysed(field) && !is_bare ? analysed_wildcard(analyzer_, parts) : TermPattern::wildcard(parts));
+}
+
+MaybeNode QueryBuilder::fuzzy(QueryField field, const std::string& word, std::uint32_t edits) {
+    count_pattern(field, word.size());
+    check_limit(edits, max_fuzzy_edits, "edits in a fuzzy word");
+    return pattern_node(field, fmt::format("~{}{}", edits, word),
+                        is_analysed(field) ? analysed_fuzzy(analyzer_, word, edits) : TermPattern::fuzzy(word, edits));
+}
+
+MaybeNode QueryBuilder::regex(QueryField field, const std::string& expression) {
+    count_pattern(field, expression.size());
+    const bool folded_terms = is_analysed(field) && analyzer_.fold("A") == "a";
+    return pattern_node(field, '/' + expression, TermPattern::regex(expression, folded_terms));
+}
+
+MaybeNode QueryBuilder::range(QueryField field, const RangeEnd& low, const RangeEnd& high) {
+    if (!is_column(field)) {
+        throw UsageError(fmt::format("a range or bound needs a number or date field; the index's fields are {}",
+                                     schema().describe()));
+    }
+    check_limit(++terms_, max_query_terms, "words");
+    QueryNode node{.kind = QueryNode::Kind::range, .field = field, .low = no_value + 1, .high = INT64_MAX};
+    if (low.value) {
+        const Period values = values_of(schema()[*field], *low.value);
+        node.low = low.included ? values.first : values.last + 1;
+    }
+    if (high.value) {
+        const Period values = values_of(schema()[*field], *high.value);
+        node.high = high.included ? values.last : values.first - 1;
+    }
     return node;
 }
 

@@ -14,13 +14,14 @@ class TreeReader {
 public:
     explicit TreeReader(QueryBuilder& builder) : builder_(builder) {}
 
-    MaybeNode group(std::span<const Clause> clauses, std::size_t depth) {
+    MaybeNode group(std::span<const Clause> clauses, QueryField field, std::size_t depth) {
         QueryBuilder::check_depth(depth);
         if (clauses.empty()) return QueryNode{};
         QueryGroup all;
         for (const Clause& clause : clauses) {
             check(clause);
-            MaybeNode node = unweighted(clause, depth);
+            MaybeNode node =
+                unweighted(clause, clause.field.empty() ? field : builder_.schema().number_of(clause.field), depth);
             if (node && clause.weight != 1) QueryBuilder::boost(*node, clause.weight);
             all.add(std::move(node), clause.role);
         }
@@ -40,18 +41,26 @@ private:
         }
     }
 
-    MaybeNode unweighted(const Clause& clause, std::size_t depth) {
+    MaybeNode unweighted(const Clause& clause, QueryField field, std::size_t depth) {
         switch (clause.kind) {
             case Clause::Kind::group:
-                return group(clause.clauses, depth + 1);
+                return group(clause.clauses, field, depth + 1);
             case Clause::Kind::words:
-                return builder_.any_word(clause.text);
+                return builder_.any_word(field, clause.text);
             case Clause::Kind::term:
-                return builder_.term(clause.text);
+                return builder_.term(field, clause.text);
             case Clause::Kind::phrase:
-                return builder_.phrase(clause.text, clause.distance);
+                return builder_.phrase(field, clause.text, clause.distance);
             case Clause::Kind::prefix:
-                return builder_.prefix(clause.text);
+                return builder_.wildcard(field, {{clause.text, '*'}});
+            case Clause::Kind::wildcard:
+                return builder_.wildcard(field, TermPattern::parts_of(clause.text));
+            case Clause::Kind::fuzzy:
+                return builder_.fuzzy(field, clause.text, clause.distance);
+            case Clause::Kind::regex:
+                return builder_.regex(field, clause.text);
+            case Clause::Kind::range:
+                return builder_.range(field, clause.low, clause.high);
         }
         throw UsageError("a clause is of no known kind");
     }
@@ -70,11 +79,15 @@ Clause with_member(Clause clause, Value Clause::*member, Value value) {
 
 MaybeNode build_tree(const Clause& root, QueryBuilder& builder) {
     try {
-        return TreeReader(builder).group({&root, 1}, 0);
+        return TreeReader(builder).group({&root, 1}, std::nullopt, 0);
     } catch (const UsageError& fault) {
         throw QueryError(fault.what());
     }
 }
+
+RangeEnd::RangeEnd(std::string text, bool is_included) : value(std::move(text)), included(is_included) {}
+
+RangeEnd::RangeEnd(double number, bool is_included) : RangeEnd(fmt::format("{}", number), is_included) {}
 
 Clause Clause::group(std::vector<Clause> clauses) {
     return {.clauses = std::move(clauses)};
@@ -94,6 +107,30 @@ Clause Clause::phrase(std::string text, std::uint32_t slop) {
 
 Clause Clause::prefix(std::string start) {
     return {Kind::prefix, std::move(start)};
+}
+
+Clause Clause::wildcard(std::string pattern) {
+    return {Kind::wildcard, std::move(pattern)};
+}
+
+Clause Clause::fuzzy(std::string word, std::uint32_t edits) {
+    return {Kind::fuzzy, std::move(word), edits};
+}
+
+Clause Clause::regex(std::string expression) {
+    return {Kind::regex, std::move(expression)};
+}
+
+Clause Clause::keyword(std::string field, std::string value) {
+    return {.kind = Kind::term, .text = std::move(value), .field = std::move(field)};
+}
+
+Clause Clause::range(std::string field, RangeEnd low, RangeEnd high) {
+    return {.kind = Kind::range, .field = std::move(field), .low = std::move(low), .high = std::move(high)};
+}
+
+Clause Clause::in(std::string name) const {
+    return with_member(*this, &Clause::field, std::move(name));
 }
 
 Clause Clause::required() const {

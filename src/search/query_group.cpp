@@ -50,7 +50,9 @@ MaybeNode QueryGroup::finish() {
                        : lost_optional_ && std::ranges::all_of(clauses_, is_excluded)) {
         return QueryNode{};
     }
-    const auto key = [](const QueryNode& node) { return std::tie(node.role, node.kind, node.terms, node.slop); };
+    const auto key = [](const QueryNode& node) {
+        return std::tie(node.role, node.kind, node.terms, node.slop, node.field, node.low, node.high);
+    };
     std::ranges::stable_sort(clauses_, {}, key);
     QueryNode group;
     for (QueryNode& clause : clauses_) {

@@ -16,12 +16,13 @@ namespace {
 /// OR parts sequences of clauses. Within one, as in Lucene, AND makes its neighbours required.
 class QueryParser {
 public:
-    QueryParser(std::string_view query, QueryBuilder& builder) : query_(query), builder_(builder), lexer_(query) {}
+    QueryParser(std::string_view query, QueryBuilder& builder)
+        : query_(query), builder_(builder), lexer_(query, builder.schema()) {}
 
     MaybeNode parse(Syntax syntax) {
         try {
-            if (syntax == Syntax::plain) return builder_.any_word(query_);
-            if (syntax == Syntax::phrase) return builder_.phrase(query_, 0);
+            if (syntax == Syntax::plain) return builder_.any_word(std::nullopt, query_);
+            if (syntax == Syntax::phrase) return builder_.phrase(std::nullopt, query_, 0);
             ahead_ = lexer_.next();
             MaybeNode tree = ahead_.kind == Kind::end ? std::nullopt : alternatives();
             if (ahead_.kind != Kind::end) fail_at_closing();
@@ -70,9 +71,12 @@ private:
     }
 
     MaybeNode operand() {
-        if (take(Kind::word)) return builder_.word(last_.text);
-        if (take(Kind::phrase)) return builder_.phrase(last_.text, last_.slop);
-        if (take(Kind::prefix)) return builder_.prefix(last_.text);
+        if (take(Kind::word)) return builder_.word(last_.field, last_.text);
+        if (take(Kind::phrase)) return builder_.phrase(last_.field, last_.text, last_.distance);
+        if (take(Kind::wildcard)) return builder_.wildcard(last_.field, TermPattern::parts_of(last_.text));
+        if (take(Kind::fuzzy)) return builder_.fuzzy(last_.field, last_.text, last_.distance);
+        if (take(Kind::regex)) return builder_.regex(last_.field, last_.text);
+        if (take(Kind::range)) return builder_.range(last_.field, last_.low, last_.high);
         if (take(Kind::open)) return bracketed();
         if (ahead_.kind == Kind::close && depth_ == 0) fail_at_closing();
         if (ahead_.kind == Kind::end || ahead_.kind == Kind::close) {
@@ -110,7 +114,7 @@ std::optional<QueryNode> parse_query(const Query& query, Analyzer& analyzer, con
     if (const std::size_t valid = valid_utf8_bytes(query.text); valid < query.text.size()) {
         throw QueryError(query.text, valid, "this is not UTF-8; convert the query first");
     }
-    QueryBuilder builder(analyzer, settings);
+    QueryBuilder builder(analyzer, settings, query.pretokenized);
     MaybeNode root =
         query.tree ? build_tree(*query.tree, builder) : QueryParser(query.text, builder).parse(query.syntax);
     if (root && matches_nothing(*root)) return std::nullopt;

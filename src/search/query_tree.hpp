@@ -11,6 +11,9 @@
 
 namespace mpindex {
 
+/// A field's number in the schema. Nothing stands for each text field that is searched.
+using QueryField = std::optional<std::uint32_t>;
+
 struct QueryTerm {
     std::string text;
     std::uint32_t offset = 0;  ///< in positions from the first term of its phrase
@@ -26,16 +29,15 @@ struct QueryNode {
         keyword,  ///< the one term, in a keyword field
         range,    ///< a value from `low` to `high`, in a number or date field
         group,    ///< its required clauses; without any, one of the optional; without those, every document
-        prefix = pattern,
     };
 
     Kind kind = Kind::group;
     ClauseRole role = ClauseRole::optional;
     std::vector<QueryTerm> terms;
     std::uint32_t slop = 0;
-    float weight = 1;                      ///< of all but a group: its boosts, summed over its repeats in the group
-    std::vector<QueryNode> clauses;        ///< a group without any matches nothing
-    std::optional<std::uint32_t> field{};  ///< its number in the schema; without one, each text field that is searched
+    float weight = 1;                ///< of all but a group: its boosts, summed over its repeats in the group
+    std::vector<QueryNode> clauses;  ///< a group without any matches nothing
+    QueryField field{};
     std::shared_ptr<const TermPattern> pattern{};
     std::int64_t low = 0;  ///< a column value above `no_value`; a range that ends before it matches nothing
     std::int64_t high = 0;

@@ -13,14 +13,26 @@ namespace {
 
 constexpr std::size_t snippet_bytes = 200;
 
+/// Lists the words, phrases and patterns that a query looks for in a text, leaving out excluded clauses.
+void list_sought(const QueryNode& node, const FieldText& text, std::vector<const QueryNode*>& sought) {
+    if (node.role == ClauseRole::excluded) return;
+    for (const QueryNode& clause : node.clauses) list_sought(clause, text, sought);
+    if (node.kind != QueryNode::Kind::group && (node.field ? node.field == text.field : text.searched)) {
+        sought.push_back(&node);
+    }
+}
+
 /// Rules out most terms of a text at a glance, by their first byte and size.
 class TermSieve {
 public:
     void admit(const QueryNode& node) {
-        for (const QueryNode& clause : node.clauses) admit(clause);
-        for (const QueryTerm& term : node.terms) {
-            sizes_[static_cast<unsigned char>(term.text[0])] |=
-                node.kind == QueryNode::Kind::prefix ? UINT64_MAX : std::uint64_t{1} << term.text.size() % 64;
+        if (!node.pattern) {
+            for (const QueryTerm& term : node.terms) sizes_of(term.text) |= std::uint64_t{1} << term.text.size() % 64;
+            return;
+        }
+        for (const std::string& start : node.pattern->starts()) {
+            if (start.empty()) sizes_.fill(UINT64_MAX);
+            sizes_of(start) = UINT64_MAX;
         }
     }
 
@@ -29,10 +41,12 @@ public:
     }
 
 private:
+    std::uint64_t& sizes_of(const std::string& term) { return sizes_[static_cast<unsigned char>(term[0])]; }
+
     std::array<std::uint64_t, 256> sizes_{};
 };
 
-/// Finds the tokens of a text that a query's words, phrases and prefixes match, leaving out excluded clauses.
+/// Finds the tokens of a text that words, phrases and patterns match.
 class TokenMarker {
 public:
     explicit TokenMarker(std::span<const Token> tokens) : tokens_(tokens) {
@@ -40,13 +54,9 @@ public:
     }
 
     void mark(const QueryNode& node) {
-        if (node.role == ClauseRole::excluded) return;
-        for (const QueryNode& clause : node.clauses) mark(clause);
-        if (node.kind == QueryNode::Kind::words) mark_words(node);
-        if (node.kind != QueryNode::Kind::prefix) return;
+        if (!node.pattern) return mark_words(node);
         for (const auto& [term, positions] : positions_) {
-            if (term.starts_with(node.terms[0].text) || term == node.terms.back().text)
-                marked_.insert(marked_.end(), positions.begin(), positions.end());
+            if (node.pattern->matches(term)) marked_.insert(marked_.end(), positions.begin(), positions.end());
         }
     }
 
@@ -82,10 +92,13 @@ struct Stretch {
     std::size_t end = 0;
 };
 
-/// From the first to the last of the marks that fit a snippet and have the most different terms, then the most marks.
-Stretch best_marks(std::span<const Token* const> marks) {
+/// The number of different terms, then of marks.
+using Merit = std::pair<std::size_t, std::size_t>;
+
+/// From the first to the last of the marks that fit a snippet and have the greatest merit.
+std::pair<Stretch, Merit> best_marks(std::span<const Token* const> marks) {
     Stretch best;
-    std::pair<std::size_t, std::size_t> best_merit;
+    Merit best_merit;
     std::unordered_map<std::string_view, std::size_t> inside;
     for (std::size_t first = 0, last = 0; last < marks.size(); ++last) {
         ++inside[marks[last]->term];
@@ -97,7 +110,7 @@ Stretch best_marks(std::span<const Token* const> marks) {
             best = {marks[first]->begin, marks[last]->end};
         }
     }
-    return best;
+    return {best, best_merit};
 }
 
 /// Adds text on both sides, up to the size of a snippet, without cutting a word.
@@ -121,12 +134,13 @@ void append_on_one_line(std::string& out, std::string_view text) {
     out += printable(line);
 }
 
-}  // namespace
-
-std::string make_snippet(std::string_view text, const std::optional<QueryNode>& query, Analyzer& analyzer,
-                         std::string_view open, std::string_view close) {
+std::pair<std::string, Merit> snippet_of_field(const FieldText& field, const std::optional<QueryNode>& query,
+                                               Analyzer& analyzer, std::string_view open, std::string_view close) {
+    const std::string_view text = field.text;
+    std::vector<const QueryNode*> sought;
+    if (query) list_sought(*query, field, sought);
     TermSieve sieve;
-    if (query) sieve.admit(*query);
+    for (const QueryNode* node : sought) sieve.admit(*node);
     std::vector<Stretch> words;
     std::vector<Token> tokens;
     analyzer.for_each_token(text, [&](std::string_view term, std::uint32_t position, std::string_view word) {
@@ -135,9 +149,10 @@ std::string make_snippet(std::string_view text, const std::optional<QueryNode>& 
         if (sieve.may_match(term)) tokens.push_back({std::string(term), position, begin, begin + word.size()});
     });
     TokenMarker marker(tokens);
-    if (query) marker.mark(*query);
+    for (const QueryNode* node : sought) marker.mark(*node);
     const std::vector<const Token*> marks = marker.take();
-    const Stretch shown = widen(best_marks(marks), text, words);
+    const auto [core, merit] = best_marks(marks);
+    const Stretch shown = widen(core, text, words);
 
     std::string snippet = shown.begin > 0 ? "... " : "";
     std::size_t done = shown.begin;
@@ -150,7 +165,23 @@ std::string make_snippet(std::string_view text, const std::optional<QueryNode>& 
         done = mark->end;
     }
     append_on_one_line(snippet, text.substr(done, shown.end - done));
-    return shown.end < text.size() ? snippet + " ..." : snippet;
+    return {shown.end < text.size() ? snippet + " ..." : snippet, merit};
+}
+
+}  // namespace
+
+std::string make_snippet(std::span<const FieldText> texts, const Schema& schema, const std::optional<QueryNode>& query,
+                         Analyzer& analyzer, std::string_view open, std::string_view close) {
+    std::string best;
+    std::optional<Merit> best_merit;
+    for (const FieldText& text : texts) {
+        if (text.text.empty()) continue;
+        const auto [snippet, merit] = snippet_of_field(text, query, analyzer, open, close);
+        if (best_merit && merit <= *best_merit) continue;
+        best_merit = merit;
+        best = schema.texts() > 1 ? printable(schema[text.field].name) + ": " + snippet : snippet;
+    }
+    return best;
 }
 
 }  // namespace mpindex

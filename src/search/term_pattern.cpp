@@ -53,6 +53,20 @@ char32_t take_code_point(std::string_view text, std::size_t& at) {
 
 }  // namespace
 
+std::vector<TermPattern::Part> TermPattern::parts_of(std::string_view text) {
+    std::vector<Part> parts;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (parts.empty() || parts.back().wildcard != 0) parts.emplace_back();
+        if (text[at] == '*' || text[at] == '?') {
+            parts.back().wildcard = text[at];
+        } else {
+            if (text[at] == '\\' && at + 1 < text.size()) ++at;
+            parts.back().text += text[at];
+        }
+    }
+    return parts;
+}
+
 TermPattern TermPattern::wildcard(std::span<const Part> parts) {
     if (parts.size() == 1 && parts[0].wildcard == '*') return {Kind::prefix, parts[0].text};
     std::string expression;

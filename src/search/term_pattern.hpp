@@ -23,6 +23,9 @@ public:
         char wildcard = 0;
     };
 
+    /// Cuts a text at its wildcards. A backslash makes the next character ordinary.
+    [[nodiscard]] static std::vector<Part> parts_of(std::string_view text);
+
     [[nodiscard]] static TermPattern wildcard(std::span<const Part> parts);
 
     /// An edit adds, drops or changes a character, or swaps two neighbours.

@@ -112,6 +112,22 @@ TEST_CASE("each part of the syntax matches what the manual says", "[query]") {
         {"don'* 3.* 北*", ""},
         {"o* AND f*", "bd"},
         {"bana\\*", ""},
+        {"F*X", "abc"},
+        {"b?n* *rth", "ad"},
+        {"b??d", "d"},
+        {"b?d ow?", ""},
+        {"ban*?", "d"},
+        {"fax~1", "abc"},
+        {"fax~0", ""},
+        {"nroth~1", "a"},
+        {"BANDANA~", "d"},
+        {"foxes~0", "abc"},
+        {"/f[aeo]x/ -/(OWL|x)+/", "ac"},
+        {"/ban/", ""},
+        {"contents:(north OR band)", "ad"},
+        {"contents:*", "abcd"},
+        {"red://fox?red~owl", "b"},
+        {"red\\:fox 12:30", ""},
         {"wi-fox", ""},
         {"wi-fi", "d"},
         {"fox-of-the-north", "a"},
@@ -134,6 +150,9 @@ TEST_CASE("each part of the syntax matches what the manual says", "[query]") {
         CHECK(small.matches({query}) == expected);
     }
     CHECK(small.matches({"-north AND \"(owl*", Syntax::plain}) == "abd");
+    CHECK(small.matches({.text = "foxes Red +owl", .pretokenized = true}) == "bd");
+    CHECK(small.matches({"foxes Red\tnorth (owl", Syntax::plain, true}) == "a");
+    CHECK(small.matches({"red fox", Syntax::phrase, true}) == "b");
     CHECK(small.matches({"red\" (fox", Syntax::phrase}) == "b");
     CHECK_FALSE(small.index.has_terms({"the (of)"}));
 }
@@ -177,23 +196,29 @@ TEST_CASE("a bad query is refused at its place", "[query]") {
         {"a AND AND b", 6, "not AND"},
         {"--a", 1, "not -"},
         {"a\\", 1, "backslash"},
-        {"*", 0, "only end a word"},
-        {"f*x", 1, "only end a word"},
+        {"*", 0, "needs text beside it"},
+        {"wi-f?x", 0, "as one word"},
+        {"?京", 0, "as one word"},
+        {"wi-fi~1", 0, "as one word"},
+        {"fox~3", 3, "at most 2 edits"},
+        {"fox~0.8", 3, "at most 2 edits"},
+        {"a~b", 1, "only end a word"},
+        {"f*x~1", 3, "cannot be fuzzy"},
+        {"a /f(x/", 2, "bad regular expression: missing )"},
+        {"/\\pL{999}/", 0, "at most 100,000 steps"},
+        {repeated("x*", 501), 0, "at most 1,000 bytes"},
+        {repeated("/x/ x~ ", 51), 350, "at most 100 prefixes and other patterns"},
         {"a time-sharing*", 2, "write \"time-sharing\" in quotes"},
         {"I/O*", 0, "as one word"},
         {"北京*", 0, "as one word"},
         {"the-fox*", 0, "as one word"},
         {"fox-to*", 0, "as one word"},
         {"wi-*", 0, "as one word"},
-        {"f?x", 1, "wildcard"},
-        {"fox~2", 3, "fuzzy"},
-        {"title:fox", 5, "one field"},
+        {"title:fox", 5, "its fields are contents"},
         {"[a TO b]", 0, "range"},
         {"\"page tab*\"", 9, "a phrase cannot hold"},
         {"\"red * owl\"", 5, "a phrase cannot hold"},
         {"\"f?x den\"", 2, "a phrase cannot hold"},
-        {"a /kern[ae]l/", 2, "regular expression"},
-        {"(/(a|b)\\/c/^2)", 1, "regular expression"},
         {"\"a b\"*", 5, "prefix"},
         {"\"a b\"~", 5, "whole number"},
         {"\"a b\"~99999999999", 5, "whole number"},
@@ -230,8 +255,8 @@ TEST_CASE("a bad query is refused at its place", "[query]") {
 
 TEST_CASE("any string of syntax is answered or refused as a bad query", "[query]") {
     const SmallIndex small(animals);
-    const std::array pieces{"fox", "red", "the", " ", " ", " AND ", " OR ", "NOT ", "+", "-",   "(",
-                            ")",   "\"",  "~",   "2", "^", "*",     "\\",   ":",    "é", "\xA9"};
+    const std::array pieces{"fox", "red", "the", " ", " ",  " AND ", " OR ", "NOT ", "+", "-", "(", ")",        "\"",
+                            "~",   "2",   "^",   "*", "\\", ":",     "é",    "\xA9", "?", "/", "[", "contents:"};
     test::Random random(0);
     for (int round = 0; round < 5000; ++round) {
         std::string query;
@@ -268,6 +293,8 @@ TEST_CASE("a tree gives the hits and scores of the same query as text", "[query]
         {Clause::group({fox.required(), owl.weighted(2.5)}), "+fox owl^2.5"},
         {Clause::group({Clause::group({fox, owl.weighted(2)}).weighted(3), fox}), "(fox owl^2)^3 fox"},
         {Clause::group({Clause::phrase("fox red", 1), Clause::prefix("BAN").weighted(2)}), "\"fox red\"~1 ban*^2"},
+        {Clause::group({Clause::wildcard("F?x"), Clause::fuzzy("ewl", 1), Clause::regex("b.*")}).in("contents"),
+         "f?x ewl~1 /b.*/"},
         {Clause::group({Clause::words("the").required(), fox, owl.excluded()}), "+the fox -owl"},
     };
     for (const auto& [tree, text] : cases) {
@@ -337,6 +364,7 @@ TEST_CASE("a snippet marks what matched, on one line without control characters"
     CHECK(small.index.snippet(0, {"\"red owl\" fo*"}, "<", ">") == "Red \\x1b[2J\\x9b<Foxes>, <red> <owl>");
     CHECK(small.index.snippet(1, {"red fox"}) ==
           "... " + repeated("löng ", 16) + "[red] [fox]" + repeated(" löng", 16) + " ...");
+    CHECK(small.index.snippet(0, {"*ed ewl~1 -/fox/"}) == "[Red] \\x1b[2J\\x9bFoxes, [red] [owl]");
     CHECK(small.index.snippet(1, {"owl"}) == "fox" + repeated(" löng", 32) + " ...");
     CHECK(small.index.snippet(2, {"NOT owl"}) == repeated("—", 66) + " ...");
 }

@@ -1,8 +1,11 @@
 #include <algorithm>
 #include <catch2/catch.hpp>
+#include <functional>
+#include <map>
 #include <regex>
 
 #include "mpindex/error.hpp"
+#include "random_corpus.hpp"
 #include "search/term_pattern.hpp"
 #include "support/random.hpp"
 
@@ -97,6 +100,44 @@ TEST_CASE("wildcards and expressions find the terms that std::regex does", "[pat
                                            [&](const std::string& term) { return std::regex_match(term, with_stem); });
     }
     CHECK(matches > 500);
+}
+
+TEST_CASE("patterns match the documents that a scan finds, over slices and deletions", "[pattern]") {
+    const test::RandomCorpus& corpus = test::shared_corpus();
+    std::map<int, std::vector<std::size_t>> documents_by_word;
+    for (std::size_t i = 0; i < corpus.documents.size(); ++i) {
+        for (const std::vector<int>& field : corpus.documents[i].fields) {
+            for (const int word : field) documents_by_word[word].push_back(i);
+        }
+    }
+    documents_by_word.erase(0);
+    const auto check = [&](const std::string& query, const std::function<bool(const std::string&)>& is_wanted) {
+        std::vector<bool> matches(corpus.documents.size());
+        for (const auto& [word, documents] : documents_by_word) {
+            if (!is_wanted(test::spell(word))) continue;
+            for (const std::size_t document : documents) matches[document] = true;
+        }
+        std::vector<std::string> live;
+        for (std::size_t i = 0; i < matches.size(); ++i) {
+            if (matches[i] && !corpus.documents[i].deleted) live.push_back(corpus.documents[i].id);
+        }
+        CAPTURE(query);
+        CHECK(corpus.whole.count({query}).documents == static_cast<std::uint64_t>(std::ranges::count(matches, true)));
+        CHECK((corpus.holed.count({query}, SIZE_MAX).ids == live));
+        CHECK_FALSE(live.empty());
+    };
+    test::Random random(0);
+    for (int round = 0; round < 5; ++round) {
+        const std::string word = test::spell(10 + static_cast<int>(random.below(30)));
+        const std::string end = word.substr(word.size() - 1);
+        const auto like = [](const std::string& expression) {
+            return [naive = std::regex(expression)](const std::string& term) { return std::regex_match(term, naive); };
+        };
+        check('*' + end, like(".*" + end));
+        check(word.substr(0, 1) + '?' + end + '*', like(word.substr(0, 1) + '.' + end + ".*"));
+        check('/' + word + "|.[12]+/", like(word + "|.[12]+"));
+        check(word + "~1", [&](const std::string& term) { return naive_edits(word, term) <= 1; });
+    }
 }
 
 TEST_CASE("a pattern scans no more of the dictionary than its literal start", "[pattern]") {
