@@ -4,6 +4,8 @@
 
 #include <memory>
 
+#include "mpindex/ranks.hpp"
+
 namespace mpindex {
 
 /// The ranks that share a job. A function that takes one must be called by all of them, and fails on all or on none.

@@ -13,7 +13,7 @@ namespace {
 void run_request(const Request& request, bool is_shared, const Communicator& ranks) {
     if (is_shared) return request.command->run(ranks);
     if (!ranks.is_master()) return;
-    if (request.command) return request.command->run(Communicator());
+    if (request.command) return request.command->run(this_process());
     write_file("-", request.text);
 }
 

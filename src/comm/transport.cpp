@@ -15,6 +15,11 @@ Communicator::~Communicator() {
     if (state_->handle != MPI_COMM_NULL) MPI_Comm_free(&state_->handle);
 }
 
+const Communicator& this_process() {
+    thread_local const Communicator alone;
+    return alone;
+}
+
 // A rank can be at most one phase ahead of another, so two sets of tags keep phases apart.
 Transport::Transport(const Communicator& ranks, std::uint64_t receive_bytes)
     : handle_(ranks.size() > 1 ? ranks.state().handle : MPI_COMM_NULL),

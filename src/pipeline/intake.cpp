@@ -10,7 +10,6 @@
 #include "input/files/file_names.hpp"
 #include "input/key_use.hpp"
 #include "pipeline/inverter.hpp"
-#include "pipeline/slice_marker.hpp"
 
 namespace mpindex {
 namespace {
@@ -91,7 +90,7 @@ std::optional<std::uint64_t> Intake::fingerprint() const {
 }
 
 void Intake::keep_finished_slices(Job& job, const std::map<std::string, std::string>& damage) {
-    const std::map<std::uint64_t, FinishedSlice> markers = read_markers(job.index);
+    const SliceMarkers& markers = job.folder().markers();
     if (markers.empty()) return;
     std::uint64_t documents = 0;
     Numbering before;
@@ -101,13 +100,13 @@ void Intake::keep_finished_slices(Job& job, const std::map<std::string, std::str
             const std::optional<std::uint64_t> wanted = fingerprint(part.begin);
             const auto marker = wanted ? markers.find(*wanted) : markers.end();
             if (marker == markers.end()) break;
-            const FinishedSlice& slice = marker->second;
+            const SliceMarker& slice = marker->second;
             if (!may_keep(slice.info.counts, options_)) break;
             if (damage.contains(slice.info.name())) break;
             slices_[part.begin] = slice.info;
             documents += slice.info.counts.documents;
-            part.begin = {part.begin.unit + slice.end.unit, slice.end.grain};
-            before = slice.after;
+            part.begin = {part.begin.unit + slice.units, slice.grains};
+            before = {slice.records, slice.lines};
         }
     }
     job.summary.slices_kept = slices_.size();
@@ -121,7 +120,9 @@ void Intake::keep_finished_slices(Job& job, const std::map<std::string, std::str
 void Intake::publish(const Job& job, FinishedSlice slice) {
     job.folder().publish_slice(staged_slice(job, slice.begin), slice.info);
     fs::remove(staged_slice(job, slice.begin));
-    if (const auto key = fingerprint(slice.begin)) write_marker(job.index, *key, slice);
+    if (const auto key = fingerprint(slice.begin)) {
+ job.folder().mark(*key, {slice.info, slice.end.unit - slice.begin.unit, slice.end.grain, slice.after.records, slice.after.lines});
+}
     slices_[slice.begin] = std::move(slice.info);
 }
 

@@ -8,11 +8,27 @@
 #include "base/hash.hpp"
 #include "base/host.hpp"
 #include "base/text.hpp"
+#include "base/wire.hpp"
 #include "comm/task_farm.hpp"
 #include "index/format.hpp"
 
 namespace mpindex {
+
+MPINDEX_SERIALIZE(RankLog, host, memory, peak_memory, cpu_seconds, text_bytes, parcel_bytes, bytes_sent, bytes_received,
+                  bytes_spilled, splits, flushes, segments, step_seconds, timeline)
+MPINDEX_SERIALIZE(JobSummary, unchanged, seconds, documents_added, documents_without_terms, skipped, tallies,
+                  documents_deleted, text_bytes, slices_kept, documents, slices, bytes, mapping)
+
 namespace {
+
+/// What the master tells all ranks at the start.
+struct JobSetup {
+    std::string staging;  ///< the name of the job's folder
+    std::string manifest;
+    std::map<std::string, std::uint32_t> ranks_by_host;
+};
+
+MPINDEX_SERIALIZE(JobSetup, staging, manifest, ranks_by_host)
 
 std::string commit_fingerprint(std::uint64_t fingerprint, std::string_view manifest) {
     return fmt::format("{:016x}{:016x}", fingerprint, hash_bytes(manifest));
@@ -21,7 +37,7 @@ std::string commit_fingerprint(std::uint64_t fingerprint, std::string_view manif
 }  // namespace
 
 Job::Job(std::string command, const fs::path& index_path, const JobOptions& job_options, const Communicator& job_ranks)
-    : index(index_path), options(job_options), ranks(job_ranks), cpu_seconds_before_(ProcessUsage::now().cpu_seconds) {
+    : index(index_path), options(job_options), ranks(job_ranks), meter({options.on_progress, options.stop}), cpu_seconds_before_(ProcessUsage::now().cpu_seconds) {
     log.command = std::move(command);
     if (index.empty() || index == "-") throw UsageError("an index is a folder; name one");
     if (options.partitions > max_ranges || (options.partitions > 0 && !std::has_single_bit(options.partitions))) {
@@ -40,6 +56,7 @@ void Job::start(const std::function<void()>& prepare) {
     const auto setup = from_wire<JobSetup>(consult(ranks, host_name, [&](const std::vector<std::string>& hosts) {
         timeline.enter(Activity::read);
         JobSetup result;
+        meter.check();
         prepare();
         result.staging = folder().staging().filename().string();
         result.manifest = to_text(manifest);
@@ -82,6 +99,18 @@ void Job::choose_scratch() {
 void Job::share_manifest() {
     const std::string text = on_master(ranks, [&] { return to_text(manifest); });
     if (!ranks.is_master()) manifest = parse_manifest(text, manifest_name);
+}
+
+void Job::share_tasks(std::string_view stage, std::uint64_t count, const std::function<std::string(std::uint64_t)>& work,
+                      const std::function<void(std::uint64_t, std::string)>& collect) {
+    const auto checked_work = [&](std::uint64_t task) {
+        meter.check();
+        return work(task);
+    };
+    mpindex::share_tasks(ranks, count, checked_work, [&](std::uint64_t task, std::string result) {
+        collect(task, std::move(result));
+        meter.report(stage, task + 1, count);
+    });
 }
 
 void Job::note(const std::string& text) const {
@@ -134,6 +163,7 @@ JobSummary Job::leave_unchanged(Leftovers leftovers) {
 
 JobSummary Job::commit(Leftovers leftovers, std::optional<std::uint64_t> fingerprint) {
     const auto report = [&] {
+        meter.check();
         if (ranks.is_master()) {
             timeline.enter(Activity::write);
             folder().stage_skipped(manifest);

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "pipeline/index_folder.hpp"
+#include "base/meter.hpp"
+#include "commit/index_folder.hpp"
+#include "mpindex/build.hpp"
 #include "pipeline/memory_plan.hpp"
 #include "pipeline/messages.hpp"
 #include "pipeline/timeline.hpp"
@@ -25,6 +27,10 @@ public:
 
     /// Gives every rank the master's `manifest`.
     void share_manifest();
+
+    /// The task farm's call, with progress and cancellation. `stage` is a literal.
+    void share_tasks(std::string_view stage, std::uint64_t count, const std::function<std::string(std::uint64_t)>& work,
+                     const std::function<void(std::uint64_t, std::string)>& collect);
 
     /// Commits the master's `manifest`, and returns its `summary` everywhere. A `fingerprint` of the inputs and options
     /// lets the same command see later that it has nothing to do.
@@ -52,6 +58,7 @@ public:
     fs::path staging;
     fs::path scratch;
     MemoryPlan memory;
+    Meter meter;
     Timeline timeline;
     RankLog counters;
 

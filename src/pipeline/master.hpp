@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 
+#include "mpindex/progress.hpp"
 #include "pipeline/schedule.hpp"
 
 namespace mpindex {

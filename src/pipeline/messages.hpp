@@ -5,13 +5,14 @@
 #include <compare>
 #include <variant>
 
-#include "index/build_log.hpp"
+#include "base/serializable.hpp"
 #include "index/manifest.hpp"
 #include "input/grain.hpp"
 #include "invert/parcel.hpp"
-#include "mpindex/build.hpp"
 
 namespace mpindex {
+
+MPINDEX_SERIALIZE(SegmentInfo, bytes, checksum, terms)
 
 /// The start of a grain of the input. Splits and slices are known by where they begin.
 struct Position {
@@ -142,47 +143,13 @@ struct ParcelLabel {
     std::uint32_t first_document = 0;
 };
 
-// Before and after the exchange.
-
-struct JobSetup {
-    std::string staging;  ///< the name of the job's folder
-    std::string manifest;
-    std::map<std::string, std::uint32_t> ranks_by_host;
-};
-
-/// What one task of the search for duplicates found.
-struct DuplicatesFound {
-    std::uint64_t count = 0;
-    std::map<std::uint64_t, std::vector<std::uint32_t>> losers;  ///< by slice
-    std::map<std::uint64_t, std::string> bitmaps;                ///< of more losers
-    std::pair<std::uint64_t, std::uint64_t> first_repeat{UINT64_MAX,
-                                                         0};  ///< a document's number, and the earlier one's
-};
-
-struct SegmentRewritten {
-    SegmentInfo info;
-    Counts counts;
-};
-
-using Message =
-    std::variant<Ready, SplitDone, SegmentDone, ParseUnits, ReadStream, LendRank, SplitNumbered, SliceClosed, AllDone,
-                 ForwardedGrain, ParcelLabel, JobSetup, DuplicatesFound, SegmentRewritten, RankLog, JobSummary>;
+using Message = std::variant<Ready, SplitDone, SegmentDone, ParseUnits, ReadStream, LendRank, SplitNumbered, SliceClosed,
+                             AllDone, ForwardedGrain, ParcelLabel>;
 
 /// Appends the message to its body, which is thus never copied.
 [[nodiscard]] Bytes encode(const Message& message, Bytes body = {});
 
 /// Leaves the body in `bytes`.
 [[nodiscard]] Message decode(Bytes& bytes);
-
-[[nodiscard]] inline std::string to_wire(const Message& message) {
-    return std::string(encode(message).view());
-}
-
-template <class T>
-[[nodiscard]] T from_wire(std::string_view text) {
-    Bytes bytes;
-    bytes.append(text);
-    return std::get<T>(decode(bytes));
-}
 
 }  // namespace mpindex

@@ -1,7 +1,5 @@
 #include "pipeline/pipeline.hpp"
 
-#include "pipeline/damage.hpp"
-#include "pipeline/slice_marker.hpp"
 #include "pipeline/worker.hpp"
 
 namespace mpindex {
@@ -21,11 +19,12 @@ public:
           disk_(exchange_) {}
 
     void run() {
+        const std::stop_callback cancel(options_.stop, [&] { exchange_.guard([] { throw Cancelled(); }); });
         if (intake_ != nullptr) exchange_.guard([&] { start_master(); });
         exchange_.run(
             [&](int from, Bytes bytes) {
                 Message message = decode(bytes);
-                std::visit([&](auto& each) { take(from, each, bytes); }, message);
+                std::visit([&](auto& each) { take(std::move(each), {from, bytes}); }, message);
             },
             [&] {
                 Worker(job_, options_, split_bytes_, exchange_, mail_, disk_).run();
@@ -64,37 +63,46 @@ private:
             });
     }
 
-    template <class T>
-    void take(int from, T& message, Bytes& body) {
-        if constexpr (std::is_same_v<T, Ready> || std::is_same_v<T, SegmentDone>) {
-            master_->take(message);
-        } else if constexpr (std::is_same_v<T, SplitDone>) {
-            master_->take(from, std::move(message));
-            Progress progress = master_->progress();
-            progress.seconds = job_.timeline.seconds();
-            progress.stage = "reading";
-            if (options_.on_progress) options_.on_progress(progress);
-        } else if constexpr (std::is_same_v<T, ParcelLabel>) {
-            collector_.take(message, body.view());
-        } else if constexpr (std::is_same_v<T, SliceClosed>) {
-            collector_.take(std::move(message));
-        } else if constexpr (std::is_same_v<T, LendRank>) {
-            bool is_late = false;
-            exchange_.update([&] {
-                is_late = mail_.ended_streams.contains(message.stream);
-                if (!is_late) mail_.helpers.push_back(message);
-            });
-            if (is_late) exchange_.send(0, encode(Ready{message.helper, message.stream}));
-        } else {
-            exchange_.update([&] {
-                if constexpr (std::is_same_v<T, ParseUnits>) mail_.units = std::move(message);
-                if constexpr (std::is_same_v<T, ReadStream>) mail_.stream = std::move(message);
-                if constexpr (std::is_same_v<T, SplitNumbered>) mail_.numbered.push_back(message);
-                if constexpr (std::is_same_v<T, AllDone>) mail_.all_done = true;
-                if constexpr (std::is_same_v<T, ForwardedGrain>)
-                    mail_.grains[message.position] = {message, std::move(body)};
-            });
-        }
+    // An overload for each message, so that a new one does not compile until it has its own.
+
+    struct Delivery {
+        int from;
+        Bytes& body;
+    };
+
+    void take(Ready ready, Delivery) { master_->take(ready); }
+    void take(SegmentDone segment, Delivery) { master_->take(segment); }
+    void take(SplitDone split, Delivery delivery) {
+        master_->take(delivery.from, std::move(split));
+        const Progress& read = job_.meter.progress = master_->progress();
+        job_.meter.report("reading", read.bytes_done, read.bytes_total);
+    }
+
+    void take(ParcelLabel label, Delivery delivery) { collector_.take(label, delivery.body.view()); }
+    void take(SliceClosed slice, Delivery) { collector_.take(std::move(slice)); }
+
+    void take(ParseUnits order, Delivery) {
+        exchange_.update([&] { mail_.units = std::move(order); });
+    }
+    void take(ReadStream order, Delivery) {
+        exchange_.update([&] { mail_.stream = std::move(order); });
+    }
+    void take(SplitNumbered numbered, Delivery) {
+        exchange_.update([&] { mail_.numbered.push_back(numbered); });
+    }
+    void take(AllDone, Delivery) {
+        exchange_.update([&] { mail_.all_done = true; });
+    }
+    void take(ForwardedGrain grain, Delivery delivery) {
+        exchange_.update([&] { mail_.grains[grain.position] = {grain, std::move(delivery.body)}; });
+    }
+    void take(LendRank lent, Delivery) {
+        bool is_late = false;
+        exchange_.update([&] {
+            is_late = mail_.ended_streams.contains(lent.stream);
+            if (!is_late) mail_.helpers.push_back(lent);
+        });
+        if (is_late) exchange_.send(0, encode(Ready{lent.helper, lent.stream}));
     }
 
     Job& job_;
@@ -111,8 +119,6 @@ private:
 }  // namespace
 
 void run_pipeline(Job& job, const AddOptions& options, Intake* intake) {
-    const auto damage = find_damage(job, job.index, [&] { return marked_slices(job.index); });
-    if (intake != nullptr) intake->keep_finished_slices(job, damage);
     Pipeline(job, options, intake).run();
 }
 

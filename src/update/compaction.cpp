@@ -4,6 +4,7 @@
 
 #include <boost/filesystem/operations.hpp>
 
+#include "base/wire.hpp"
 #include "comm/task_farm.hpp"
 #include "index/skipped_record.hpp"
 #include "invert/segment_rewriter.hpp"
@@ -44,6 +45,13 @@ struct RewriteTask {
     std::uint32_t range = 0;
     std::uint32_t ranges = 0;
 };
+
+struct SegmentRewritten {
+    SegmentInfo info;
+    Counts counts;
+};
+
+MPINDEX_SERIALIZE(SegmentRewritten, info, counts)
 
 fs::path losers_file(const Job& job, std::uint64_t slice) {
     return job.staging / fmt::format("losers-{}", slice);
@@ -141,6 +149,7 @@ public:
         if (sources_.empty() || task.group.first != open_group_) open(task.group);
         File file = File::create(staged_group(job_, task.group) / segment_name(task.range));
         const auto checkpoint = [&] {
+            job_.meter.check();
             if (!job_.memory.is_tight()) return;
             for (const SliceReader& reader : readers_) reader.release_pages();
         };
@@ -255,8 +264,8 @@ void compact_slices(Job& job, std::vector<SliceGroup> groups, const SliceBitmaps
         *first = std::exchange(merged, {});
         slices.erase(first + 1, slices.begin() + static_cast<std::ptrdiff_t>(task.group.end));
     };
-    share_tasks(
-        job.ranks, tasks.size() / sizeof(RewriteTask),
+    job.share_tasks(
+        "compacting", tasks.size() / sizeof(RewriteTask),
         [&](std::uint64_t number) { return to_wire(rewriter.run(task_at(number))); }, collect);
     const auto sync = [&] {
         rewriter.sync();

@@ -3,12 +3,23 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "comm/task_farm.hpp"
+#include "base/wire.hpp"
 #include "index/id_cursor.hpp"
 #include "update/id_lookup.hpp"
 
 namespace mpindex {
 namespace {
+
+/// What one task of the search found.
+struct DuplicatesFound {
+    std::uint64_t count = 0;
+    std::map<std::uint64_t, std::vector<std::uint32_t>> losers;  ///< by slice
+    SliceBitmaps bitmaps;                                        ///< of more losers
+    /// A document's number, and the earlier one's.
+    std::pair<std::uint64_t, std::uint64_t> first_repeat{UINT64_MAX, 0};
+};
+
+MPINDEX_SERIALIZE(DuplicatesFound, count, losers, bitmaps, first_repeat)
 
 /// Looks for repeated ids in one range of hashes.
 class DuplicateSearch {
@@ -40,11 +51,15 @@ private:
         }
     }
 
+    void checkpoint() const {
+        job_.meter.check();
+        if (!job_.memory.is_tight()) return;
+        for (const SegmentFile& segment : segments_) segment.release_pages();
+    }
+
     /// Takes the documents with one hash, in their order. Most hashes have one, whose id is never read.
     void meet(std::size_t slice, std::uint32_t document) {
-        if (++ids_read_ % 65536 == 0 && job_.memory.is_tight()) {
-            for (const SegmentFile& segment : segments_) segment.release_pages();
-        }
+        if (++ids_read_ % 65536 == 0) checkpoint();
         const SliceDocument met{static_cast<std::uint32_t>(slice), document};
         if (++met_ == 1) {
             first_ = met;
@@ -131,10 +146,6 @@ private:
 
 }  // namespace
 
-void mark_document(SliceBitmaps& bitmaps, const Manifest& manifest, std::uint64_t slice, std::uint32_t document) {
-    add_document(bitmaps[slice], document, manifest.slices[slice].counts.documents);
-}
-
 SliceBitmaps find_duplicates(Job& job, std::size_t first_new, Duplicates policy, const SliceOrigins& origins) {
     job.manifest.assign_bases(job.manifest.slices.empty() ? 0 : job.manifest.slices[0].base);
     job.share_manifest();
@@ -150,7 +161,7 @@ SliceBitmaps find_duplicates(Job& job, std::size_t first_new, Duplicates policy,
         job.timeline.enter(Activity::wait);
         return found;
     };
-    share_tasks(job.ranks, ranges, search, [&](std::uint64_t, const std::string& result) {
+    job.share_tasks("finding duplicates", ranges, search, [&](std::uint64_t, const std::string& result) {
         const auto found = from_wire<DuplicatesFound>(result);
         all.first_repeat = std::min(all.first_repeat, found.first_repeat);
         for (const auto& [slice, documents] : found.losers) {

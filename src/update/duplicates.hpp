@@ -1,13 +1,9 @@
 #pragma once
 
+#include "commit/deletions.hpp"
 #include "pipeline/job.hpp"
 
 namespace mpindex {
-
-/// A bit per document, by the number of its slice in the manifest.
-using SliceBitmaps = std::map<std::uint64_t, std::string>;
-
-void mark_document(SliceBitmaps& bitmaps, const Manifest& manifest, std::uint64_t slice, std::uint32_t document);
 
 /// What messages call the slices from each number on, where they come from several places.
 using SliceOrigins = std::map<std::uint64_t, std::string>;

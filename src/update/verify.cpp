@@ -1,13 +1,14 @@
+#include "base/meter.hpp"
 #include "comm/task_farm.hpp"
 #include "index/segment_check.hpp"
 #include "pipeline/job.hpp"
 
 namespace mpindex {
 
-JobSummary verify_index(const std::string& index, const Communicator& ranks) {
+JobSummary verify_index(const std::string& index, const Communicator& ranks, const Watch& watch) {
     JobSummary summary;
     run_together(ranks, [&] {
-        const Timeline clock;
+        Meter meter(watch);
         const auto read = [&] {
             const Manifest commit = read_manifest(index);
             if (const std::string fault = fault_in_skipped_list(index, commit); !fault.empty())
@@ -18,6 +19,7 @@ JobSummary verify_index(const std::string& index, const Communicator& ranks) {
         const auto tasks = manifest.segments();
         std::unique_ptr<SliceReader> reader;
         const auto check = [&](std::uint64_t task) {
+            meter.check();
             const auto [slice, range] = tasks[task];
             if (!reader || reader->info() != *slice)
                 reader = std::make_unique<SliceReader>(index, *slice, manifest.settings.postings);
@@ -31,9 +33,10 @@ JobSummary verify_index(const std::string& index, const Communicator& ranks) {
             const auto [slice, range] = tasks[task];
             if (range + 1 == slice->segments.size())
                 check_totals(index, *slice, manifest.settings, std::exchange(totals, {}));
+            meter.report("verifying", task + 1, tasks.size());
         });
         describe_index(manifest, summary);
-        summary.seconds = clock.seconds();
+        summary.seconds = meter.seconds();
     });
     return summary;
 }

@@ -3,7 +3,7 @@
 #include "index/index_reader.hpp"
 #include "mpindex/index.hpp"
 #include "oracle/naive_index.hpp"
-#include "pipeline/index_folder.hpp"
+#include "commit/index_folder.hpp"
 
 using namespace mpindex;
 using Catch::Contains;

@@ -1,4 +1,4 @@
-#include "pipeline/slice_marker.hpp"
+#include "commit/slice_marker.hpp"
 
 #include <fmt/core.h>
 
@@ -15,16 +15,15 @@ std::string marker_name(std::uint64_t fingerprint) {
 }
 
 // A marker is a checksum, a line of numbers and a manifest of the one slice.
-void write_marker(const fs::path& index, std::uint64_t fingerprint, const FinishedSlice& slice) {
+void write_marker(const fs::path& index, std::uint64_t fingerprint, const SliceMarker& marker) {
     Manifest manifest;
-    manifest.slices = {slice.info};
-    const std::string text = fmt::format("\n{} {} {} {} {}\n{}", fingerprint, slice.end.unit - slice.begin.unit,
-                                         slice.end.grain, slice.after.records, slice.after.lines, to_text(manifest));
+    manifest.slices = {marker.info};
+    const std::string text = fmt::format("\n{} {} {} {} {}\n{}", fingerprint, marker.units, marker.grains, marker.records, marker.lines, to_text(manifest));
     replace_file(index / resume_name / marker_name(fingerprint), std::to_string(hash_bytes(text)) + text);
 }
 
-std::map<std::uint64_t, FinishedSlice> read_markers(const fs::path& index) {
-    std::map<std::uint64_t, FinishedSlice> markers;
+SliceMarkers read_markers(const fs::path& index) {
+    SliceMarkers markers;
     if (!fs::is_directory(index / resume_name)) return markers;
     for (const fs::path& file : fs::directory_iterator(index / resume_name)) {
         if (file.extension() != marker_extension) continue;
@@ -34,11 +33,9 @@ std::map<std::uint64_t, FinishedSlice> read_markers(const fs::path& index) {
             text.substr(0, first_line) != std::to_string(hash_bytes(text.substr(first_line))))
             continue;
         std::uint64_t fingerprint = 0;
-        FinishedSlice slice;
-        std::istringstream(text.substr(first_line)) >> fingerprint >> slice.end.unit >> slice.end.grain >>
-            slice.after.records >> slice.after.lines;
-        slice.info = parse_manifest(text.substr(text.find('{')), file).slices.at(0);
-        markers.emplace(fingerprint, std::move(slice));
+        SliceMarker marker{parse_manifest(text.substr(text.find('{')), file).slices.at(0)};
+        std::istringstream(text.substr(first_line)) >> fingerprint >> marker.units >> marker.grains >> marker.records >> marker.lines;
+        markers.emplace(fingerprint, std::move(marker));
     }
     return markers;
 }

@@ -1,4 +1,4 @@
-#include "pipeline/index_folder.hpp"
+#include "commit/index_folder.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -15,7 +15,7 @@
 #include "base/text.hpp"
 #include "index/document_bitmap.hpp"
 #include "index/skipped_record.hpp"
-#include "pipeline/slice_marker.hpp"
+#include "mpindex/error.hpp"
 
 namespace mpindex {
 namespace {
@@ -75,6 +75,7 @@ IndexFolder::IndexFolder(fs::path path, Use use) : path_(std::move(path)), resum
         for (const fs::path& entry : entries_of(resume_)) {
             if (is_job_file(entry) && entry.extension() != marker_extension) fs::remove_all(entry);
         }
+        markers_ = read_markers(path_);
         std::random_device random;
         staging_ = resume_ / fmt::format("job-{:08x}{:08x}", random(), random());
         make_folder(staging_);
@@ -146,6 +147,11 @@ void IndexFolder::publish_slice(const fs::path& staged, const SliceInfo& slice) 
     sync_folder(path_);
 }
 
+void IndexFolder::mark(std::uint64_t fingerprint, const SliceMarker& marker) {
+    markers_[fingerprint] = marker;
+    write_marker(path_, fingerprint, marker);
+}
+
 void IndexFolder::set_deletions(SliceInfo& slice, std::string_view bitmap) {
     slice.deleted = count_documents(bitmap);
     slice.deletions_checksum = hash_bytes(bitmap);
@@ -159,15 +165,17 @@ void IndexFolder::spend(std::span<const SliceInfo> slices) {
 }
 
 std::vector<SliceInfo> IndexFolder::waiting_slices() const {
-    std::vector<SliceInfo> slices = marked_slices(path_);
-    std::erase_if(slices, [&](const SliceInfo& slice) { return spent_.contains(slice.name()); });
+    std::vector<SliceInfo> slices;
+    for (const auto& [fingerprint, marker] : markers_) {
+        if (!spent_.contains(marker.info.name())) slices.push_back(marker.info);
+    }
     return slices;
 }
 
 std::string IndexFolder::spent_markers() const {
     std::set<std::string> needed;
-    for (const auto& [fingerprint, slice] : read_markers(path_)) {
-        if (!spent_.contains(slice.info.name())) needed.insert(marker_name(fingerprint));
+    for (const auto& [fingerprint, marker] : markers_) {
+        if (!spent_.contains(marker.info.name())) needed.insert(marker_name(fingerprint));
     }
     std::string names;
     for (const fs::path& entry : entries_of(resume_)) {
@@ -177,11 +185,12 @@ std::string IndexFolder::spent_markers() const {
     return names;
 }
 
-void IndexFolder::remove_markers(std::string_view names) const {
+void IndexFolder::remove_markers(std::string_view names) {
+    const auto is_named = [&](const std::string& name) { return names.find(name) != std::string_view::npos; };
     for (const fs::path& entry : entries_of(resume_)) {
-        if (entry.extension() == marker_extension && names.find(entry.filename().string()) != std::string_view::npos)
-            fs::remove(entry);
+        if (entry.extension() == marker_extension && is_named(entry.filename().string())) fs::remove(entry);
     }
+    std::erase_if(markers_, [&](const auto& marker) { return is_named(marker_name(marker.first)); });
 }
 
 void IndexFolder::settle() {
@@ -244,7 +253,7 @@ void IndexFolder::remove_unused_slices() const {
         if (slice.deleted > 0) used.insert(folder / slice.deletions_name());
     };
     if (has_commit()) std::ranges::for_each(read_manifest(path_).slices, keep);
-    std::ranges::for_each(marked_slices(path_), keep);
+    for (const auto& [fingerprint, marker] : markers_) keep(marker.info);
     // A failed job may have met a manifest that is missing or out of date, and cannot tell what is of use.
     const auto is_waste = [&](const fs::path& path) {
         return !used.contains(path) && (has_succeeded_ || made_.contains(path));

@@ -1,4 +1,4 @@
-#include "pipeline/damage.hpp"
+#include "update/damage.hpp"
 
 #include "comm/task_farm.hpp"
 #include "index/index_reader.hpp"
@@ -27,7 +27,7 @@ std::map<std::string, std::string> find_damage(Job& job, const fs::path& folder,
         }
     };
     job.timeline.enter(Activity::read);
-    share_tasks(job.ranks, segments.size(), check, [&](std::uint64_t task, const std::string& fault) {
+    job.share_tasks("checking", segments.size(), check, [&](std::uint64_t task, const std::string& fault) {
         if (!fault.empty()) damage.emplace(segments[task].first->name(), fault);
     });
     job.timeline.enter(Activity::wait);

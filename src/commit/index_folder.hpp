@@ -3,7 +3,7 @@
 #include <optional>
 #include <set>
 
-#include "index/manifest.hpp"
+#include "commit/slice_marker.hpp"
 
 namespace mpindex {
 
@@ -22,6 +22,7 @@ public:
     /// what this job made.
     ~IndexFolder();
 
+    [[nodiscard]] const fs::path& path() const { return path_; }
     [[nodiscard]] bool has_commit() const;
     /// Whether a commit was made here whose manifest is gone.
     [[nodiscard]] bool has_lost_manifest() const;
@@ -29,6 +30,10 @@ public:
 
     /// Moves the synced files of a slice from a folder in staging to their place, where no reader looks yet.
     void publish_slice(const fs::path& staged, const SliceInfo& slice);
+
+    /// Marks a published slice, so that a later run with the same fingerprint can keep it.
+    void mark(std::uint64_t fingerprint, const SliceMarker& marker);
+    [[nodiscard]] const SliceMarkers& markers() const { return markers_; }
 
     /// Gives a slice of this folder a new bitmap of deleted documents.
     void set_deletions(SliceInfo& slice, std::string_view bitmap);
@@ -53,7 +58,7 @@ private:
     void lock();
     void complete_commit();
     [[nodiscard]] std::string spent_markers() const;
-    void remove_markers(std::string_view names) const;
+    void remove_markers(std::string_view names);
     void remove_unused_slices() const;
     void release() noexcept;
 
@@ -62,6 +67,7 @@ private:
     fs::path staging_;
     bool created_ = false;
     bool has_succeeded_ = false;
+    SliceMarkers markers_;
     std::set<fs::path> made_;      // folders of slices, and bitmaps of deleted documents
     std::set<std::string> spent_;  // names of slices
     std::optional<File> lock_;

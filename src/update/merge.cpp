@@ -1,0 +1,98 @@
+#include <fmt/core.h>
+
+#include <boost/filesystem/operations.hpp>
+#include <filesystem>
+
+#include "index/index_reader.hpp"
+#include "index/skipped_record.hpp"
+#include "mpindex/analysis.hpp"
+#include "update/compaction.hpp"
+#include "update/damage.hpp"
+#include "update/steps.hpp"
+
+namespace mpindex {
+namespace {
+
+/// Gives the job's folder the slices of another index, by hard links where the file system allows.
+void adopt_slices(Job& job, const fs::path& source, const Manifest& manifest) {
+    for (const SliceInfo& slice : manifest.slices) {
+        job.meter.check();
+        const fs::path staged = job.folder().staging() / "adopted";
+        make_folder(staged);
+        std::vector<std::string> names;
+        for (std::uint32_t range = 0; range < slice.segments.size(); ++range) names.push_back(segment_name(range));
+        if (slice.deleted > 0) names.push_back(slice.deletions_name());
+        for (const std::string& name : names) {
+            boost::system::error_code cannot_link;
+            fs::create_hard_link(source / slice.name() / name, staged / name, cannot_link);
+            if (!cannot_link) continue;
+            // Boost 1.74 cannot copy from one file system to another.
+            std::filesystem::copy_file((source / slice.name() / name).native(), (staged / name).native());
+            File::open(staged / name).sync();
+        }
+        job.folder().publish_slice(staged, slice);
+        fs::remove_all(staged);
+        job.manifest.slices.push_back(slice);
+    }
+    job.manifest.inputs.insert(job.manifest.inputs.end(), manifest.inputs.begin(), manifest.inputs.end());
+}
+
+/// The option in which two indexes differ so that they cannot be joined; empty if there is none.
+std::string difference_between(const IndexSettings& one, const IndexSettings& other) {
+    if (one.postings != other.postings) return "--postings";
+    if (one.store != other.store) return "--store";
+    return merged_analysis(one.analyzer, other.analyzer) ? "" : analysis_difference(one.analyzer, other.analyzer);
+}
+
+/// Gives the job's manifest the settings and the mapping of an index that joins the sources.
+void merge_settings(Job& job, const std::vector<std::string>& sources) {
+    const Manifest first = read_manifest(sources[0]);
+    IndexSettings& settings = job.manifest.settings = first.settings;
+    job.manifest.mapping = first.mapping;
+    std::string drift;
+    for (const std::string& source : sources) {
+        const Manifest other = read_manifest(source);
+        refuse_to_drop(other.unknown_keys, source);
+        if (const std::string option = difference_between(settings, other.settings); !option.empty()) {
+            throw Error(
+                fmt::format("{} and {} differ in {}; build both with the same settings", sources[0], source, option));
+        }
+        if (drift.empty() && other.settings.analyzer != settings.analyzer) {
+            drift = fmt::format("{} and {} differ in {}, so a few words may have other terms in each", sources[0],
+                                source, analysis_difference(settings.analyzer, other.settings.analyzer));
+        }
+        settings.analyzer = merged_analysis(settings.analyzer, other.settings.analyzer).value_or(settings.analyzer);
+    }
+    if (!drift.empty()) job.note(drift);
+}
+
+}  // namespace
+
+JobSummary merge_indexes(const std::vector<std::string>& sources, const std::string& index, const MergeOptions& options,
+                         const Communicator& ranks) {
+    return run_job("merge", index, options, ranks, [&](Job& job) {
+        SliceOrigins origins;
+        job.start([&] {
+            if (sources.empty()) throw UsageError("name the indexes to merge");
+            open_new_folder(job, options.overwrite);
+            if (job.folder().has_commit() && !options.overwrite) refuse_to_replace(job, "");
+            merge_settings(job, sources);
+            for (const std::string& source : sources) {
+                const IndexReader reader(source);
+                origins[job.manifest.slices.size()] = source;
+                adopt_slices(job, source, reader.manifest());
+            }
+        });
+        for (const std::string& source : sources) {
+            const auto damage = find_damage(job, source, [&] { return read_manifest(source).slices; });
+            if (!damage.empty()) throw CorruptFile(damage.begin()->second);
+        }
+        const SliceBitmaps losers = find_duplicates(job, 0, options.duplicates, origins);
+        for (const auto& [slice, bitmap] : losers)
+            job.summary.skipped[std::string(duplicate_reason)] += count_documents(bitmap);
+        compact_slices(job, ranks.is_master() ? plan_purge(job) : std::vector<SliceGroup>(), losers);
+        return job.commit(Job::Leftovers::discard);
+    });
+}
+
+}  // namespace mpindex
