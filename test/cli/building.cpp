@@ -6,6 +6,7 @@
 #include "index/build_log.hpp"
 #include "oracle/naive_index.hpp"
 #include "support/program.hpp"
+#include "support/skip.hpp"
 
 using namespace mpindex;
 using Catch::Contains;
@@ -186,8 +187,16 @@ TEST_CASE("updates give the same bytes at any rank count", "[cli]") {
     CHECK(test::index_files(dir.path() / "0-merged") == test::index_files(dir.path() / "3-merged"));
 }
 
-#ifndef MPINDEX_SANITIZED
 namespace {
+
+bool can_measure_memory() {
+#ifdef MPINDEX_SANITIZED
+    test::skip("a sanitizer's own memory would pass the ceiling");
+    return false;
+#else
+    return true;
+#endif
+}
 
 std::string distinct_words(std::uint64_t count) {
     std::string lines;
@@ -205,7 +214,8 @@ constexpr const char* tight_memory = "128M";  // Arrow's libraries take 30 MB of
 constexpr const char* tight_memory = "96M";
 #endif
 
-TEST_CASE("a rank stays within its memory", "[cli]") {
+TEST_CASE("a rank stays within its memory", "[cli][optional]") {
+    if (!can_measure_memory()) return;
     const test::TempDir dir;
     const std::string input = dir.write("words", distinct_words(2000000)).string();
     const std::string index = (dir.path() / "index").string();
@@ -227,7 +237,8 @@ TEST_CASE("a rank stays within its memory", "[cli]") {
     CHECK(checked_log().ranks.size() == 2);
 }
 
-TEST_CASE("a record that does not fit is refused with a budget that works", "[cli]") {
+TEST_CASE("a record that does not fit is refused with a budget that works", "[cli][optional]") {
+    if (!can_measure_memory()) return;
     const test::TempDir dir;
     const std::string index = (dir.path() / "index").string();
     const std::string document = dir.write("one.txt", distinct_words(700000)).string();
@@ -237,4 +248,19 @@ TEST_CASE("a record that does not fit is refused with a budget that works", "[cl
     const std::string advised = error.substr(error.rfind(' ') + 1);
     output_of({"build", document, "-o", index + "-one", "--memory", advised.substr(0, advised.size() - 1)});
 }
-#endif
+
+TEST_CASE("the budget advised for an ordinary text is near the least that works", "[cli][optional]") {
+    if (!can_measure_memory()) return;
+    const test::TempDir dir;
+    std::string text;
+    for (std::uint64_t word = 0; text.size() < 12000000; ++word) text += fmt::format("heron{} ", word * word % 9973);
+    const std::string document = dir.write("one.txt", text).string();
+    const auto build = [&](const std::string& memory) {
+        return test::run_mpindex({"build", document, "-o", (dir.path() / memory).string(), "--memory", memory});
+    };
+    const std::string error = build(tight_memory).err;
+    REQUIRE_THAT(error, Contains("run again with --memory "));
+    const int advised = std::stoi(error.substr(error.rfind(' ')));
+    CHECK(build(fmt::format("{}M", advised)).status == 0);
+    CHECK(build(fmt::format("{}M", advised * 3 / 4)).status == 1);
+}
