@@ -47,12 +47,13 @@ TEST_CASE("an index has the same bytes whatever the ranks, inverters, memory and
     const test::Corpus packed = test::random_corpus(random, 2500, "b");
     REQUIRE(test::Process({"gzip", dir.write("in/b.jsonl", test::to_jsonl(packed)).string()}).wait().status == 0);
     corpus.insert(corpus.end(), packed.begin(), packed.end());
-    std::string unnamed;
+    std::string unnamed = "text\n";
     for (int line = 1; line <= 5000; ++line) {
-        corpus.push_back({fmt::format("c.jsonl:{}", line), fmt::format("heron {}", line)});
-        unnamed += fmt::format("{{\"text\":\"{}\"}}\n", corpus.back().text);
+        corpus.push_back({fmt::format("c.csv:{}", line), fmt::format("heron {}", line)});
+        unnamed += corpus.back().text + '\n';
     }
-    dir.write("in/c.jsonl", unnamed + "{\"id\":\"a7\",\"text\":\"again\"}\n{\"text\":\n");
+    dir.write("in/c.csv", unnamed + "two,cells\n");
+    dir.write("in/d.jsonl", record("a7", "again"));
 
     const auto build = [&](test::Words options, const test::Launch& launch) {
         const fs::path index = dir.path() / "index";
@@ -65,7 +66,7 @@ TEST_CASE("an index has the same bytes whatever the ranks, inverters, memory and
     const auto files = build({}, {});
     test::check_against_naive_index(dir.path() / "index", corpus);
     CHECK_THAT(read_file(dir.path() / "index/skipped.tsv"),
-               Contains("c.jsonl\trecord 5001\t") && Contains("c.jsonl\tline 5002\t"));
+               Contains("d.jsonl\trecord 1\t") && Contains("c.csv\tline 5002\t"));
     CHECK(build({}, {2}) == files);
     CHECK(build({"--inverters", "2"}, {3}) == files);
     CHECK(build({}, {8}) == files);

@@ -54,7 +54,7 @@ TEST_CASE("a build that is killed at any moment resumes, on other ranks, to the 
         test::Process({"gzip", dir.write("in/b.jsonl", test::to_jsonl(test::random_corpus(text, 6000, "b"))).string()})
             .wait()
             .status == 0);
-    dir.write("in/c.jsonl", "{\"id\":\"a5\",\"text\":\"again\"}\n");
+    dir.write("in/c.jsonl", "{\"id\":\"a5\",\"contents\":\"again\"}\n");
     const fs::path index = dir.path() / "index";
     const test::Words build{
         "build", (dir.path() / "in").string(), "-o", index.string(), "--slice-size", "200K", "--duplicates", "last"};
