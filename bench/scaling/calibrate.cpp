@@ -1,12 +1,12 @@
 #include <cmath>
 #include <thread>
 
-#include "analysis/analyzer.hpp"
 #include "base/host.hpp"
 #include "comm/exchange.hpp"
 #include "comm/task_farm.hpp"
 #include "invert/segment_builder.hpp"
 #include "invert/split_inverter.hpp"
+#include "mpindex/analysis.hpp"
 #include "pipeline/intake.hpp"
 #include "scaling/costs.hpp"
 #include "study.hpp"

@@ -81,14 +81,18 @@ struct JobSummary {
 };
 
 /// Builds the index, or resumes building it.
-JobSummary build_index(const std::string& index, const BuildOptions& options, const Communicator& ranks = this_process());
+JobSummary build_index(const std::string& index, const BuildOptions& options,
+                       const Communicator& ranks = this_process());
 
-JobSummary add_documents(const std::string& index, const AddOptions& options, const Communicator& ranks = this_process());
+JobSummary add_documents(const std::string& index, const AddOptions& options,
+                         const Communicator& ranks = this_process());
 
 /// Deletes nothing unless every id is in the index, or `ignore_missing` is set. One process calls it.
-JobSummary delete_documents(const std::string& index, const std::vector<std::string>& ids, bool ignore_missing = false, const Watch& watch = {});
+JobSummary delete_documents(const std::string& index, const std::vector<std::string>& ids, bool ignore_missing = false,
+                            const Watch& watch = {});
 
-JobSummary compact_index(const std::string& index, const JobOptions& options = {}, const Communicator& ranks = this_process());
+JobSummary compact_index(const std::string& index, const JobOptions& options = {},
+                         const Communicator& ranks = this_process());
 
 JobSummary merge_indexes(const std::vector<std::string>& sources, const std::string& index,
                          const MergeOptions& options = {}, const Communicator& ranks = this_process());

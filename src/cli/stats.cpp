@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "index/vocabulary.hpp"
-#include "commit/slice_marker.hpp"
+#include "pipeline/slice_marker.hpp"
 
 namespace mpindex {
 namespace {

@@ -18,7 +18,8 @@ std::string marker_name(std::uint64_t fingerprint) {
 void write_marker(const fs::path& index, std::uint64_t fingerprint, const SliceMarker& marker) {
     Manifest manifest;
     manifest.slices = {marker.info};
-    const std::string text = fmt::format("\n{} {} {} {} {}\n{}", fingerprint, marker.units, marker.grains, marker.records, marker.lines, to_text(manifest));
+    const std::string text = fmt::format("\n{} {} {} {} {}\n{}", fingerprint, marker.units, marker.grains,
+                                         marker.records, marker.lines, to_text(manifest));
     replace_file(index / resume_name / marker_name(fingerprint), std::to_string(hash_bytes(text)) + text);
 }
 
@@ -34,7 +35,8 @@ SliceMarkers read_markers(const fs::path& index) {
             continue;
         std::uint64_t fingerprint = 0;
         SliceMarker marker{parse_manifest(text.substr(text.find('{')), file).slices.at(0)};
-        std::istringstream(text.substr(first_line)) >> fingerprint >> marker.units >> marker.grains >> marker.records >> marker.lines;
+        std::istringstream(text.substr(first_line)) >> fingerprint >> marker.units >> marker.grains >> marker.records >>
+            marker.lines;
         markers.emplace(fingerprint, std::move(marker));
     }
     return markers;

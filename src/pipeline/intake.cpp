@@ -121,8 +121,9 @@ void Intake::publish(const Job& job, FinishedSlice slice) {
     job.folder().publish_slice(staged_slice(job, slice.begin), slice.info);
     fs::remove(staged_slice(job, slice.begin));
     if (const auto key = fingerprint(slice.begin)) {
- job.folder().mark(*key, {slice.info, slice.end.unit - slice.begin.unit, slice.end.grain, slice.after.records, slice.after.lines});
-}
+        job.folder().mark(*key, {slice.info, slice.end.unit - slice.begin.unit, slice.end.grain, slice.after.records,
+                                 slice.after.lines});
+    }
     slices_[slice.begin] = std::move(slice.info);
 }
 

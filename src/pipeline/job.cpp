@@ -37,7 +37,11 @@ std::string commit_fingerprint(std::uint64_t fingerprint, std::string_view manif
 }  // namespace
 
 Job::Job(std::string command, const fs::path& index_path, const JobOptions& job_options, const Communicator& job_ranks)
-    : index(index_path), options(job_options), ranks(job_ranks), meter({options.on_progress, options.stop}), cpu_seconds_before_(ProcessUsage::now().cpu_seconds) {
+    : index(index_path),
+      options(job_options),
+      ranks(job_ranks),
+      meter({options.on_progress, options.stop}),
+      cpu_seconds_before_(ProcessUsage::now().cpu_seconds) {
     log.command = std::move(command);
     if (index.empty() || index == "-") throw UsageError("an index is a folder; name one");
     if (options.partitions > max_ranges || (options.partitions > 0 && !std::has_single_bit(options.partitions))) {
@@ -101,7 +105,8 @@ void Job::share_manifest() {
     if (!ranks.is_master()) manifest = parse_manifest(text, manifest_name);
 }
 
-void Job::share_tasks(std::string_view stage, std::uint64_t count, const std::function<std::string(std::uint64_t)>& work,
+void Job::share_tasks(std::string_view stage, std::uint64_t count,
+                      const std::function<std::string(std::uint64_t)>& work,
                       const std::function<void(std::uint64_t, std::string)>& collect) {
     const auto checked_work = [&](std::uint64_t task) {
         meter.check();

@@ -143,8 +143,8 @@ struct ParcelLabel {
     std::uint32_t first_document = 0;
 };
 
-using Message = std::variant<Ready, SplitDone, SegmentDone, ParseUnits, ReadStream, LendRank, SplitNumbered, SliceClosed,
-                             AllDone, ForwardedGrain, ParcelLabel>;
+using Message = std::variant<Ready, SplitDone, SegmentDone, ParseUnits, ReadStream, LendRank, SplitNumbered,
+                             SliceClosed, AllDone, ForwardedGrain, ParcelLabel>;
 
 /// Appends the message to its body, which is thus never copied.
 [[nodiscard]] Bytes encode(const Message& message, Bytes body = {});

@@ -8,7 +8,8 @@
 
 namespace mpindex {
 
-JobSummary delete_documents(const std::string& index, const std::vector<std::string>& ids, bool ignore_missing, const Watch& watch) {
+JobSummary delete_documents(const std::string& index, const std::vector<std::string>& ids, bool ignore_missing,
+                            const Watch& watch) {
     Meter meter(watch);
     IndexFolder folder(index, IndexFolder::Use::update);
     const IndexReader reader(index);

@@ -1,9 +1,9 @@
 #include <boost/filesystem/operations.hpp>
 
+#include "commit/index_folder.hpp"
 #include "index/index_reader.hpp"
 #include "mpindex/index.hpp"
 #include "oracle/naive_index.hpp"
-#include "commit/index_folder.hpp"
 
 using namespace mpindex;
 using Catch::Contains;

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "commit/slice_marker.hpp"
