@@ -7,6 +7,7 @@
 
 #include "index/build_log.hpp"
 #include "input/grain.hpp"
+#include "input/plan.hpp"
 #include "program.hpp"
 
 namespace mpindex::bench {
@@ -45,7 +46,7 @@ public:
 
     void read(std::size_t number) {
         const Unit unit = plan_.unit(number);
-        for (GrainReader reader(unit, options_, memory_bytes); reader.next(grain_);) parser_.parse(grain_, *this);
+        for (GrainReader reader(unit, memory_bytes); reader.next(grain_);) parser_.parse(grain_, *this);
     }
 
 private:

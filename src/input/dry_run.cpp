@@ -46,7 +46,7 @@ public:
         if (unit.kind == UnitKind::file_start)
             unit.end = std::min(unit.end, unit.dialect.preamble_bytes + sample_bytes);
         unit.grain_bytes = sample_bytes;
-        GrainReader reader(unit, options_, dry_run_memory);
+        GrainReader reader(unit, dry_run_memory);
         left_out_.insert(left_out_.end(), unit.tallies.begin(), unit.tallies.end());
         // A WARC file may start with many records that are not documents.
         constexpr unsigned most_grains = 1000;

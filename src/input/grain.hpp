@@ -6,7 +6,7 @@
 #include "base/buffer.hpp"
 #include "input/document.hpp"
 #include "input/mapping.hpp"
-#include "input/plan.hpp"
+#include "input/unit.hpp"
 
 namespace mpindex {
 
@@ -68,7 +68,7 @@ struct Grain {
 class GrainReader {
 public:
     /// A record or a decompression window that needs more than `memory_limit` bytes throws MemoryTooSmall.
-    GrainReader(const Unit& unit, const InputOptions& options, std::uint64_t memory_limit);
+    GrainReader(const Unit& unit, std::uint64_t memory_limit);
     ~GrainReader();
 
     /// Fills `grain`, reusing its memory; false after the last. Throws IoError if a file cannot be read or is not as

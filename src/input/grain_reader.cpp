@@ -234,7 +234,7 @@ private:
     bool has_stray_text_ = false;
 };
 
-GrainReader::GrainReader(const Unit& unit, const InputOptions& /*options*/, std::uint64_t memory_limit)
+GrainReader::GrainReader(const Unit& unit, std::uint64_t memory_limit)
     : state_(std::make_unique<State>(unit, memory_limit)) {}
 
 GrainReader::~GrainReader() = default;

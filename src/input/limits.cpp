@@ -46,8 +46,9 @@ std::uint64_t largest_record(std::uint64_t memory_limit) {
 }
 
 void check_field_count(std::size_t count) {
-    if (count <= max_fields) return;
-    throw BadInput(reasons::too_large, fmt::format("the record has more than {} fields", with_commas(max_fields)));
+    if (count <= max_record_values) return;
+    throw BadInput(reasons::too_large,
+                   fmt::format("the record has more than {} fields", with_commas(max_record_values)));
 }
 
 void throw_record_needs_memory(std::string_view where, std::uint64_t size, std::string_view head) {

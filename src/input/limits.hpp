@@ -8,15 +8,15 @@ namespace mpindex {
 
 inline constexpr std::uint64_t max_record_bytes = std::uint64_t{256} << 20;
 inline constexpr std::size_t max_id_bytes = 4096;
-/// Cells in a row, and keys or text values in a JSON record.
-inline constexpr std::size_t max_fields = 1'000'000;
+/// Cells in a row, keys and values in a JSON record, and tags in any other.
+inline constexpr std::size_t max_record_values = 1'000'000;
 /// Arrays inside one another in a text field.
 inline constexpr unsigned max_field_depth = 32;
 
 /// The largest record that may be held in `memory_limit` bytes, along with its decoded text.
 [[nodiscard]] std::uint64_t largest_record(std::uint64_t memory_limit);
 
-/// Throws BadInput if `count` is past max_fields.
+/// Throws BadInput if `count` is past max_record_values.
 void check_field_count(std::size_t count);
 
 /// Throws MemoryTooSmall for a record of `size` bytes, which `where` names. Its `head` shows what inverting it takes.

@@ -22,8 +22,7 @@ void survey_unit(Unit unit, std::uint64_t bytes, KeySurvey& survey) {
     unit.mapping = survey.mapping();
     try {
         Grain grain;
-        if (GrainReader(unit, options, sampling_memory).next(grain))
-            GrainParser(options, sampling_memory).survey(grain, survey);
+        if (GrainReader(unit, sampling_memory).next(grain)) GrainParser(options, sampling_memory).survey(grain, survey);
     } catch (const MemoryTooSmall&) {
         return;  // its reader has the job's memory, and samples what is still undecided
     }
@@ -31,19 +30,19 @@ void survey_unit(Unit unit, std::uint64_t bytes, KeySurvey& survey) {
 
 }  // namespace
 
-Mapping sample_input(const InputPlan& plan, Mapping mapping) {
+Mapping sample_input(std::span<const UnitSummary> units, const std::function<Unit(std::size_t)>& unit_at,
+                     Mapping mapping) {
     mapping.is_sampling = true;
     KeySurvey survey(mapping);
-    const std::vector<UnitSummary>& units = plan.summaries();
     std::size_t first = 0;
     for (std::uint64_t bytes = 0; first < units.size() && bytes < opening_sample_bytes; ++first) {
-        survey_unit(plan.unit(first), opening_sample_bytes - bytes, survey);
+        survey_unit(unit_at(first), opening_sample_bytes - bytes, survey);
         bytes += units[first].text_bytes + 1;
     }
     const std::size_t rest = units.size() - first;
     const std::size_t count = std::min(rest, later_samples);
     for (std::size_t i = 1; i <= count; ++i) {
-        survey_unit(plan.unit(first + i * rest / count - 1), later_sample_bytes, survey);
+        survey_unit(unit_at(first + i * rest / count - 1), later_sample_bytes, survey);
     }
     survey.decide();
     mapping.is_sampling = false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "input/plan.hpp"
 #include "pipeline/job.hpp"
 #include "pipeline/master.hpp"
 

@@ -2,11 +2,11 @@
 
 namespace mpindex {
 
-StreamSplitter::StreamSplitter(const ReadStream& order, const InputOptions& options, std::uint64_t memory_limit,
-                               std::uint64_t split_bytes, const std::function<void()>& checkpoint)
+StreamSplitter::StreamSplitter(const ReadStream& order, std::uint64_t memory_limit, std::uint64_t split_bytes,
+                               const std::function<void()>& checkpoint)
     : order_(order),
       split_bytes_(split_bytes),
-      reader_(order_.unit, options, memory_limit),
+      reader_(order_.unit, memory_limit),
       bounds_{order.slice, order.begin},
       position_(order.begin) {
     for (std::uint64_t grain = 0; grain <= order.begin.grain; ++grain) {

@@ -8,8 +8,8 @@ namespace mpindex {
 class StreamSplitter {
 public:
     /// Reads past the grains of slices that an earlier run finished, calling `checkpoint` for each.
-    StreamSplitter(const ReadStream& order, const InputOptions& options, std::uint64_t memory_limit,
-                   std::uint64_t split_bytes, const std::function<void()>& checkpoint);
+    StreamSplitter(const ReadStream& order, std::uint64_t memory_limit, std::uint64_t split_bytes,
+                   const std::function<void()>& checkpoint);
 
     [[nodiscard]] bool is_ended() const { return ended_; }
 

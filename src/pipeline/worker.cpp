@@ -71,7 +71,7 @@ void Worker::parse_units(const ParseUnits& order) {
         if (parser_.is_stopped()) break;
         job_.timeline.enter(Activity::read);
         parser_.begin_unit(position.unit, unit.kind);
-        GrainReader reader(unit, options_.input, job_.memory.input());
+        GrainReader reader(unit, job_.memory.input());
         for (; !parser_.is_stopped() && reader.next(grains_[0]); ++position.grain) {
             parser_.parse(grains_[0], position);
             job_.timeline.enter(Activity::read);
@@ -153,7 +153,7 @@ void Worker::read_stream(const ReadStream& order) {
     const std::uint64_t split_bytes =
         job_.ranks.size() > 1 ? std::min(split_bytes_, job_.memory.grains()) : split_bytes_;
     const PipeWatch watch([&] { exchange_.check(); });
-    StreamSplitter stream(order, options_.input, job_.memory.input(), split_bytes, watch.check);
+    StreamSplitter stream(order, job_.memory.input(), split_bytes, watch.check);
     while (!stream.is_ended() && !has_stopped_job_) {
         do_chores();
         if (!serve_helper(stream, unit)) {

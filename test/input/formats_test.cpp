@@ -95,7 +95,7 @@ TEST_CASE("tables give their ids and text", "[input]") {
         {"f.tsv", "\"id\"\t\"text\"\n1\t\"a \"\"b\"\"\"\n", "1=a \"b\""},
         {"f.tsv", "\"a\"\t\"x\"\n\"b\"\t\"y\"\n", "a=x; b=y"},
         {"f.tsv", "My posts\t\na\tx\nb\t\n", "a=x; b="},
-        {"f.tsv", "a\tx" + std::string(max_fields, '\t') + "\nb\ty", "b=y", {"more than 1,000,000 fields"}},
+        {"f.tsv", "a\tx" + std::string(max_record_values, '\t') + "\nb\ty", "b=y", {"more than 1,000,000 fields"}},
         {"f.tsv", "id\ttext\ttitle\n1\tx\tt\nid\ttext\ttitle\n2\ty\n", "1=t|x; 2=y"},
         {"f.tsv", "id\ttext\n", "id=text", {}, {.header = false}},
         {"f.tsv", "k\tv\n1\tx\n", "1=x", {}, {.id_field = "1", .text_fields = {"2"}, .header = true}},

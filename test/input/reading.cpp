@@ -83,7 +83,7 @@ Reading read_plan(const InputPlan& plan, const ReadSettings& settings) {
         const Unit unit = sent(plan.unit(number));
         const bool is_range = unit.kind == UnitKind::file_start || unit.kind == UnitKind::file_rest;
         if (unit.kind != UnitKind::file_rest) recorder.before = {};
-        GrainReader reader(unit, settings.options, settings.memory_limit);
+        GrainReader reader(unit, settings.memory_limit);
         for (int grains = 1; reader.next(grain); ++grains, ++recorder.reading.grains) {
             if (is_range && grains > 1) throw std::logic_error("a byte range has two grains");
             grain.layout = sent(grain.layout);

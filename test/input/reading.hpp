@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "input/grain.hpp"
+#include "input/plan.hpp"
 
 namespace mpindex::test {
 

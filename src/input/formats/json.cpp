@@ -177,7 +177,7 @@ private:
     }
 
     void count_value() {
-        if (++values_ > max_fields) check_field_count(values_);
+        if (++values_ > max_record_values) check_field_count(values_);
     }
 
     Mapper& mapper_;

@@ -32,8 +32,8 @@ void refuse_quoted_cells(std::span<const std::string_view> cells, const Dialect&
 void RowParser::parse(std::string_view record, Mapper& mapper, Draft& draft) {
     const Dialect& dialect = draft.dialect();
     split_row(ascii::without_bom(draft.decode(record)), dialect.separator,
-              dialect.framing == Framing::quoted_rows ? &draft.scratch() : nullptr, cells_, max_fields);
-    if (cells_.size() > max_fields) check_field_count(cells_.size());
+              dialect.framing == Framing::quoted_rows ? &draft.scratch() : nullptr, cells_, max_record_values);
+    if (cells_.size() > max_record_values) check_field_count(cells_.size());
     if (dialect.quote_doubts != QuoteDoubts::none) refuse_quoted_cells(cells_, dialect);
     if (!dialect.header.empty()) {
         if (repeats_header(cells_, dialect.header)) {

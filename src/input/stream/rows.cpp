@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "input/skip.hpp"
 #include "input/stream/ascii.hpp"
+#include "input/stream/bad_input.hpp"
 #include "input/stream/scan.hpp"
 
 namespace mpindex {
