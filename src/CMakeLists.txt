@@ -31,17 +31,17 @@ mpindex_module(codec mpindex_base PkgConfig::hwy)
 mpindex_module(index mpindex_codec nlohmann_json::nlohmann_json PkgConfig::lz4)
 mpindex_module(invert mpindex_index mpindex_analysis)
 mpindex_module(comm mpindex_base MPI::MPI_CXX)
-mpindex_module(commit mpindex_index nlohmann_json::nlohmann_json)
-mpindex_module(pipeline $<TARGET_NAME_IF_EXISTS:mpindex_commit> mpindex_comm mpindex_invert mpindex_input Boost::serialization)
+mpindex_module(commit mpindex_index)
+mpindex_module(pipeline mpindex_commit mpindex_comm mpindex_invert mpindex_input Boost::serialization)
 mpindex_module(update mpindex_pipeline)
 mpindex_module(import mpindex_update)
 
 mpindex_module(search mpindex_index mpindex_analysis PkgConfig::re2)
 
 mpindex_module(output mpindex_index PkgConfig::isal)
-mpindex_module(export $<TARGET_NAME_IF_EXISTS:mpindex_output> mpindex_index PkgConfig::isal)
+mpindex_module(export mpindex_output)
 
-mpindex_module(report $<TARGET_NAME_IF_EXISTS:mpindex_output> mpindex_index ICU::uc)
+mpindex_module(report mpindex_output)
 
 mpindex_module(batch mpindex_search mpindex_eval mpindex_output mpindex_comm Boost::serialization)
 
