@@ -12,7 +12,7 @@ add_executable(example_search search.cpp)
 target_link_libraries(example_search PRIVATE mpindex::search)
 
 if(TARGET mpindex::mpindex)
-    foreach(name communicator experiment)
+    foreach(name communicator experiment topics)
         add_executable(example_${name} ${name}.cpp)
         target_link_libraries(example_${name} PRIVATE mpindex::mpindex)
     endforeach()

@@ -41,7 +41,7 @@ mpindex_module(search mpindex_index mpindex_analysis PkgConfig::re2)
 mpindex_module(output mpindex_index PkgConfig::isal)
 mpindex_module(export mpindex_output)
 
-mpindex_module(report mpindex_output)
+mpindex_module(report mpindex_output mpindex_commit)
 
 mpindex_module(batch mpindex_search mpindex_eval mpindex_output mpindex_comm Boost::serialization)
 

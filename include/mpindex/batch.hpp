@@ -14,10 +14,9 @@
 #include "mpindex/index.hpp"
 #include "mpindex/lists.hpp"
 #include "mpindex/progress.hpp"
+#include "mpindex/ranks.hpp"
 
 namespace mpindex {
-
-class Communicator;
 
 /// How topics are searched for. Each is a bag of words.
 struct TopicOptions {
@@ -30,9 +29,7 @@ using TopicVisitor = std::function<void(const Topic&, std::span<const Hit>)>;
 
 /// Visits each of the master's topics, in order, with its best hits.
 void search_topics(const Index& index, std::span<const Topic> topics, const TopicOptions& options,
-                   const TopicVisitor& visit);
-void search_topics(const Index& index, std::span<const Topic> topics, const TopicOptions& options,
-                   const TopicVisitor& visit, const Communicator& ranks);
+                   const TopicVisitor& visit, const Communicator& ranks = this_process());
 
 /// Members are the options of `mpindex run` with the same names.
 struct RunOptions : TopicOptions {
@@ -52,9 +49,7 @@ struct RunSummary {
 
 /// Searches for each topic of a file, and writes a TREC run as an `Output`.
 RunSummary write_run(const Index& index, const std::string& topics, const std::string& output,
-                     const RunOptions& options = {});
-RunSummary write_run(const Index& index, const std::string& topics, const std::string& output,
-                     const RunOptions& options, const Communicator& ranks);
+                     const RunOptions& options = {}, const Communicator& ranks = this_process());
 
 struct CountOptions {
     Syntax syntax = Syntax::full;
@@ -72,8 +67,7 @@ using CountVisitor = std::function<void(const ListedQuery&, const QueryCount&)>;
 
 /// Visits each query of a file, in order, with its count. Those of a pipe are answered as they arrive. A bad query
 /// does not end the call.
-void count_queries(const Index& index, const QueryFile& file, const CountOptions& options, const CountVisitor& visit);
 void count_queries(const Index& index, const QueryFile& file, const CountOptions& options, const CountVisitor& visit,
-                   const Communicator& ranks);
+                   const Communicator& ranks = this_process());
 
 }  // namespace mpindex

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "mpindex/error.hpp"
+#include "mpindex/progress.hpp"
 
 namespace mpindex {
 
@@ -12,6 +13,10 @@ enum class ExportFormat : std::uint8_t {
     hadoop,  ///< a line per term: `word<TAB>id:count;id:count;`
     ciff,    ///< the Common Index File Format
     pisa,    ///< PISA's uncompressed collection: OUTPUT.docs, .freqs, .sizes, .terms and .documents
+};
+
+struct ExportOptions {
+    Watch watch;
 };
 
 /// What was written, which leaves out deleted documents and the terms that only they had.
@@ -26,6 +31,6 @@ struct ExportSummary {
 /// is one file, a name that ends in ".gz" gets it compressed, and "-" is standard output.
 /// Throws Error if the format cannot hold the index, or the index has no frequencies, and refuses the files that
 /// `Output` refuses.
-ExportSummary export_index(const std::string& index, ExportFormat format, const std::string& output);
+ExportSummary export_index(const std::string& index, ExportFormat format, const std::string& output, const ExportOptions& options = {});
 
 }  // namespace mpindex

@@ -7,15 +7,9 @@
 
 namespace mpindex {
 
-template <class Archive>
-void serialize(Archive& archive, ListedQuery& query, unsigned /*version*/) {
-    archive& query.id& query.text& query.line& query.is_blank& query.error;
-}
-
-template <class Archive>
-void serialize(Archive& archive, QueryCount& answer, unsigned /*version*/) {
-    archive& answer.count.documents& answer.count.occurrences& answer.count.ids& answer.has_terms& answer.error;
-}
+MPINDEX_SERIALIZE(ListedQuery, id, text, line, is_blank, error)
+MPINDEX_SERIALIZE(MatchCount, documents, occurrences, ids)
+MPINDEX_SERIALIZE(QueryCount, count, has_terms, error)
 
 namespace {
 
@@ -58,10 +52,6 @@ void count_queries(const Index& index, const QueryFile& file, const CountOptions
     while (!(queries = batch::from_master(ranks, read)).empty()) {
         batch::share(ranks, (queries.size() + per_task - 1) / per_task, work, collect);
     }
-}
-
-void count_queries(const Index& index, const QueryFile& file, const CountOptions& options, const CountVisitor& visit) {
-    count_queries(index, file, options, visit, Communicator());
 }
 
 }  // namespace mpindex

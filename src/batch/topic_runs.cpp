@@ -11,15 +11,8 @@
 
 namespace mpindex {
 
-template <class Archive>
-void serialize(Archive& archive, Topic& topic, unsigned /*version*/) {
-    archive& topic.id& topic.text;
-}
-
-template <class Archive>
-void serialize(Archive& archive, Hit& hit, unsigned /*version*/) {
-    archive& hit.id& hit.score& hit.document;
-}
+MPINDEX_SERIALIZE(Topic, id, text)
+MPINDEX_SERIALIZE(Hit, id, score, document)
 
 namespace {
 
@@ -124,16 +117,6 @@ RunSummary write_run(const Index& index, const std::string& topics, const std::s
         return std::string();
     });
     return summary;
-}
-
-void search_topics(const Index& index, std::span<const Topic> topics, const TopicOptions& options,
-                   const TopicVisitor& visit) {
-    search_topics(index, topics, options, visit, Communicator());
-}
-
-RunSummary write_run(const Index& index, const std::string& topics, const std::string& output,
-                     const RunOptions& options) {
-    return write_run(index, topics, output, options, Communicator());
 }
 
 }  // namespace mpindex

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "cli/notices.hpp"
 
 namespace mpindex {
@@ -54,13 +56,12 @@ void RankingArguments::declare(Arguments& arguments) {
 
 SearchOptions RankingArguments::options() const {
     if (k_ == 0) throw UsageError("-k must be at least 1");
-    const std::string description = describe(ranking_);
-    for (const auto& [name, parameter] :
-         {std::pair{"--k1", &Ranking::k1}, {"--b", &Ranking::b}, {"--mu", &Ranking::mu}}) {
-        Ranking without = ranking_;
-        without.*parameter = Ranking().*parameter;
-        if (without.*parameter != ranking_.*parameter && describe(without) == description) {
-            throw UsageError(fmt::format("the model {} has no {}; choose another with --model", ranking_.model, name));
+    (void)describe(ranking_);
+    const std::vector<ModelParameter> used = parameters_of(ranking_.model);
+    for (const ModelParameter& parameter : model_parameters()) {
+        if (ranking_.*parameter.value != Ranking().*parameter.value &&
+            std::ranges::find(used, parameter.name, &ModelParameter::name) == used.end()) {
+            throw UsageError(fmt::format("the model {} has no --{}; choose another with --model", ranking_.model, parameter.name));
         }
     }
     return {k_, ranking_};

@@ -1,54 +1,40 @@
 #include <fmt/core.h>
 
-#include <boost/filesystem/operations.hpp>
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/file.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
-#include "index/vocabulary.hpp"
-#include "pipeline/slice_marker.hpp"
+#include "mpindex/statistics.hpp"
 
 namespace mpindex {
 namespace {
 
 using Facts = nlohmann::ordered_json;
 
-Facts facts_of(const fs::path& folder) {
-    const bool is_finished = fs::exists(folder / manifest_name) || !fs::exists(folder / resume_name);
-    Manifest unfinished;
-    if (!is_finished) unfinished.slices = marked_slices(folder);
-    const IndexReader index = is_finished ? IndexReader(folder) : IndexReader(folder, unfinished);
-    const Manifest& manifest = index.manifest();
-    const Counts totals = index.live_totals();
-    std::uint64_t deleted = 0;
-    std::uint64_t bytes = 0;
-    std::uint64_t segments = 0;
-    for (const SliceInfo& slice : manifest.slices) {
-        deleted += slice.deleted;
-        bytes += slice.bytes();
-        segments += slice.segments.size();
-    }
-    Facts facts{{"finished", is_finished},
-                {"records", totals.documents + deleted + totals.skipped_records()},
-                {"documents", totals.documents},
-                {"deleted", deleted},
-                {"skipped", totals.skipped_records()},
-                {"skipped_files", totals.skipped_files()},
-                {"skipped_by_reason", totals.skipped},
-                {"documents_without_terms", totals.empty_documents},
-                {"also_counted", totals.tallies},
-                {"terms", count_terms(index)},
-                {"tokens", totals.tokens},
-                {"postings", totals.postings},
-                {"slices", manifest.slices.size()},
-                {"segments", segments},
-                {"bytes", bytes}};
-    if (!is_finished) return facts;
-    const IndexSettings& settings = manifest.settings;
+Facts facts_of(const Statistics& index) {
+    Facts facts{{"finished", index.finished},
+{"records", index.records},
+{"documents", index.documents},
+{"deleted", index.deleted},
+{"skipped", index.skipped},
+{"skipped_files", index.skipped_files},
+{"skipped_by_reason", index.skipped_by_reason},
+{"documents_without_terms", index.documents_without_terms},
+{"also_counted", index.also_counted},
+{"terms", index.terms},
+{"tokens", index.tokens},
+{"postings", index.postings},
+{"slices", index.slices},
+{"segments", index.segments},
+{"bytes", index.bytes}};
+    if (!index.finished) return facts;
+    const IndexSettings& settings = index.settings;
     facts.update({{"analyzer", settings.analyzer.name},
                   {"stemmer", settings.analyzer.stemmer},
                   {"stopwords", settings.analyzer.stopwords.size()},
-                  {"postings_level", name_of(settings.postings)},
+                  {"postings_level", index.postings_level},
                   {"store", settings.store}});
     return facts;
 }
@@ -79,7 +65,7 @@ public:
     }
 
     void run(const Communicator& /*ranks*/) override {
-        const Facts facts = facts_of(index_);
+        const Facts facts = facts_of(read_statistics(index_));
         write_file("-", json_ ? facts.dump(2) + "\n" : table_of(facts));
     }
 

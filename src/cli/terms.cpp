@@ -3,7 +3,7 @@
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
-#include "index/vocabulary.hpp"
+#include "mpindex/index.hpp"
 
 namespace mpindex {
 namespace {
@@ -17,17 +17,17 @@ public:
     }
 
     void run(const Communicator& /*ranks*/) override {
-        const IndexReader index(index_);
+        const Index index(index_);
         OutputFile out;
-        for (Vocabulary terms(index, prefix_); terms.next();) {
-            out.write(printable(terms.term()));
-            for (const std::uint64_t number : {terms.documents(), terms.occurrences()}) {
+        index.terms(prefix_, [&](const TermCounts& counts) {
+            out.write(printable(counts.term));
+            for (const std::uint64_t number : {counts.documents, counts.occurrences}) {
                 const fmt::format_int digits(number);
                 out.write("\t");
                 out.write({digits.data(), digits.size()});
             }
             out.write("\n");
-        }
+        });
         out.finish();
     }
 

@@ -2,8 +2,10 @@
 #include <simdjson.h>
 
 #include "base/text.hpp"
+#include "eval/text_frames.hpp"
 #include "eval/topic_forms.hpp"
 #include "input/stream/ascii.hpp"
+#include "input/stream/json_framer.hpp"
 
 namespace mpindex {
 namespace {
@@ -65,42 +67,22 @@ void add_json_topic(const TextTable& file, const char* at, JsonValue value, Topi
     topics.add(at, id, texts);
 }
 
-/// Removes the text of one object, with all that it nests, from the front of `rest`.
-std::string_view take_json_object(std::string_view& rest) {
-    std::size_t size = 0;
-    std::size_t depth = 0;
-    for (bool in_string = false; size < rest.size() && (size == 0 || depth > 0); ++size) {
-        if (rest[size] == '"') in_string = !in_string;
-        if (in_string && rest[size] == '\\') {
-            ++size;
-        } else if (!in_string) {
-            depth += static_cast<std::size_t>((rest[size] == '{') - (rest[size] == '}'));
-        }
-    }
-    const std::string_view object = rest.substr(0, size);
-    rest.remove_prefix(object.size());
-    return object;
-}
-
 }  // namespace
 
 // The objects are parsed one by one, in an array too, so that an error can name its line.
 void read_json_topics(const TextTable& file, TopicCollector& topics) {
-    std::string_view rest = ascii::trim(file.text());
-    if (rest.starts_with('[')) {
-        if (!rest.ends_with(']')) file.fail(&rest.back(), "the JSON array is never closed");
-        rest = rest.substr(1, rest.size() - 2);
-    }
     simdjson::dom::parser parser;
-    while (!(rest = ascii::without_bom(ascii::trim_front(rest))).empty()) {
-        if (!rest.starts_with('{')) file.fail(rest.data(), "a topic must be a JSON object");
-        const std::string_view object = take_json_object(rest);
+    TextFrames frames(file.text(), json_value_framer());
+    for (Frame frame; (frame = frames.next()) != Frame::end;) {
+        const std::string_view object = frames.text();
+        if (frame == Frame::filler) continue;
+        if (frame == Frame::unclosed_array) file.fail(&ascii::trim(file.text()).back(), "the JSON array is never closed");
+        if (frame == Frame::not_json_object) file.fail(object.data(), "a topic must be a JSON object");
         JsonValue value;
         if (const auto error = parser.parse(object.data(), object.size()).get(value)) {
             file.fail(object.data(), fmt::format("this is not valid JSON: {}", simdjson::error_message(error)));
         }
         add_json_topic(file, object.data(), value, topics);
-        if ((rest = ascii::trim_front(rest)).starts_with(',')) rest.remove_prefix(1);
     }
 }
 

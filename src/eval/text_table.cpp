@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "eval/text_frames.hpp"
 #include "input/stream/ascii.hpp"
 #include "input/stream/read_text.hpp"
+#include "input/stream/rows.hpp"
 #include "mpindex/error.hpp"
 
 namespace mpindex {
@@ -102,38 +104,28 @@ std::optional<TextTable::Header> TextTable::take_header(const std::function<bool
     return std::nullopt;
 }
 
-std::string_view TextTable::take_quoted(std::string_view& line) {
-    const char* const opening = line.data();
-    std::string_view rest(opening + 1, text_.data() + text_.size());
-    std::string& cell = unquoted_.emplace_back();
-    for (;;) {
-        if (rest.find('"') == ascii::npos) fail(opening, "a quote is never closed");
-        cell += ascii::take_until(rest, '"');
-        if (!rest.starts_with('"')) break;
-        cell += '"';
-        rest.remove_prefix(1);
+void TextTable::split_quoted(std::string_view line, char separator, Cells& cells) {
+    TextFrames rows({line.data(), text_.data() + text_.size()}, quoted_row_framer(separator));
+    if (const Frame frame = rows.next(); frame != Frame::record && frame != Frame::filler) {
+        fail(line.data(), "a quote is never closed");
     }
-    if (rest.data() <= line.data() + line.size()) {
-        line.remove_prefix(static_cast<std::size_t>(rest.data() - opening));
-    } else {
-        line = ascii::take_until(rest, '\n');
-        rest_ = rest;
+    rest_ = {rows.text().data() + rows.text().size(), text_.data() + text_.size()};
+    try {
+        split_row(rows.text(), separator, &unquoted_.emplace_back(), cells);
+    } catch (const BadInput&) {
+        fail(line.data(), "text follows the closing quote of a cell");
     }
-    return cell;
+    if (unquoted_.back().empty()) unquoted_.pop_back();
+    std::ranges::transform(cells, cells.begin(), ascii::trim);
 }
 
 void TextTable::split(std::string_view line, char separator, Cells& cells) {
     cells.clear();
     const bool csv = separator == ',' || separator == ';';
-    while (!ascii::trim_front(line).empty()) {
-        if (csv && ascii::trim_front(line).starts_with('"')) {
-            line = ascii::trim_front(line);
-            cells.push_back(ascii::trim(take_quoted(line)));
-            const char* const closing = line.data() - 1;
-            if (!take_cell(line, separator).empty()) fail(closing, "text follows the closing quote of a cell");
-        } else {
-            cells.push_back(take_cell(line, separator));
-        }
+    if (csv && line.find('"') != ascii::npos) {
+        split_quoted(line, separator, cells);
+    } else {
+        while (!ascii::trim_front(line).empty()) cells.push_back(take_cell(line, separator));
     }
     if (!csv && !cells.empty() && is_quoted(cells.front()))
         std::ranges::transform(cells, cells.begin(), without_quotes);

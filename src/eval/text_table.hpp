@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/buffer.hpp"
 #include "base/file.hpp"
 #include "eval/cells.hpp"
 #include "mpindex/error.hpp"
@@ -61,12 +62,12 @@ public:
     void split(std::string_view line, char separator, Cells& cells);
 
 private:
-    [[nodiscard]] std::string_view take_quoted(std::string_view& line);
+    void split_quoted(std::string_view line, char separator, Cells& cells);
 
     std::string name_;
     std::string text_;
     std::string_view rest_;
-    std::deque<std::string> unquoted_;
+    std::deque<Bytes> unquoted_;
     mutable std::size_t counted_bytes_ = 0;
     mutable std::size_t counted_lines_ = 0;
 };

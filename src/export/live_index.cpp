@@ -2,7 +2,7 @@
 
 namespace mpindex {
 
-LiveIndex::LiveIndex(const IndexReader& index) : index_(index) {
+LiveIndex::LiveIndex(const IndexReader& index, Meter& meter) : index_(index), meter_(meter) {
     for (const SliceReader& slice : index.slices()) {
         numberings_.push_back({&slice, documents_, SurvivorNumbers(slice.size(), {slice.deletions()})});
         documents_ += numberings_.back().numbers.before(slice.size());
@@ -30,6 +30,7 @@ void LiveIndex::for_each_document(const std::function<void(std::string_view, std
     PageReleaser pages(index_);
     for (const SliceReader& slice : index_.slices()) {
         slice.documents().for_each_block([&](const DocumentBlock& block) {
+            meter_.check();
             names.open(block);
             const char* stats = block.stats.data();
             for (std::uint32_t row = 0; row < block.size(); ++row) {
@@ -45,11 +46,20 @@ void LiveIndex::for_each_document(const std::function<void(std::string_view, std
 
 void LiveIndex::for_each_term(const std::function<void(const Term&)>& visit) const {
     PageReleaser pages(index_);
-    for (Vocabulary vocabulary(index_); vocabulary.next();) {
+    constexpr std::uint64_t postings_between_reports = 1 << 20;
+    const std::uint64_t total = index_.live_totals().postings;
+    std::uint64_t done = 0;
+    std::uint64_t next_report = 0;
+    for (Vocabulary vocabulary(index_); vocabulary.next(); done += vocabulary.documents()) {
+        if (done >= next_report) {
+            meter_.report("exporting", done, total);
+            next_report = done + postings_between_reports;
+        }
         const Term term{vocabulary.term(), vocabulary.documents(), vocabulary.occurrences(), vocabulary.entries()};
         pages.note_read(term.text.size() + 8 * term.entries.size() + 2 * term.documents);
         visit(term);
     }
+    meter_.report("exporting", total, total);
 }
 
 }  // namespace mpindex

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "base/meter.hpp"
 #include "index/postings_cursor.hpp"
 #include "index/survivor_numbers.hpp"
 #include "index/vocabulary.hpp"
@@ -25,14 +26,15 @@ public:
         std::span<const Vocabulary::Entry> entries;
     };
 
-    explicit LiveIndex(const IndexReader& index);
+    /// Its walks report to `meter`, and throw Cancelled as that does.
+    LiveIndex(const IndexReader& index, Meter& meter);
 
     [[nodiscard]] const fs::path& folder() const { return index_.folder(); }
     [[nodiscard]] const IndexSettings& settings() const { return index_.settings(); }
     [[nodiscard]] std::uint64_t documents() const { return documents_; }
 
     /// This may have to walk the whole index.
-    [[nodiscard]] std::uint64_t count_terms() const { return mpindex::count_terms(index_); }
+    [[nodiscard]] std::uint64_t count_terms() const { return mpindex::count_terms(index_, &meter_); }
 
     /// Calls `visit(id, length)` in document order.
     void for_each_document(const std::function<void(std::string_view, std::uint32_t)>& visit) const;
@@ -72,6 +74,7 @@ private:
     [[nodiscard]] const Numbering& numbering_of(const SliceReader& slice) const;
 
     const IndexReader& index_;
+    Meter& meter_;
     std::vector<Numbering> numberings_;  // in the order of their slices' addresses
     std::uint64_t documents_ = 0;
 };

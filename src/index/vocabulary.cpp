@@ -37,12 +37,14 @@ bool Vocabulary::next() {
     return !entries_.empty();
 }
 
-std::uint64_t count_terms(const IndexReader& index) {
+std::uint64_t count_terms(const IndexReader& index, const Meter* meter) {
     std::uint64_t terms = 0;
     if (index.slices().size() == 1 && index.slices()[0].deletions().empty()) {
         for (const SegmentInfo& segment : index.slices()[0].info().segments) terms += segment.terms;
     } else {
-        for (Vocabulary vocabulary(index); vocabulary.next();) ++terms;
+        for (Vocabulary vocabulary(index); vocabulary.next(); ++terms) {
+            if (meter != nullptr) meter->check();
+        }
     }
     return terms;
 }

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/meter.hpp"
 #include "index/index_reader.hpp"
 #include "index/term_merger.hpp"
 
@@ -52,6 +53,6 @@ private:
 };
 
 /// The distinct terms of the live documents.
-[[nodiscard]] std::uint64_t count_terms(const IndexReader& index);
+[[nodiscard]] std::uint64_t count_terms(const IndexReader& index, const Meter* meter = nullptr);
 
 }  // namespace mpindex

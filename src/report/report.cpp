@@ -77,8 +77,8 @@ Html headlines(const Manifest& manifest, const Counts& totals, const Survey& sur
     return out;
 }
 
-Html page_of(const IndexReader& index, const std::optional<Profile>& profile) {
-    const Survey survey = survey_index(index);
+Html page_of(const IndexReader& index, const std::optional<Profile>& profile, const Watch& watch) {
+    const Survey survey = survey_index(index, watch);
     const Counts totals = index.live_totals();
 
     Html links;
@@ -136,15 +136,15 @@ Html page_of(const IndexReader& index, const std::optional<Profile>& profile) {
 }  // namespace
 }  // namespace report
 
-std::string report_page(const fs::path& index) {
+std::string report_page(const fs::path& index, const Watch& watch) {
     const IndexReader reader(index);
     std::optional<BuildLog> log = read_build_log(index);
-    return report::page_of(reader, log ? report::profile_of(std::move(*log)) : std::nullopt).markup;
+    return report::page_of(reader, log ? report::profile_of(std::move(*log)) : std::nullopt, watch).markup;
 }
 
-void write_report(const std::string& index, const std::string& output) {
+void write_report(const std::string& index, const std::string& output, const Watch& watch) {
     Output out(output, index);
-    out.write(report_page(index));
+    out.write(report_page(index, watch));
     out.finish();
 }
 

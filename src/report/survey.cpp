@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/meter.hpp"
 #include "index/postings_cursor.hpp"
 #include "index/skipped_record.hpp"
 #include "index/vocabulary.hpp"
@@ -57,7 +58,7 @@ std::uint64_t first_live_document(const SliceReader& slice, const TermInfo& list
 
 class Surveyor {
 public:
-    explicit Surveyor(const IndexReader& index) : index_(index) {}
+    Surveyor(const IndexReader& index, const Watch& watch) : index_(index), meter_(watch) {}
 
     Survey run() {
         read_documents();
@@ -92,6 +93,7 @@ private:
                         return LongDocument{slice.documents().name(document), length};
                     });
                 }
+                meter_.check();
                 pages_.note_read(block.names.size() + block.stats.size() + block.norms.size());
             });
         }
@@ -119,9 +121,11 @@ private:
 
     void read_range(std::size_t range, std::size_t ranges, SpectrumCounter& frequencies,
                     std::vector<std::uint64_t>& new_terms) {
+        meter_.report("reading terms", range, ranges);
         std::vector<CommonTerm> commonest;
         for (Vocabulary vocabulary(index_, {}, range, ranges); vocabulary.next(); ++survey_.terms) {
             const std::uint64_t occurrences = vocabulary.occurrences();
+            meter_.check();
             frequencies.add(occurrences);
             keep_largest(commonest, commonest_terms, &CommonTerm::occurrences, occurrences, [&] {
                 return CommonTerm{std::string(vocabulary.term()), occurrences, vocabulary.documents()};
@@ -164,6 +168,7 @@ private:
     }
 
     const IndexReader& index_;
+    Meter meter_;
     Survey survey_;
     std::vector<std::uint64_t> sampled_documents_;  // the last document of each point in `terms_by_tokens`
     PageReleaser pages_{index_};
@@ -171,8 +176,8 @@ private:
 
 }  // namespace
 
-Survey survey_index(const IndexReader& index) {
-    return Surveyor(index).run();
+Survey survey_index(const IndexReader& index, const Watch& watch) {
+    return Surveyor(index, watch).run();
 }
 
 }  // namespace mpindex::report

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "index/index_reader.hpp"
+#include "mpindex/progress.hpp"
 #include "report/point.hpp"
 
 namespace mpindex::report {
@@ -43,6 +44,6 @@ struct Survey {
 };
 
 /// Keeps nothing per term or document, and reads no positions or stored text. Throws CorruptFile.
-[[nodiscard]] Survey survey_index(const IndexReader& index);
+[[nodiscard]] Survey survey_index(const IndexReader& index, const Watch& watch = {});
 
 }  // namespace mpindex::report

@@ -184,6 +184,26 @@ TEST_CASE("an error from closing any written file fails the command", "[output]"
     CHECK_FALSE(fs::exists(kept + ".docs"));
 }
 
+TEST_CASE("an error from closing a file of an index fails its job", "[output]") {
+    const Searchable small;
+    const std::string more = small.file("more.jsonl", R"({"id":"a","contents":"hen"})");
+    for (const Words& words : {Words{"add", small.index, more, "--duplicates", "last"}, Words{"delete", small.index, "b"},
+                               Words{"compact", small.index}}) {
+        int step = 1;
+        for (;; ++step) {
+            CAPTURE(words, step);
+            test::Launch launch = test::with_fault(test::Fault::full_disk, 0);
+            launch.environment.push_back(fmt::format("FAULT_CLOSE={}", step));
+            const test::Outcome outcome = test::run_mpindex(words, launch);
+            const bool struck = outcome.err.find("[fault]") != std::string::npos;
+            REQUIRE(outcome.status == (struck ? 1 : 0));
+            if (!struck) break;
+        }
+        CHECK(step > 2);
+    }
+    CHECK(output_of({"count", small.index, "hen OR fox OR owl", "--list", "9"}) == "2\tc\ta\n");
+}
+
 TEST_CASE("the report shows no folder above an input, even from an old log", "[report]") {
     const Searchable small;
     std::optional<BuildLog> log = read_build_log(small.index);

@@ -1,6 +1,6 @@
 // Preloaded into the program under test. FAULT_STEP=N makes its Nth write, sync, rename or mkdir fail as a full disk
 // would; with FAULT_KILLS set, the process is killed there instead. FAULT_CLOSE=N fails its Nth close of a regular file
-// that is open for writing only, as a full quota on NFS would.
+// that is open for writing only and not empty, as a full quota on NFS would.
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -32,9 +32,9 @@ bool is_file(int descriptor) {
 
 bool close_fails_now(int descriptor) {
     static std::atomic<long> closes = 0;
+    struct stat status {};
     const char* const step = std::getenv("FAULT_CLOSE");
-    return step != nullptr && is_file(descriptor) && (fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_WRONLY &&
-           ++closes == std::strtol(step, nullptr, 10);
+    return step != nullptr && is_file(descriptor) && (fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_WRONLY && fstat(descriptor, &status) == 0 && status.st_size > 0 && ++closes == std::strtol(step, nullptr, 10);
 }
 
 template <class Result, class... Arguments>

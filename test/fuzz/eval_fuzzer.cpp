@@ -1,4 +1,4 @@
-// Reads arbitrary bytes as topics, as judgments and as a run. Besides crashing, it fails if anything but Error is
+// Reads arbitrary bytes as topics, as queries, as judgments and as a run. Besides crashing, it fails if anything but Error is
 // thrown, if a topic is not UTF-8, or if a measure is not a number.
 
 #include <fmt/core.h>
@@ -10,6 +10,7 @@
 #include "base/file.hpp"
 #include "input/stream/charset.hpp"
 #include "mpindex/eval.hpp"
+#include "mpindex/lists.hpp"
 
 using namespace mpindex;
 
@@ -33,6 +34,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         for (const Topic& topic : read_topics(path, fields).topics) {
             if (topic.id.empty() || !is_valid_utf8(topic.text)) std::abort();
         }
+    });
+    unless_refused([&] {
+        for_each_query({path}, [](const ListedQuery& query) {
+            if (query.id.empty() || query.line == 0) std::abort();
+        });
     });
     unless_refused([&] { check_measures(read_qrels(path), {"t", {{"1", {{"a", 2}, {"b", 1}}}}}); });
     unless_refused([&] { check_measures({{"1", {{"a", 2}, {"b", 0}}}}, read_run(path)); });
