@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "base/host.hpp"
+#include "base/wire.hpp"
 #include "comm/exchange.hpp"
 #include "comm/task_farm.hpp"
 #include "invert/segment_builder.hpp"
@@ -127,8 +128,12 @@ void measure_growth(const InputPlan& plan, const fs::path& scratch, Costs& costs
 }
 
 void measure_master(const InputPlan& plan, Costs& costs) {
-    const std::string report = to_wire(SplitDone{});
-    costs.report = seconds_each(2000, [&] { (void)from_wire<SplitDone>(report); });
+    const Bytes report = encode(SplitDone{});
+    costs.report = seconds_each(2000, [&] {
+Bytes copy;
+copy.append(report.view());
+(void)decode(copy);
+});
     costs.order_unit = seconds_each(2000,
                                     [&] {
                                         ParseUnits order;

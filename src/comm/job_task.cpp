@@ -82,6 +82,7 @@ std::optional<JobTask> JobTask::of_this_process() {
         const std::optional<std::uint64_t> rank = environment_number(names.rank);
         if (!rank) continue;
         JobTask task{*rank, environment_number(names.size), &names != &launchers.back()};
+        task.has_pmix = !variable("PMIX_NAMESPACE").empty();
         // A batch script has Slurm's rank, but is no task of a step.
         if (task.size == 1 || (!task.size && !task.offers_mpi)) return std::nullopt;
         if (is_started_by_script(names.rank)) {

@@ -100,7 +100,7 @@ Launcher::Launcher(Work work) : ranks_(std::make_unique<Communicator>()) {
     const bool is_told = choice == "together";
     is_inside_task_ = !is_told && task->author == JobTask::Author::script;
     if (is_inside_task_) return;
-    if (work == Work::single && (!task->offers_mpi || (!is_told && task->has_other_command))) return;
+    if (work == Work::single && (!task->has_pmix || (!is_told && task->has_other_command))) return;
     if (!task->offers_mpi && !is_told) {
         throw Error(fmt::format("srun started {} tasks without MPI; to share the work, use `srun --mpi=pmix`; {}",
                                 task->size.value_or(0), how_to_run_alone));

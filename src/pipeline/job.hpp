@@ -9,6 +9,11 @@
 
 namespace mpindex {
 
+MPINDEX_SERIALIZE(RankLog, host, memory, peak_memory, cpu_seconds, text_bytes, parcel_bytes, bytes_sent, bytes_received,
+                  bytes_spilled, splits, flushes, segments, step_seconds, timeline)
+MPINDEX_SERIALIZE(JobSummary, unchanged, seconds, documents_added, documents_without_terms, skipped, tallies,
+                  documents_deleted, text_bytes, slices_kept, documents, slices, bytes, mapping)
+
 /// What one rank holds during a command that writes an index. All ranks make the same calls.
 class Job {
 public:
