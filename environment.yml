@@ -5,9 +5,9 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - c-compiler
-  - cxx-compiler
-  - cmake>=3.25
+  - gcc>=16
+  - gxx>=16
+  - cmake>=4.4
   - ninja
   - pkg-config
   - openmpi>=5

@@ -1,5 +1,5 @@
 # This folder also builds on its own, against an installed mpindex. -DSEARCH_ONLY=ON then needs no MPI.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(mpindex_examples LANGUAGES CXX)
 
 if(PROJECT_IS_TOP_LEVEL AND SEARCH_ONLY)

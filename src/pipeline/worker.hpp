@@ -26,7 +26,6 @@ private:
     void finish_split(const SplitBounds& bounds, bool wants_more, std::uint64_t ended_stream = no_unit);
 
     Job& job_;
-    const AddOptions& options_;
     std::uint64_t split_bytes_;
     Exchange& exchange_;
     Mailbox& mail_;

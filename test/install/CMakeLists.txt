@@ -1,5 +1,5 @@
 # scripts/check-install builds these against an installed mpindex.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(mpindex_users LANGUAGES CXX)
 
 function(program_without_mpi name library)
