@@ -13,6 +13,8 @@ inline constexpr std::int64_t no_value = INT64_MIN;
 inline constexpr std::uint32_t max_weight = (1U << 24) - 1;
 inline constexpr std::uint32_t max_weight_sum = 1U << 30;
 
+inline constexpr std::size_t max_keyword_bytes = 32768;
+
 struct KeywordValue {
     std::uint32_t keyword = 0;  ///< which of the schema's keywords, from 0
     std::string_view value;     ///< not empty

@@ -45,6 +45,14 @@ inline void append_front_coded(Bytes& out, std::string_view previous, std::strin
     out.set_end(at + rest);
 }
 
+/// How many bytes of its own the next text of a front-coded list has.
+inline std::size_t front_coded_rest(const char* in) {
+    const auto lengths = static_cast<unsigned char>(*in++);
+    if ((lengths & 15) < 15) return lengths & 15;
+    if (lengths >> 4 == 15) (void)get_varint(in);
+    return 15 + get_varint(in);
+}
+
 /// Turns `text` into the next text of a padded, front-coded list, and moves `in` past it.
 inline void get_front_coded(const char*& in, Bytes& text) {
     const auto lengths = static_cast<unsigned char>(*in++);

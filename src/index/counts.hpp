@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace mpindex {
 
@@ -13,7 +15,31 @@ inline constexpr std::uint64_t verbosity_scale = 1 << 16;
 /// Whether skips for this reason are of files, and not of records.
 [[nodiscard]] bool is_about_a_file(std::string_view reason);
 
-/// Totals over documents.
+/// Of one text field of one document.
+struct DocumentStats {
+    std::uint32_t length = 0;
+    std::uint32_t distinct_terms = 0;
+    float cosine_norm = 0;  ///< the root of the sum of (1 + ln frequency)^2
+
+    bool operator==(const DocumentStats&) const = default;
+};
+
+/// Totals of one text field.
+struct FieldCounts {
+    std::uint64_t documents = 0;  ///< those with a term in it
+    std::uint64_t tokens = 0;
+    std::uint64_t postings = 0;
+    std::uint64_t verbosity = 0;
+
+    bool operator==(const FieldCounts&) const = default;
+
+    template <class Archive>
+    void serialize(Archive& archive, unsigned /*version*/) {
+        archive& documents& tokens& postings& verbosity;
+    }
+};
+
+/// Totals over documents, and over their text fields.
 struct Counts {
     std::uint64_t documents = 0;
     std::uint64_t empty_documents = 0;  ///< those without terms
@@ -23,6 +49,7 @@ struct Counts {
     std::uint64_t bad_records = 0;                 ///< the skipped records that were errors
     std::map<std::string, std::uint64_t> skipped;  ///< by reason
     std::map<std::string, std::uint64_t> tallies;  ///< whatever else was counted
+    std::vector<FieldCounts> fields;               ///< empty with one text field, or without documents
 
     void add_document(std::uint32_t length, std::uint32_t distinct_terms) {
         ++documents;
@@ -34,6 +61,11 @@ struct Counts {
             verbosity += length * verbosity_scale / distinct_terms;
         }
     }
+    void add_document(std::span<const DocumentStats> by_field) {
+        by_field.size() == 1 ? add_document(by_field[0].length, by_field[0].distinct_terms) : add_fields(by_field);
+    }
+    [[nodiscard]] FieldCounts of_field(std::uint32_t field) const;
+
     Counts& operator+=(const Counts& other);
 
     /// Takes out documents that these counts include. What was skipped or tallied stays.
@@ -47,8 +79,11 @@ struct Counts {
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-        archive& documents& empty_documents& tokens& postings& verbosity& bad_records& skipped& tallies;
+        archive& documents& empty_documents& tokens& postings& verbosity& bad_records& skipped& tallies& fields;
     }
+
+private:
+    void add_fields(std::span<const DocumentStats> by_field);
 };
 
 }  // namespace mpindex

@@ -17,19 +17,25 @@ std::string numbered_id(std::string_view source, std::uint64_t record) {
 }
 
 void DocumentBlockEncoder::add(std::string_view id, std::string_view source, std::uint64_t record,
-                               std::span<const std::string_view> fields) {
+                               const Content& content) {
     const bool new_source = size_++ == 0 || source != sources_.previous() || record < record_;
     const std::uint64_t step = new_source ? record : record - record_;
     append_varint(names_, step << row_flag_bits | (new_source ? new_source_flag : 0) | (id.empty() ? 0 : has_id_flag));
     if (new_source) sources_.append(names_, source);
     if (!id.empty()) ids_.append(names_, id);
     record_ = record;
-    if (store_) text_.add(fields);
+    for (std::uint32_t field = 0; field < stored_fields_; ++field) text_.add(content.texts_of(field));
+    if (stores_records_) text_.add({&content.record, 1});
+    keywords_.add(content.keywords);
+    for (const std::int64_t number : content.numbers) numbers_.append(bytes_of(number));
 }
 
 void DocumentBlockEncoder::finish(Bytes& out) {
     append_string(out, names_.view());
     text_.finish(out);
+    keywords_.finish(out);
+    append_string(out, numbers_.view());
+    numbers_.clear();
     size_ = 0;
     ids_.restart();
     sources_.restart();

@@ -14,8 +14,10 @@ void load_once(std::mutex& mutex, std::atomic<bool>& loaded, Load load) {
     loaded = true;
 }
 
-DocumentBlock read_document_block(const SegmentFile& segment, const DocumentSpan& span, std::uint64_t number,
-                                  DocumentTable::Text text) {
+}  // namespace
+
+DocumentBlock DocumentTable::read_block(const PlacedSpan& span, std::uint64_t number, Parts parts) const {
+    const SegmentFile& segment = *span.segment;
     const auto entry = segment.at<DocumentIndexEntry>(Section::document_index, number);
     const std::uint64_t end = number + 1 < segment.count<DocumentIndexEntry>(Section::document_index)
                                   ? segment.at<DocumentIndexEntry>(Section::document_index, number + 1).offset
@@ -24,19 +26,25 @@ DocumentBlock read_document_block(const SegmentFile& segment, const DocumentSpan
     const char* const rows_end = at + (end - entry.offset);
 
     DocumentBlock block{entry.first_document, get_varint(at)};
-    const std::uint64_t stored_offset = get_varint(at);
-    const std::uint64_t stored_bytes = get_varint(at);
+    const auto placed_part = [&](Section section, Parts read_from) {
+        const std::uint64_t offset = get_varint(at);
+        const std::uint64_t bytes = get_varint(at);
+        return parts >= read_from ? std::string_view(segment.read(section, offset, bytes), bytes) : std::string_view();
+    };
+    const auto part_by_rows = [&](Section section, std::uint64_t row_bytes) {
+        const std::uint64_t row = span.first_row + (entry.first_document - span.first_document);
+        const std::uint64_t bytes = entry.documents * row_bytes;
+        return std::string_view(segment.read(section, row * row_bytes, bytes), bytes);
+    };
+    block.stored = placed_part(Section::stored, Parts::whole);
+    if (schema_.keywords() > 0) block.keywords = placed_part(Section::keywords, Parts::columns);
     block.names = get_string(at);
     block.stats = {at, rows_end};
-    const std::uint64_t norms_offset = span.norms_offset + (entry.first_document - span.first_document);
-    block.norms = {segment.read(Section::norms, norms_offset, entry.documents), entry.documents};
-    if (text == DocumentTable::Text::with) {
-        block.stored = {segment.read(Section::stored, stored_offset, stored_bytes), stored_bytes};
-    }
+    block.text_fields = schema_.texts();
+    block.norms = part_by_rows(Section::norms, block.text_fields);
+    if (parts >= Parts::columns) block.numbers = part_by_rows(Section::numbers, schema_.numbers() * sizeof(std::int64_t));
     return block;
 }
-
-}  // namespace
 
 const std::vector<DocumentTable::PlacedSpan>& DocumentTable::spans() const {
     load_once(loading_, has_spans_, [&] {
@@ -58,8 +66,12 @@ const std::vector<DocumentTable::PlacedSpan>& DocumentTable::spans() const {
     return spans_;
 }
 
-DocumentBlock DocumentTable::block_of(std::uint32_t document, Text text) const {
-    const PlacedSpan& span = std::ranges::upper_bound(spans(), document, {}, &DocumentSpan::first_document)[-1];
+const DocumentTable::PlacedSpan& DocumentTable::span_of(std::uint32_t document) const {
+    return std::ranges::upper_bound(spans(), document, {}, &DocumentSpan::first_document)[-1];
+}
+
+DocumentBlock DocumentTable::block_of(std::uint32_t document, Parts parts) const {
+    const PlacedSpan& span = span_of(document);
     const auto starts_by = [&](std::uint64_t block) {
         return span.segment->at<DocumentIndexEntry>(Section::document_index, block).first_document <= document;
     };
@@ -67,13 +79,13 @@ DocumentBlock DocumentTable::block_of(std::uint32_t document, Text text) const {
     const std::uint64_t end = span.first_block + span.blocks;
     std::uint64_t next = span.first_block + (document - span.first_document) / max_block_documents + 1;
     if (next < end && starts_by(next)) next = first_not_before(next + 1, end, starts_by);
-    return read_document_block(*span.segment, span, next - 1, text);
+    return read_block(span, next - 1, parts);
 }
 
-void DocumentTable::for_each_block(const std::function<void(const DocumentBlock&)>& visit, Text text) const {
+void DocumentTable::for_each_block(const std::function<void(const DocumentBlock&)>& visit, Parts parts) const {
     for (const PlacedSpan& span : spans()) {
         for (std::uint32_t i = 0; i < span.blocks; ++i) {
-            visit(read_document_block(*span.segment, span, span.first_block + i, text));
+            visit(read_block(span, span.first_block + i, parts));
         }
     }
 }
@@ -86,34 +98,36 @@ DocumentName DocumentTable::name(std::uint32_t document) const {
     return {names.id(), std::string(names.source()), names.record()};
 }
 
-std::string DocumentTable::text(std::uint32_t document) const {
-    const DocumentBlock block = block_of(document, Text::with);
-    return std::string(StoredTexts(block.stored).at(document - block.first_document));
-}
-
-std::span<const std::uint8_t> DocumentTable::norms() const {
+std::span<const std::uint8_t> DocumentTable::norms(std::uint32_t field) const {
     const auto& placed = spans();
-    load_once(loading_, has_norms_, [&] {
-        norms_.resize(documents_);
+    LoadedField& loaded = fields_[field];
+    load_once(loading_, loaded.has_norms, [&] {
+        const std::size_t fields = fields_.size();
+        loaded.norms.resize(documents_);
         for (const PlacedSpan& span : placed) {
-            std::memcpy(&norms_[span.first_document],
-                        span.segment->read(Section::norms, span.norms_offset, span.documents), span.documents);
+            const char* const rows = span.segment->read(Section::norms, span.first_row * fields, span.documents * fields);
+            std::uint8_t* const norms = &loaded.norms[span.first_document];
+            if (fields == 1) {
+                std::memcpy(norms, rows, span.documents);
+                continue;
+            }
+            for (std::size_t i = 0; i < span.documents; ++i) norms[i] = static_cast<std::uint8_t>(rows[i * fields + field]);
         }
     });
-    return norms_;
+    return loaded.norms;
 }
 
-std::span<const DocumentStats> DocumentTable::stats() const {
+std::span<const DocumentStats> DocumentTable::stats(std::uint32_t field) const {
     (void)spans();
-    load_once(loading_, has_stats_, [&] {
-        stats_.clear();
-        stats_.reserve(documents_);
+    LoadedField& loaded = fields_[field];
+    load_once(loading_, loaded.has_stats, [&] {
+        loaded.stats.clear();
+        loaded.stats.reserve(documents_);
         for_each_block([&](const DocumentBlock& block) {
-            const char* at = block.stats.data();
-            for (std::size_t i = 0; i < block.norms.size(); ++i) stats_.push_back(get_stats(at));
+            block.for_each_stats([&](std::uint32_t, auto by_field) { loaded.stats.push_back(by_field[field]); });
         });
     });
-    return stats_;
+    return loaded.stats;
 }
 
 }  // namespace mpindex

@@ -20,42 +20,52 @@ struct DocumentName {
 /// may ask. Damage throws CorruptFile.
 class DocumentTable {
 public:
-    enum class Text : bool { without, with };
+    /// How much of a block is read, and so checked. Each includes those before it.
+    enum class Parts : std::uint8_t { rows, columns, whole };
 
-    DocumentTable(std::span<const SegmentFile> segments, std::uint32_t documents)
-        : segments_(segments), documents_(documents) {}
-
-    /// The block that holds `document`.
-    [[nodiscard]] DocumentBlock block_of(std::uint32_t document, Text text = Text::without) const;
-
-    /// Calls `visit` for each block in document order.
-    void for_each_block(const std::function<void(const DocumentBlock&)>& visit, Text text = Text::without) const;
-
-    [[nodiscard]] DocumentName name(std::uint32_t document) const;
-
-    /// The index must store text.
-    [[nodiscard]] std::string text(std::uint32_t document) const;
-
-    /// Every document's length in the one-byte code, and its exact statistics. Each is read whole on first use.
-    [[nodiscard]] std::span<const std::uint8_t> norms() const;
-    [[nodiscard]] std::span<const DocumentStats> stats() const;
-
-private:
     struct PlacedSpan : DocumentSpan {
         const SegmentFile* segment;
     };
 
+    /// The segments and the schema must outlive it.
+    DocumentTable(std::span<const SegmentFile> segments, std::uint32_t documents, const Schema& schema)
+        : segments_(segments), documents_(documents), schema_(schema), fields_(schema.texts()) {}
+
+    [[nodiscard]] std::uint32_t size() const { return documents_; }
+    [[nodiscard]] const Schema& schema() const { return schema_; }
+
+    /// The span, and the block, that hold `document`.
+    [[nodiscard]] const PlacedSpan& span_of(std::uint32_t document) const;
+    [[nodiscard]] DocumentBlock block_of(std::uint32_t document, Parts parts = Parts::rows) const;
+
+    /// Calls `visit` for each block in document order.
+    void for_each_block(const std::function<void(const DocumentBlock&)>& visit, Parts parts = Parts::rows) const;
+
+    [[nodiscard]] DocumentName name(std::uint32_t document) const;
+
+    /// Every document's length in a text field, in the one-byte code, and its exact statistics there. Each is read
+    /// whole on first use.
+    [[nodiscard]] std::span<const std::uint8_t> norms(std::uint32_t field = 0) const;
+    [[nodiscard]] std::span<const DocumentStats> stats(std::uint32_t field = 0) const;
+
+private:
+    struct LoadedField {
+        std::atomic<bool> has_norms = false;
+        std::atomic<bool> has_stats = false;
+        Buffer<std::uint8_t> norms;
+        Buffer<DocumentStats> stats;
+    };
+
     [[nodiscard]] const std::vector<PlacedSpan>& spans() const;
+    [[nodiscard]] DocumentBlock read_block(const PlacedSpan& span, std::uint64_t number, Parts parts) const;
 
     std::span<const SegmentFile> segments_;
     std::uint32_t documents_;
+    const Schema& schema_;
     mutable std::mutex loading_;
     mutable std::atomic<bool> has_spans_ = false;
-    mutable std::atomic<bool> has_norms_ = false;
-    mutable std::atomic<bool> has_stats_ = false;
     mutable std::vector<PlacedSpan> spans_;
-    mutable Buffer<std::uint8_t> norms_;
-    mutable Buffer<DocumentStats> stats_;
+    mutable std::vector<LoadedField> fields_;
 };
 
 }  // namespace mpindex

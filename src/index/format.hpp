@@ -16,7 +16,7 @@ inline constexpr std::uint32_t max_ranges = 128;
 inline constexpr std::uint32_t no_document = UINT32_MAX;
 inline constexpr std::uint64_t max_slice_documents = std::uint64_t{1} << 31;
 
-/// Unused positions between two fields of a document.
+/// Unused positions between two texts of one field.
 inline constexpr std::uint32_t field_gap = 100;
 
 /// The range, of a power-of-two number, that owns a term or an id with this hash.
@@ -37,11 +37,14 @@ enum class Section : std::uint8_t {
     norms,
     ids,
     skipped,
+    keywords,
+    numbers,
+    number_bounds,
 };
 
-inline constexpr std::array<std::string_view, 12> section_names{
+inline constexpr std::array<std::string_view, 15> section_names{
     "positions", "postings",       "skips",          "terms", "term_index", "stored",
-    "documents", "document_index", "document_spans", "norms", "ids",        "skipped"};
+    "documents", "document_index", "document_spans", "norms", "ids",        "skipped", "keywords", "numbers", "number_bounds"};
 
 struct SectionEntry {
     std::array<char, 16> name{};
@@ -106,7 +109,17 @@ struct DocumentSpan {
     std::uint32_t documents = 0;
     std::uint32_t first_block = 0;
     std::uint32_t blocks = 0;
-    std::uint64_t norms_offset = 0;
+    std::uint64_t first_row = 0;  ///< how many documents the segment holds before it
+};
+
+inline constexpr std::uint32_t rows_per_bound = 128;
+
+/// Column values from `low` to `high`. It starts with none.
+struct NumberBounds {
+    std::int64_t low = INT64_MAX;
+    std::int64_t high = INT64_MIN;
+
+    [[nodiscard]] bool contains(std::int64_t value) const { return value >= low && value <= high; }
 };
 
 /// The top 48 bits of an id's hash, and its document.

@@ -4,6 +4,7 @@
 
 #include "base/hash.hpp"
 #include "index/id_cursor.hpp"
+#include "index/term_key.hpp"
 #include "mpindex/error.hpp"
 
 namespace mpindex {
@@ -20,11 +21,12 @@ std::vector<SegmentFile> open_segments(const fs::path& folder, const SliceInfo& 
 
 }  // namespace
 
-SliceReader::SliceReader(const fs::path& index, SliceInfo info, PostingsLevel level)
+SliceReader::SliceReader(const fs::path& index, SliceInfo info, const IndexSettings& settings)
     : info_(std::move(info)),
-      level_(level),
+      level_(settings.postings),
+      schema_(settings.schema),
       segments_(open_segments(index / info_.name(), info_)),
-      documents_(segments_, size()),
+      documents_(segments_, size(), schema_),
       deletions_(index, info_) {}
 
 Counts SliceReader::counts_of(std::string_view bitmap) const {
@@ -36,19 +38,18 @@ Counts SliceReader::counts_of(std::string_view bitmap) const {
         if (first < block_end) return;
         const DocumentBlock block = documents_.block_of(first);
         block_end = block.first_document + block.size();
-        const char* at = block.stats.data();
-        for (std::uint32_t document = block.first_document; document < block_end; ++document) {
-            const DocumentStats stats = get_stats(at);
-            if (has_document(bitmap, document)) counts.add_document(stats.length, stats.distinct_terms);
-        }
+        block.for_each_stats([&](std::uint32_t row, std::span<const DocumentStats> by_field) {
+            if (has_document(bitmap, block.first_document + row)) counts.add_document(by_field);
+        });
         if (++blocks % blocks_between_releases == 0) release_pages();
     });
     return counts;
 }
 
-std::optional<TermInfo> SliceReader::find_term(std::string_view term) const {
+std::optional<TermInfo> SliceReader::find_term(std::string_view term, std::uint32_t field) const {
+    const std::string key = key_of(field, term);
     TermCursor cursor(segment_for(hash_bytes(term)), level_);
-    if (cursor.seek(term) && cursor.term() == term) return cursor.info();
+    if (field_of(key) == field && cursor.seek(key) && cursor.term() == key) return cursor.info();
     return std::nullopt;
 }
 
@@ -88,7 +89,7 @@ IndexReader::IndexReader(fs::path folder, Manifest manifest)
 
 void IndexReader::open_slices() {
     slices_.clear();
-    for (const SliceInfo& slice : manifest_.slices) slices_.emplace_back(folder_, slice, manifest_.settings.postings);
+    for (const SliceInfo& slice : manifest_.slices) slices_.emplace_back(folder_, slice, manifest_.settings);
 }
 
 Counts IndexReader::live_totals() const {

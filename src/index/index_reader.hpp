@@ -13,9 +13,10 @@ namespace mpindex {
 /// One slice, with document numbers that count from its start. Any number of threads may read it.
 class SliceReader {
 public:
-    SliceReader(const fs::path& index, SliceInfo info, PostingsLevel level);
+    SliceReader(const fs::path& index, SliceInfo info, const IndexSettings& settings);
 
     [[nodiscard]] const SliceInfo& info() const { return info_; }
+    [[nodiscard]] PostingsLevel level() const { return level_; }
     [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(info_.counts.documents); }
     [[nodiscard]] std::span<const SegmentFile> segments() const { return segments_; }
     [[nodiscard]] const DocumentTable& documents() const { return documents_; }
@@ -25,7 +26,7 @@ public:
         return segments_[range_of(hash, static_cast<std::uint32_t>(segments_.size()))];
     }
 
-    [[nodiscard]] std::optional<TermInfo> find_term(std::string_view term) const;
+    [[nodiscard]] std::optional<TermInfo> find_term(std::string_view term, std::uint32_t field = 0) const;
 
     /// The document with this id, unless it is deleted.
     [[nodiscard]] std::optional<std::uint32_t> find_id(std::string_view id) const;
@@ -43,6 +44,7 @@ public:
 private:
     SliceInfo info_;
     PostingsLevel level_;
+    Schema schema_;
     std::vector<SegmentFile> segments_;
     DocumentTable documents_;
     Deletions deletions_;

@@ -45,6 +45,20 @@ void for_each_key(IndexSettings& settings, auto key) {
     key("analyzer", settings.analyzer);
     key("postings", settings.postings);
     key("store", settings.store);
+    key("store_records", settings.store_records);
+    key("fields", settings.schema);
+}
+
+void for_each_key(Field& field, auto key) {
+    key("name", field.name);
+    key("kind", field.kind);
+}
+
+void for_each_key(FieldCounts& counts, auto key) {
+    key("documents", counts.documents);
+    key("tokens", counts.tokens);
+    key("postings", counts.postings);
+    key("verbosity", counts.verbosity);
 }
 
 void for_each_key(Counts& counts, auto key) {
@@ -56,6 +70,7 @@ void for_each_key(Counts& counts, auto key) {
     key("bad_records", counts.bad_records);
     key("skipped", counts.skipped);
     key("tallies", counts.tallies);
+    key("fields", counts.fields);
 }
 
 void for_each_key(InputInfo& input, auto key) {
@@ -96,6 +111,11 @@ concept HasKeys = requires(T record) {
 struct ManifestWriter {
     static Json write(auto& value) { return value; }
     static Json write(PostingsLevel& level) { return name_of(level); }
+    static Json write(FieldKind& kind) { return name_of(kind); }
+    static Json write(Schema& schema) {
+        std::vector<Field> fields = schema.fields();
+        return write(fields);
+    }
     static Json write(Checksum& checksum) { return fmt::format("{:016x}", checksum.value); }
     static Json write(Embedded& json) { return json.text.empty() ? Json() : Json::parse(json.text); }
 
@@ -157,6 +177,14 @@ struct ManifestReader {
     }
 
     static void read(Json& json, PostingsLevel& level) { read_name(json, level, PostingsLevel::positions); }
+    static void read(Json& json, FieldKind& kind) { read_name(json, kind, FieldKind::date); }
+
+    static void read(Json& json, Schema& schema) {
+        std::vector<Field> fields;
+        read(json, fields);
+        schema = Schema(fields);
+        if (schema.fields() != fields) throw LaterRelease("has its fields in another order");
+    }
 
     template <class T>
     static void read(Json& json, std::optional<T>& value) {

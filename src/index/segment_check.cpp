@@ -2,17 +2,21 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
+
 #include "base/hash.hpp"
 #include "codec/length_code.hpp"
+#include "index/number_column.hpp"
 #include "index/postings_cursor.hpp"
 #include "index/skipped_record.hpp"
+#include "index/term_key.hpp"
 #include "mpindex/error.hpp"
 
 namespace mpindex {
 namespace {
 
-std::uint64_t weight_of(std::uint64_t document) {
-    return (document * document + 1) * 0x9E3779B97F4A7C15;
+std::uint64_t weight_of(std::uint64_t document, std::uint64_t field = 0) {
+    return (document * document + 1) * 0x9E3779B97F4A7C15 * (2 * field + 1);
 }
 
 class SegmentCheck {
@@ -42,15 +46,17 @@ private:
         std::uint64_t count = 0;
         for (TermCursor terms(segment_, settings_.postings); terms.next(); ++count) {
             require(previous < terms.term(), "its terms are out of order");
-            require(&slice_.segment_for(hash_bytes(terms.term())) == &segment_, "it holds a term of another range");
+            require(&slice_.segment_for(hash_of_key(terms.term())) == &segment_, "it holds a term of another range");
             previous = terms.term();
-            check_list(terms.info());
+            require(field_of(previous) < settings_.schema.first_number(), "it holds a term of an unknown field");
+            check_list(terms.info(), field_of(previous), hash_of_key(previous));
         }
         require(count == slice_.info().segments[range_].terms, "it has another number of terms than the manifest says");
     }
 
-    void check_list(const TermInfo& term) {
-        const std::span<const std::uint8_t> norms = slice_.documents().norms();
+    void check_list(const TermInfo& term, std::uint32_t field, std::uint64_t hash) {
+        const bool is_text = field < settings_.schema.texts();
+        const std::uint8_t* const norms = is_text ? slice_.documents().norms(field).data() : nullptr;
         PostingsCursor list(term);
         std::uint64_t next = 0;
         std::uint64_t documents = 0;
@@ -63,9 +69,13 @@ private:
                 require(document >= next && document < slice_.size(), "a list's documents are out of order or range");
                 next = std::uint64_t{document} + 1;
                 occurrences += frequency;
-                totals_.postings_balance += weight_of(document);
-                totals_.length_balance += weight_of(document) * frequency;
-                if (term.skips() > 0) {
+                if (is_text) {
+                    totals_.postings_balance += weight_of(document, field);
+                    totals_.length_balance += weight_of(document, field) * frequency;
+                } else {
+                    totals_.keyword_balance += weight_of(document, field) * hash;
+                }
+                if (is_text && term.skips() > 0) {
                     require(bounds(list.skip(block).impacts, frequency, norms[document]) &&
                                 bounds(term.impacts, frequency, norms[document]),
                             "a posting exceeds the bound on its score");
@@ -80,6 +90,7 @@ private:
         }
         require(documents == term.documents && occurrences == term.occurrences,
                 "a list differs from its dictionary entry");
+        if (!is_text) return;
         totals_.postings += documents;
         totals_.occurrences += term.occurrences;
     }
@@ -94,23 +105,52 @@ private:
         NameCursor names;
         for (std::uint64_t i = 0; i < segment_.count<DocumentIndexEntry>(Section::document_index); ++i) {
             const auto entry = segment_.at<DocumentIndexEntry>(Section::document_index, i);
-            const DocumentBlock block = slice_.documents().block_of(entry.first_document, DocumentTable::Text::with);
-            require(block.first_document == entry.first_document && block.norms.size() == entry.documents,
+            const DocumentBlock block = slice_.documents().block_of(entry.first_document, DocumentTable::Parts::whole);
+            require(block.first_document == entry.first_document && block.size() == entry.documents,
                     "its document table has a hole");
-            require(!settings_.store || StoredTexts(block.stored).size() == entry.documents, "stored text is missing");
+            require(StoredTexts(block.stored).size() == entry.documents * stored_per_document(settings_),
+                    "stored text is missing");
             names.open(block);
-            const char* stats = block.stats.data();
-            for (std::uint32_t row = 0; row < entry.documents; ++row) {
+            block.for_each_stats([&](std::uint32_t row, std::span<const DocumentStats> by_field) {
+                for (std::uint32_t field = 0; field < by_field.size(); ++field) {
+                    const auto norm = static_cast<std::uint8_t>(block.norms[row * by_field.size() + field]);
+                    require(encode_length(by_field[field].length) == norm, "a document has two lengths");
+                    const std::uint64_t weight = weight_of(entry.first_document + row, field);
+                    totals_.postings_balance -= weight * by_field[field].distinct_terms;
+                    totals_.length_balance -= weight * by_field[field].length;
+                }
                 names.next();
-                const DocumentStats each = get_stats(stats);
-                require(encode_length(each.length) == static_cast<std::uint8_t>(block.norms[row]),
-                        "a document has two lengths");
-                const std::uint64_t weight = weight_of(entry.first_document + row);
-                totals_.postings_balance -= weight * each.distinct_terms;
-                totals_.length_balance -= weight * each.length;
-                totals_.id_balance -= weight * IdEntry::of(hash_bytes(names.id()), 0).hash;
-            }
+                totals_.id_balance -= weight_of(entry.first_document + row) * IdEntry::of(hash_bytes(names.id()), 0).hash;
+            });
+            check_keywords(block);
+            check_numbers(block);
             totals_.documents += entry.documents;
+        }
+    }
+
+    void check_keywords(const DocumentBlock& block) {
+        std::vector<std::uint64_t> hashes;
+        for (std::uint32_t keyword = 0; keyword < settings_.schema.keywords(); ++keyword) {
+            keywords_.open(block.keywords, keyword);
+            for (std::uint32_t row = 0; row < block.size(); ++row) {
+                hashes.clear();
+                keywords_.read_row([&](std::string_view value) { hashes.push_back(hash_bytes(value)); });
+                std::ranges::sort(hashes);
+                const std::uint64_t sum =
+                    std::accumulate(hashes.begin(), std::unique(hashes.begin(), hashes.end()), std::uint64_t{0});
+                totals_.keyword_balance -= weight_of(block.first_document + row, settings_.schema.texts() + keyword) * sum;
+            }
+        }
+    }
+
+    void check_numbers(const DocumentBlock& block) const {
+        for (std::uint32_t number = 0; number < settings_.schema.numbers(); ++number) {
+            NumberColumn column(slice_.documents(), number);
+            for (std::uint32_t document = block.first_document; document < block.first_document + block.size(); ++document) {
+                const std::int64_t value = column.at(document);
+                require(value == no_value || column.first_within({value, value}, document) == document,
+                        "a number lies outside its bounds");
+            }
         }
     }
 
@@ -130,6 +170,7 @@ private:
     const SegmentFile& segment_;
     std::uint32_t range_;
     const IndexSettings& settings_;
+    KeywordCursor keywords_;
     SegmentTotals totals_;
 };
 
@@ -144,6 +185,7 @@ SegmentTotals& SegmentTotals::operator+=(const SegmentTotals& other) {
     postings_balance += other.postings_balance;
     length_balance += other.length_balance;
     id_balance += other.id_balance;
+    keyword_balance += other.keyword_balance;
     return *this;
 }
 
@@ -161,6 +203,7 @@ void check_totals(const fs::path& index, const SliceInfo& slice, const IndexSett
     };
     require(totals.documents == counts.documents, "documents");
     require(totals.ids == counts.documents && totals.id_balance == 0, "ids");
+    require(totals.keyword_balance == 0, "keywords");
     require(totals.skipped == counts.skips(), "skipped records");
     require(totals.postings == counts.postings && totals.postings_balance == 0, "postings");
     require(

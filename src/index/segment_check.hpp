@@ -16,6 +16,7 @@ struct SegmentTotals {
     std::uint64_t postings_balance = 0;
     std::uint64_t length_balance = 0;
     std::uint64_t id_balance = 0;
+    std::uint64_t keyword_balance = 0;
 
     SegmentTotals& operator+=(const SegmentTotals& other);
 };

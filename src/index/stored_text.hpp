@@ -11,7 +11,7 @@ namespace mpindex {
 /// Compresses the text of one block of documents after another.
 class StoredTextEncoder {
 public:
-    /// Fields are stored with a line break between them.
+    /// Stores the texts as one, with a line break between them.
     void add(std::span<const std::string_view> fields);
 
     /// Reading one document unpacks its whole block, so blocks end at about LZ4's window.
@@ -25,7 +25,7 @@ private:
     Bytes packed_;
 };
 
-/// The text of each document of a block.
+/// The stored texts of a block, document after document.
 class StoredTexts {
 public:
     /// Throws CorruptFile if `block` does not unpack.
@@ -33,7 +33,7 @@ public:
 
     [[nodiscard]] std::size_t size() const { return texts_.size(); }
     /// Lasts as long as this object.
-    [[nodiscard]] std::string_view at(std::size_t row) const { return texts_.at(row); }
+    [[nodiscard]] std::string_view at(std::size_t number) const { return texts_.at(number); }
 
 private:
     Bytes unpacked_;

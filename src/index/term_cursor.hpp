@@ -24,7 +24,7 @@ struct TermInfo {
     [[nodiscard]] std::uint32_t skips() const;
 };
 
-/// Walks a segment's terms in byte order. It starts before the first. Damage throws CorruptFile.
+/// Walks the keys of a segment's terms in byte order. It starts before the first. Damage throws CorruptFile.
 class TermCursor {
 public:
     TermCursor(const SegmentFile& segment, PostingsLevel level);

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "invert/radix_sort.hpp"
+#include "index/term_key.hpp"
 #include "mpindex/error.hpp"
 
 namespace mpindex {
@@ -13,7 +13,7 @@ constexpr double token_share = 0.45;
 constexpr double term_share = 0.45;
 constexpr double document_share = 0.10;
 constexpr std::size_t bytes_per_token = 2 * sizeof(std::uint32_t);
-constexpr std::size_t sorting_bytes_per_term = 32;
+constexpr std::size_t sorting_bytes_per_term = 28;
 
 /// Keeps every count, offset and position within 31 bits.
 constexpr std::uint64_t max_batch_memory = std::uint64_t{8} << 30;
@@ -39,9 +39,10 @@ std::size_t room_for(double bytes, std::size_t bytes_each, std::size_t most) {
 
 }  // namespace
 
-/// How far the run of a range has come.
+/// How far the lists of one field of a range have come.
 struct Batch::RunState {
     RunWriter& run;
+    std::uint32_t field;
     TermStart* next_term;
     std::uint32_t postings = 0;
     std::uint32_t next_document = 0;
@@ -54,9 +55,10 @@ struct Batch::RunState {
 // Untouched memory costs nothing, and growing would hold two copies for a moment.
 Batch::Batch(const IndexSettings& settings, std::uint64_t memory_bytes)
     : level_(settings.postings),
+      fields_(settings.schema.texts()),
       memory_bytes_(static_cast<double>(std::min(memory_bytes, max_batch_memory))),
       scanner_(settings.analyzer),
-      table_(settings.analyzer, room_for(memory_bytes_ * term_share, 2 * sorting_bytes_per_term, 1 << 22)) {
+      table_(settings.analyzer, room_for(memory_bytes_ * term_share, 2 * (sorting_bytes_per_term + sizeof(std::uint32_t)), 1 << 22)) {
     tokens_.reserve(room_for(memory_bytes_ * token_share, bytes_per_token, 1 << 25));
     occurrences_.reserve(tokens_.capacity());
     clear();
@@ -65,64 +67,74 @@ Batch::Batch(const IndexSettings& settings, std::uint64_t memory_bytes)
 void Batch::clear() {
     table_.clear();
     tokens_.clear();
-    counts_.assign(table_.size(), 0);
-    fields_.clear();
+    counts_.assign(std::size_t{table_.size()} * fields_, 0);
+    texts_.clear();
     pages_.clear();
-    documents_.clear();
+    totals_.clear();
+    documents_ = 0;
 }
 
 /// The budget in which each kind of array would stay within its share.
 double Batch::bytes_needed(std::size_t more_pieces) const {
     const std::size_t token_bytes = (tokens_.size() + more_pieces) * bytes_per_token;
-    const std::size_t term_bytes = table_.bytes(more_pieces) + table_.size() * sorting_bytes_per_term;
+    const std::size_t counters = std::size_t{table_.size()} * fields_;
+    const std::size_t most_lists = std::min(counters, table_.size() + tokens_.size());
+    const std::size_t term_bytes =
+        table_.bytes(more_pieces) + counters * sizeof(std::uint32_t) + most_lists * sorting_bytes_per_term;
     const std::size_t document_bytes =
-        documents_.size() * sizeof(DocumentTotals) + fields_.size() * sizeof(Field) + pages_.size() * sizeof(Page);
+        totals_.size() * sizeof(FieldTotals) + texts_.size() * sizeof(Text) + pages_.size() * sizeof(Page);
     return std::max({static_cast<double>(token_bytes) * (1 / token_share),
                      static_cast<double>(term_bytes) * (1 / term_share),
                      static_cast<double>(document_bytes) * (1 / document_share)});
 }
 
-bool Batch::has_addresses(std::size_t tokens, std::size_t fields) const {
-    return (pages_.size() << page_bits) + tokens + fields * field_gap < term_end;
+bool Batch::has_addresses(std::size_t tokens, std::size_t texts) const {
+    return ((pages_.size() + fields_) << page_bits) + tokens + texts * field_gap < term_end;
 }
 
-bool Batch::add(std::span<const std::string_view> fields) {
+bool Batch::add(const Content& content) {
     constexpr std::size_t window = PieceScanner::whole_bytes;
-    if (documents() == max_documents) return false;
-    std::size_t bytes = fields.size();
-    for (const std::string_view field : fields) bytes += field.size();
+    if (documents_ == max_documents) return false;
+    std::size_t bytes = content.fields.size() + fields_;
+    for (const std::string_view text : content.fields) bytes += text.size();
     if (waiting_text_.size() + bytes > window) scan_waiting();
     if (waiting_.empty()) {
-        // Each byte of a window may be a document, with a page of its own.
+        // Each byte of a window may be a field, with a page of its own.
         const bool has_room = bytes_needed(window) <= memory_bytes_ && has_addresses(window << page_bits, 0);
-        if (bytes > window / 2 || !has_room) return add_alone(fields, bytes);
+        if (bytes > window / 2 || !has_room) return add_alone(content, bytes);
     }
-    for (const std::string_view field : fields) {
-        waiting_text_.append(field);
-        waiting_text_.push_back('\n');
-        field_ends_.push_back(static_cast<std::uint32_t>(waiting_text_.size()));
+    for (std::uint32_t field = 0; field < fields_; ++field) {
+        const std::span<const std::string_view> texts = content.texts_of(field);
+        for (const std::string_view text : texts) {
+            waiting_text_.append(text);
+            waiting_text_.push_back('\n');
+            text_ends_.push_back(static_cast<std::uint32_t>(waiting_text_.size()));
+        }
+        if (texts.empty()) waiting_text_.push_back('\n');
+        waiting_.push_back(static_cast<std::uint32_t>(texts.size()));
     }
-    waiting_.push_back(static_cast<std::uint32_t>(fields.size()));
+    ++documents_;
     return true;
 }
 
-bool Batch::add_alone(std::span<const std::string_view> fields, std::size_t bytes) {
+bool Batch::add_alone(const Content& content, std::size_t bytes) {
     const std::size_t first_token = tokens_.size();
     const auto undo = [&] {
         tokens_.resize(first_token);
-        field_ends_.clear();
+        text_ends_.clear();
         (void)table_.take_long_tokens();
         return false;
     };
+    if (documents_ > 0 && bytes_needed(0) > memory_bytes_) return false;
     std::size_t scanned = 0;
-    for (const std::string_view field : fields) {
-        std::string_view rest = field;
+    for (const std::string_view text : content.fields) {
+        std::string_view rest = text;
         const auto has_room = [&](std::size_t more_tokens, std::size_t unread) {
             const double needed = bytes_needed(more_tokens);
             if (needed <= memory_bytes_) return true;
-            if (!documents_.empty()) return false;
+            if (documents_ > 0) return false;
             // The rest may be denser than the start, and the table grows by doubling.
-            const std::size_t read = std::max<std::size_t>(scanned + field.size() - rest.size() - unread, 1);
+            const std::size_t read = std::max<std::size_t>(scanned + text.size() - rest.size() - unread, 1);
             const double share = static_cast<double>(read) / static_cast<double>(bytes);
             throw MemoryTooSmall("its terms do not fit in memory", static_cast<std::uint64_t>(2 * needed / share));
         };
@@ -136,15 +148,18 @@ bool Batch::add_alone(std::span<const std::string_view> fields, std::size_t byte
                 table_.append_tokens(pieces, {&end, 1}, tokens_);
             }
         } while (!rest.empty());
-        scanned += field.size();
-        field_ends_.push_back(static_cast<std::uint32_t>(tokens_.size()));
+        scanned += text.size();
+        text_ends_.push_back(static_cast<std::uint32_t>(tokens_.size()));
     }
-    if (!has_addresses(tokens_.size() - first_token, fields.size())) [[unlikely]] {
-        if (!documents_.empty()) return undo();
+    if (!has_addresses(tokens_.size() - first_token, content.fields.size())) [[unlikely]] {
+        if (documents_ > 0) return undo();
         throw Error("a document has some 20 million text fields or more; join them, or name others with --text-field");
     }
-    waiting_.push_back(static_cast<std::uint32_t>(fields.size()));
+    for (std::uint32_t field = 0; field < fields_; ++field) {
+        waiting_.push_back(static_cast<std::uint32_t>(content.texts_of(field).size()));
+    }
     place_waiting(first_token);
+    ++documents_;
     return true;
 }
 
@@ -153,123 +168,115 @@ void Batch::scan_waiting() {
     std::string_view text = waiting_text_.view();
     const PieceBatch pieces = scanner_.scan(text);
     std::uint32_t piece = 0;
-    for (std::uint32_t& end : field_ends_) {
+    for (std::uint32_t& end : text_ends_) {
         while (piece < pieces.count && pieces.begins[piece] < end) ++piece;
         end = piece;
     }
     const std::size_t first_token = tokens_.size();
-    table_.append_tokens(pieces, field_ends_, tokens_);
+    table_.append_tokens(pieces, text_ends_, tokens_);
     waiting_text_.clear();
     place_waiting(first_token);
+}
+
+void Batch::count_tokens(std::size_t first_token) {
+    const std::size_t counted = counts_.size();
+    counts_.resize(std::size_t{table_.size()} * fields_);
+    std::fill(counts_.begin() + counted, counts_.end(), 0);
+    std::uint32_t* const counts = counts_.data();
+    if (fields_ == 1) {
+#pragma GCC unroll 4
+        for (const std::uint32_t token : std::span(tokens_).subspan(first_token)) ++counts[token];
+        return;
+    }
+    const std::uint32_t fields = fields_;
+    std::uint32_t* token = tokens_.data() + first_token;
+    std::size_t texts_before = 0;
+    std::uint32_t field = 0;
+    for (const std::uint32_t texts : waiting_) {
+        texts_before += texts;
+        const std::uint32_t* const end = texts > 0 ? tokens_.data() + text_ends_[texts_before - 1] : token;
+#pragma GCC unroll 4
+        for (; token != end; ++token) ++counts[*token = *token * fields + field];
+        field = field + 1 == fields ? 0 : field + 1;
+    }
 }
 
 /// Counts the tokens of the waiting documents, and gives them their addresses.
 void Batch::place_waiting(std::size_t first_token) {
     long_tokens_ += table_.take_long_tokens();
-    const std::size_t counted_terms = counts_.size();
-    counts_.resize(table_.size());
-    std::fill(counts_.begin() + counted_terms, counts_.end(), 0);
-    std::uint32_t* const counts = counts_.data();
-#pragma GCC unroll 4
-    for (const std::uint32_t token : std::span(tokens_).subspan(first_token)) ++counts[token];
+    count_tokens(first_token);
 
-    const std::uint32_t* field_end = field_ends_.data();
+    const std::uint32_t* text_end = text_ends_.data();
     const std::uint32_t* token = tokens_.data() + first_token;
-    for (const std::uint32_t fields : waiting_) {
+    auto document = static_cast<std::uint32_t>(totals_.size()) / fields_;
+    std::uint32_t field = 0;
+    for (const std::uint32_t texts : waiting_) {
         const std::uint32_t* const start = token;
         const auto first_address = static_cast<std::uint32_t>(pages_.size() << page_bits);
         std::uint32_t address = first_address;
-        for (std::uint32_t field = 0; field < fields; ++field) {
-            const auto tokens = static_cast<std::uint32_t>(tokens_.data() + *field_end++ - token);
+        for (std::uint32_t text = 0; text < texts; ++text) {
+            const auto tokens = static_cast<std::uint32_t>(tokens_.data() + *text_end++ - token);
             if (tokens == 0) continue;
             if (address > first_address) address += field_gap;
-            fields_.push_back({address, tokens});
+            texts_.push_back({address, tokens});
             address += tokens;
             token += tokens;
         }
-        const auto gaps = counts[TermTable::gap] > 0 ? std::count(start, token, TermTable::gap) : 0;
-        const auto length = static_cast<std::uint32_t>(token - start - gaps);
-        const Page page{static_cast<std::int32_t>(first_address), static_cast<std::uint32_t>(documents_.size()),
-                        encode_length(length)};
+        const std::uint32_t gap = TermTable::gap * fields_ + field;
+        const auto length = static_cast<std::uint32_t>(token - start - (counts_[gap] > 0 ? std::count(start, token, gap) : 0));
+        const Page page{static_cast<std::int32_t>(first_address), document, encode_length(length)};
         while (pages_.size() << page_bits < address) pages_.push_back(page);
-        documents_.push_back({length * single_weight, length, length});
+        totals_.push_back({length * single_weight, length, length});
+        if (++field < fields_) continue;
+        field = 0;
+        ++document;
     }
     waiting_.clear();
-    field_ends_.clear();
-}
-
-/// Sorts by the keys, which hold the eight bytes after those that all these terms share, and ties by the next eight.
-void Batch::sort_terms(std::span<SortedTerm> terms, std::size_t shared_bytes) {
-    radix_sort<8>(terms, sort_space_, [](const SortedTerm& each) { return each.key; });
-    const std::size_t next_byte = shared_bytes + 8;
-    for (std::size_t i = 1; i < terms.size() && shared_bytes == 0; ++i) {
-        table_.prefetch(terms[i].key == terms[i - 1].key ? terms[i].term : 0);
-        table_.prefetch(terms[i].key == terms[i - 1].key ? terms[i - 1].term : 0);
-    }
-    for (auto tie = terms.begin(); tie != terms.end();) {
-        const auto end =
-            std::find_if(tie + 1, terms.end(), [&](const SortedTerm& each) { return each.key != tie->key; });
-        const std::span tied(std::exchange(tie, end), end);
-        if (tied.size() == 1) continue;
-        bool goes_on = false;
-        for (SortedTerm& each : tied) {
-            const std::string_view text = table_.text(each.term);
-            each.key = sort_prefix(text.substr(std::min(next_byte, text.size())));
-            goes_on |= text.size() > next_byte;
-        }
-        if (goes_on) {
-            sort_terms(tied, next_byte);
-        } else {
-            // Only NUL bytes at their ends tell these apart.
-            std::ranges::sort(tied, {}, [&](const SortedTerm& each) { return table_.text(each.term).size(); });
-        }
-    }
+    text_ends_.clear();
 }
 
 void Batch::scatter() {
     constexpr std::size_t lookahead = 16;
-    std::fill_n(tokens_.room(2 * lookahead), 2 * lookahead, TermTable::gap);
+    std::fill_n(tokens_.room(2 * lookahead), 2 * lookahead, TermTable::gap * fields_);
     const std::uint32_t* token = tokens_.data();
     std::uint32_t* const places = counts_.data();
     std::uint32_t* const occurrences = occurrences_.data();
-    for (const Field field : fields_) {
+    for (const Text text : texts_) {
 #pragma GCC unroll 4
-        for (std::size_t i = 0; i < field.tokens; ++i) {
+        for (std::size_t i = 0; i < text.tokens; ++i) {
             __builtin_prefetch(&places[token[i + 2 * lookahead]], 1);
             __builtin_prefetch(&occurrences[places[token[i + lookahead]]], 1);
-            occurrences[places[token[i]]++] = field.first_address + static_cast<std::uint32_t>(i);
+            occurrences[places[token[i]]++] = text.first_address + static_cast<std::uint32_t>(i);
         }
-        token += field.tokens;
+        token += text.tokens;
     }
 }
 
 void Batch::sort(std::uint32_t ranges) {
     scan_waiting();
-    const auto for_each_term = [&](auto visit) {
-        for (std::uint32_t term = TermTable::first_term; term < counts_.size(); ++term) {
-            if (counts_[term] > 0) visit(term, range_of(table_.hash(term), ranges));
+    const std::uint32_t groups = ranges * fields_;
+    order_.sort(table_, groups, [&, fields = fields_](auto visit) {
+        const auto terms = static_cast<std::uint32_t>(counts_.size() / fields);
+        for (std::uint32_t field = 0; field < fields; ++field) {
+            for (std::uint32_t term = TermTable::first_term; term < terms; ++term) {
+                const std::uint32_t count = counts_[term * fields + field];
+                if (count > 0) visit(term, range_of(table_.hash(term), ranges) * fields + field, count);
+            }
         }
-    };
-    range_terms_.assign(ranges + 2, 0);
-    for_each_term([&](std::uint32_t, std::uint32_t range) { ++range_terms_[range + 2]; });
-    std::partial_sum(range_terms_.begin(), range_terms_.end(), range_terms_.begin());
-    sorted_.clear();
-    sorted_.resize(range_terms_.back());
-    for_each_term([&](std::uint32_t term, std::uint32_t range) {
-        table_.prefetch(term + 16);
-        sorted_[range_terms_[range + 1]++] = {sort_prefix(table_.text(term)), term, counts_[term]};
     });
 
-    range_occurrences_.clear();
+    group_occurrences_.clear();
     std::uint32_t next = 1;
-    for (std::uint32_t range = 0; range < ranges; ++range) {
-        range_occurrences_.push_back(next);
-        const std::span terms(&sorted_[range_terms_[range]], &sorted_[range_terms_[range + 1]]);
-        sort_terms(terms, 0);
-        for (const SortedTerm& term : terms) counts_[term.term] = std::exchange(next, next + term.occurrences);
+    for (std::uint32_t group = 0; group < groups; ++group) {
+        group_occurrences_.push_back(next);
+        std::uint32_t* const places = &counts_[group % fields_];
+        for (const TermOrder::Term& term : order_.group(group)) {
+            places[std::size_t{term.number} * fields_] = std::exchange(next, next + term.occurrences);
+        }
     }
-    range_occurrences_.push_back(next);
-    counts_[TermTable::gap] = next;
+    for (std::uint32_t& gaps : std::span(counts_).subspan(std::size_t{TermTable::gap} * fields_, fields_)) {
+        gaps = std::exchange(next, next + gaps);
+    }
     occurrences_.clear();
     occurrences_.resize(tokens_.size() + 1);
     occurrences_[0] = term_end;
@@ -296,14 +303,16 @@ void Batch::write_positions(std::uint32_t first, std::uint32_t count, RunState& 
     if (level_ == PostingsLevel::positions) state.run.positions().commit(count);
 }
 
-void Batch::count_repeats(std::span<const Repeat> repeated) {
+void Batch::count_repeats(std::span<const Repeat> repeated, std::uint32_t field) {
     static const auto common_weights = [] {
         std::array<std::uint64_t, 1024> weights{};
         for (std::uint32_t i = 0; i < weights.size(); ++i) weights[i] = excess_weight(i + 1);
         return weights;
     }();
+    FieldTotals* const of_field = totals_.data() + field;
+    const std::size_t fields = fields_;
     for (const auto [document, repeats] : repeated) {
-        DocumentTotals& totals = documents_[document];
+        FieldTotals& totals = of_field[document * fields];
         totals.squared_weights +=
             repeats < common_weights.size() ? common_weights[repeats] : excess_weight(repeats + 1);
         totals.distinct_terms -= repeats;
@@ -337,7 +346,7 @@ void Batch::write_postings(RunState& state) {
         next_term += starts_term;
         next_document = document + 1;
     }
-    count_repeats({repeated.data(), repeated_count});
+    count_repeats({repeated.data(), repeated_count}, state.field);
     state.next_term = next_term;
     state.next_document = next_document;
     state.postings += count;
@@ -349,17 +358,22 @@ void Batch::write_postings(RunState& state) {
 }
 
 void Batch::write_run(std::uint32_t range, RunWriter& run) {
-    const std::span terms(&sorted_[range_terms_[range]], &sorted_[range_terms_[range + 1]]);
-    std::uint32_t end = range_occurrences_[range];
-    for (const SortedTerm& term : terms) {
+    for (std::uint32_t field = 0; field < fields_; ++field) write_field(range, field, run);
+}
+
+void Batch::write_field(std::uint32_t range, std::uint32_t field, RunWriter& run) {
+    const std::span<const TermOrder::Term> terms = order_.group(range * fields_ + field);
+    const std::uint32_t begin = group_occurrences_[range * fields_ + field];
+    std::uint32_t end = begin;
+    for (const TermOrder::Term& term : terms) {
         end += term.occurrences;
         occurrences_[end - 1] |= term_end;
     }
 
     term_starts_.clear();
     term_starts_.resize(terms.size() + 1);
-    RunState state{run, term_starts_.data()};
-    for (std::uint32_t next = range_occurrences_[range]; next < end;) {
+    RunState state{run, field, term_starts_.data()};
+    for (std::uint32_t next = begin; next < end;) {
         const auto count = std::min<std::uint32_t>(end - next, PackedStreamWriter::max_batch - 1);
         write_positions(next, count, state);
         next += count;
@@ -370,15 +384,15 @@ void Batch::write_run(std::uint32_t range, RunWriter& run) {
 
     constexpr std::size_t lookahead = 12;
     for (std::size_t i = 0; i < terms.size(); ++i) {
-        if (i + lookahead < terms.size()) table_.prefetch(terms[i + lookahead].term);
+        if (i + lookahead < terms.size()) table_.prefetch(terms[i + lookahead].number);
         const TermStart next = term_starts_[i + 1];
-        run.add_entry(table_.text(terms[i].term),
+        run.add_entry(padded_key_of(field, table_.text(terms[i].number), key_),
                       {next.posting - term_starts_[i].posting, terms[i].occurrences, 0, next.document_before - 1});
     }
 }
 
-DocumentStats Batch::stats(std::uint32_t document) const {
-    const DocumentTotals& totals = documents_[document];
+DocumentStats Batch::stats(std::uint32_t document, std::uint32_t field) const {
+    const FieldTotals& totals = totals_[std::size_t{document} * fields_ + field];
     return {totals.length, totals.distinct_terms,
             static_cast<float>(std::sqrt(static_cast<double>(totals.squared_weights) / single_weight))};
 }

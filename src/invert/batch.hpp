@@ -4,16 +4,18 @@
 // Every position also has an *address*: documents lie one after another on a line of numbers, each from the start of a
 // *page* of 1,024. A small table by page thus turns an address back into a document and a position, and an occurrence
 // is one 32-bit number. A counting sort by term then groups the addresses, and each group is that term's postings.
+//
+// Each text field of a document is placed as a document of its own would be, and a term has a number for each field.
 
 #include <span>
 
 #include "index/document_block.hpp"
 #include "invert/run_writer.hpp"
-#include "invert/term_table.hpp"
+#include "invert/term_order.hpp"
 
 namespace mpindex {
 
-/// The documents between two flushes.
+/// The text of the documents between two flushes.
 class Batch {
 public:
     /// Beyond this many, what is looked up by document would no longer stay in the processor's cache.
@@ -23,11 +25,9 @@ public:
 
     /// Returns false, adding nothing, if the document does not fit beside those already held.
     /// Throws MemoryTooSmall if it does not fit alone.
-    [[nodiscard]] bool add(std::span<const std::string_view> fields);
+    [[nodiscard]] bool add(const Content& content);
 
-    [[nodiscard]] std::uint32_t documents() const {
-        return static_cast<std::uint32_t>(documents_.size() + waiting_.size());
-    }
+    [[nodiscard]] std::uint32_t documents() const { return documents_; }
 
     /// The tokens that were over the length limit, since the last call.
     [[nodiscard]] std::uint64_t take_long_tokens() { return std::exchange(long_tokens_, 0); }
@@ -38,12 +38,12 @@ public:
     void write_run(std::uint32_t range, RunWriter& run);
 
     /// Complete once every run is written.
-    [[nodiscard]] DocumentStats stats(std::uint32_t document) const;
+    [[nodiscard]] DocumentStats stats(std::uint32_t document, std::uint32_t field) const;
 
     void clear();
 
 private:
-    struct Field {
+    struct Text {
         std::uint32_t first_address;
         std::uint32_t tokens;
     };
@@ -53,15 +53,10 @@ private:
         std::uint32_t norm : 8;
     };
     /// Both start as if no term were repeated, so most postings of a short document never touch them.
-    struct DocumentTotals {
+    struct FieldTotals {
         std::uint64_t squared_weights;  // in fixed point, so that the order of adding does not matter
         std::uint32_t distinct_terms;
         std::uint32_t length;
-    };
-    struct SortedTerm {
-        std::uint64_t key;
-        std::uint32_t term;
-        std::uint32_t occurrences;
     };
     struct TermStart {
         std::uint32_t posting;
@@ -74,39 +69,41 @@ private:
     struct RunState;
 
     [[nodiscard]] double bytes_needed(std::size_t more_pieces) const;
-    [[nodiscard]] bool has_addresses(std::size_t tokens, std::size_t fields) const;
-    [[nodiscard]] bool add_alone(std::span<const std::string_view> fields, std::size_t bytes);
+    [[nodiscard]] bool has_addresses(std::size_t tokens, std::size_t texts) const;
+    [[nodiscard]] bool add_alone(const Content& content, std::size_t bytes);
     void scan_waiting();
     void place_waiting(std::size_t first_token);
-    void sort_terms(std::span<SortedTerm> terms, std::size_t shared_bytes);
+    void count_tokens(std::size_t first_token);
     void scatter();
     void write_positions(std::uint32_t first, std::uint32_t count, RunState& state) const;
-    void count_repeats(std::span<const Repeat> repeated);
+    void count_repeats(std::span<const Repeat> repeated, std::uint32_t field);
     void write_postings(RunState& state);
+    void write_field(std::uint32_t range, std::uint32_t field, RunWriter& run);
 
     PostingsLevel level_;
+    std::uint32_t fields_;
     double memory_bytes_;
     PieceScanner scanner_;
     TermTable table_;
     std::uint64_t long_tokens_ = 0;
+    std::uint32_t documents_ = 0;
 
     // Short documents wait to be scanned together, since the loops over a few words mostly cost their own ends.
     Bytes waiting_text_;
-    Buffer<std::uint32_t> field_ends_;  // in that text, then in the pieces, then in the tokens
-    Buffer<std::uint32_t> waiting_;     // for each document, its number of fields
+    Buffer<std::uint32_t> text_ends_;  // in that text, then in the pieces, then in the tokens
+    Buffer<std::uint32_t> waiting_;    // for each field of each document, its number of texts
 
-    Buffer<std::uint32_t> tokens_;
-    Buffer<std::uint32_t> counts_;  // by term; during the scatter, where its next occurrence goes
-    Buffer<Field> fields_;
+    Buffer<std::uint32_t> tokens_;  // once counted, each is its term's number times `fields_`, plus its field
+    Buffer<std::uint32_t> counts_;  // by token; during the scatter, where its next occurrence goes
+    Buffer<Text> texts_;
     Buffer<Page> pages_;
-    Buffer<DocumentTotals> documents_;
+    Buffer<FieldTotals> totals_;  // for each field of each document
 
-    Buffer<SortedTerm> sorted_;
-    Buffer<SortedTerm> sort_space_;
-    std::vector<std::uint32_t> range_terms_;        // where each range starts in `sorted_`
-    std::vector<std::uint32_t> range_occurrences_;  // and in `occurrences_`
+    TermOrder order_;                               // in a group for each field of each range
+    std::vector<std::uint32_t> group_occurrences_;  // where each group starts in `occurrences_`
     Buffer<std::uint32_t> occurrences_;
     Buffer<TermStart> term_starts_;
+    Bytes key_;
 };
 
 }  // namespace mpindex

@@ -47,6 +47,8 @@ public:
     BlobReader(Blob blob, std::size_t window_bytes);
 
     [[nodiscard]] bool done() const { return at_ == end_ && unread_ == 0; }
+    /// Whether some of the blob is still only in its file.
+    [[nodiscard]] bool has_unread() const { return unread_ > 0; }
 
     /// The place to read from, with `bytes` (or all that are left) after it, padded. Move it past what you read.
     [[nodiscard]] const char*& need(std::size_t bytes) {

@@ -18,7 +18,7 @@ enum class ParcelPart : std::uint8_t {
     positions,
     // The rest count documents from the start of the split.
     ids,        ///< IdEntry after IdEntry, in no order
-    documents,  ///< for each block a ParcelBlockHeader, its names and stored text as strings, its stats and its norms
+    documents,  ///< for each block a ParcelBlockHeader, its encoded parts, its stats and its norms
     skipped,    ///< for each record a byte that says if its numbers are relative, then its encoding
 };
 

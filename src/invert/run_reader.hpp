@@ -3,7 +3,6 @@
 #include "codec/patched_block.hpp"
 #include "index/term_writer.hpp"
 #include "invert/parcel.hpp"
-#include "mpindex/analysis.hpp"
 
 namespace mpindex {
 
@@ -55,7 +54,9 @@ public:
 
     [[nodiscard]] bool next() {
         if (terms_.done()) return false;
-        const char*& place = terms_.need(max_term_bytes + 6 * max_varint_bytes);
+        constexpr std::size_t numbers_bytes = 6 * max_varint_bytes;
+        const char*& place = terms_.need(numbers_bytes);
+        if (terms_.has_unread()) (void)terms_.need(front_coded_rest(place) + numbers_bytes);
         const char* at = place;
         get_front_coded(at, term_);
         const std::uint64_t code = get_varint(at);

@@ -16,10 +16,11 @@ constexpr std::size_t windows_per_run = 5;
 
 class SegmentBuilder {
 public:
-    SegmentBuilder(File& file, std::vector<PlacedParcel> parcels, PostingsLevel level, const MergeResources& resources)
+    SegmentBuilder(File& file, std::vector<PlacedParcel> parcels, const IndexSettings& settings, const MergeResources& resources)
         : segment_(file),
           parcels_(std::move(parcels)),
-          level_(level),
+          level_(settings.postings),
+          schema_(settings.schema),
           resources_(resources),
           spill_{resources.scratch, resources.memory_bytes / 16} {}
 
@@ -88,7 +89,7 @@ private:
     }
 
     void write_documents() {
-        DocumentWriter writer(segment_, spill_);
+        DocumentWriter writer(segment_, spill_, schema_);
         for (const PlacedParcel& parcel : parcels_) {
             for (BlobReader rows(parcel.part(ParcelPart::documents), stream_window_bytes); !rows.done();) {
                 const auto header = load<ParcelBlockHeader>(rows.take(sizeof(ParcelBlockHeader)).data());
@@ -96,9 +97,9 @@ private:
                 const char* at = bytes.data();
                 DocumentBlock block{parcel.split_base + header.first_document,
                                     header.record_base + (header.relative != 0 ? parcel.before.records : 0)};
-                block.names = get_string(at);
-                block.stored = get_string(at);
-                block.norms = bytes.substr(bytes.size() - header.documents);
+                block.take_encoded(at);
+                block.text_fields = schema_.texts();
+                block.norms = bytes.substr(bytes.size() - std::size_t{header.documents} * block.text_fields);
                 block.stats = {at, block.norms.data()};
                 writer.add(block);
             }
@@ -175,15 +176,16 @@ private:
     SegmentWriter segment_;
     std::vector<PlacedParcel> parcels_;
     PostingsLevel level_;
+    const Schema& schema_;
     const MergeResources& resources_;
     SpillPolicy spill_;
 };
 
 }  // namespace
 
-SegmentInfo build_segment(File& file, std::vector<PlacedParcel> parcels, PostingsLevel level,
+SegmentInfo build_segment(File& file, std::vector<PlacedParcel> parcels, const IndexSettings& settings,
                           const MergeResources& resources) {
-    return SegmentBuilder(file, std::move(parcels), level, resources).build();
+    return SegmentBuilder(file, std::move(parcels), settings, resources).build();
 }
 
 }  // namespace mpindex

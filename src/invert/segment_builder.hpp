@@ -16,7 +16,7 @@ struct MergeResources {
 
 /// Merges the parcels of one range of one slice, given in document order, into a segment. Makes as many passes as the
 /// memory needs. `file` is empty, and is the caller's to sync.
-[[nodiscard]] SegmentInfo build_segment(File& file, std::vector<PlacedParcel> parcels, PostingsLevel level,
+[[nodiscard]] SegmentInfo build_segment(File& file, std::vector<PlacedParcel> parcels, const IndexSettings& settings,
                                         const MergeResources& resources);
 
 }  // namespace mpindex

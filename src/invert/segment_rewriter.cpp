@@ -1,10 +1,11 @@
 #include "invert/segment_rewriter.hpp"
 
-#include "base/hash.hpp"
+#include "index/block_contents.hpp"
 #include "index/document_writer.hpp"
 #include "index/id_cursor.hpp"
 #include "index/postings_cursor.hpp"
 #include "index/skipped_record.hpp"
+#include "index/term_key.hpp"
 #include "index/term_merger.hpp"
 #include "index/term_writer.hpp"
 
@@ -26,7 +27,7 @@ struct RangeTerms {
 
     [[nodiscard]] bool next() {
         while (terms.next()) {
-            if (!segment.is_wider || range_of(hash_bytes(terms.term()), range.count) == range.number) return true;
+            if (!segment.is_wider || range_of(hash_of_key(terms.term()), range.count) == range.number) return true;
         }
         return false;
     }
@@ -36,8 +37,10 @@ struct RangeTerms {
 /// The surviving postings of one list, as a ListSource.
 class SurvivingPostings {
 public:
-    SurvivingPostings(const TermInfo& info, const SourceSlice& slice)
-        : list_(info), slice_(slice), norms_(slice.reader().documents().norms().data()) {}
+    SurvivingPostings(const TermInfo& info, const SourceSlice& slice, std::uint32_t field) : list_(info), slice_(slice) {
+        const DocumentTable& table = slice.reader().documents();
+        if (field < table.schema().texts()) norms_ = table.norms(field).data();
+    }
 
     /// Each stretch of a block without a dropped document is one part.
     void copy(std::string_view term, TermWriter& writer, const std::function<void()>& checkpoint) {
@@ -69,7 +72,7 @@ public:
             const std::uint32_t number = slice_.number_of(documents[i]);
             gaps[i] = number - std::exchange(next_number, number + 1);
             frequencies[i] = counts[i] - 1;
-            lengths[i] = norms_[documents[i]];
+            lengths[i] = norms_ != nullptr ? norms_[documents[i]] : 0;
         }
         next_number_ = next_number;
         next_ += static_cast<std::uint32_t>(count);
@@ -79,7 +82,7 @@ public:
 private:
     PostingsCursor list_;
     const SourceSlice& slice_;
-    const std::uint8_t* norms_;
+    const std::uint8_t* norms_ = nullptr;  // a keyword has none
     std::uint32_t next_ = 0;  // in the block
     std::uint32_t next_number_ = 0;
 };
@@ -96,7 +99,7 @@ public:
           is_live_(context.is_live),
           counts_(counts),
           spill_{resources_.scratch, resources_.memory_bytes / 16},
-          encoder_(settings_.store) {
+          encoder_(settings_) {
         for (const SourceSlice& slice : sources) {
             const std::span<const SegmentFile> files = slice.reader().segments();
             const std::size_t first = range.number * files.size() / range.count;
@@ -131,7 +134,7 @@ private:
         TermWriter writer(segment_, settings_.postings, spill_);
         for (TermMerger<RangeTerms> merger(cursors); !merger.done(); merger.pop()) {
             const RangeTerms& top = merger.top();
-            SurvivingPostings(top.terms.info(), *top.segment.slice).copy(top.term(), writer, resources_.checkpoint);
+            SurvivingPostings(top.terms.info(), *top.segment.slice, field_of(top.term())).copy(top.term(), writer, resources_.checkpoint);
             step(1 + top.terms.info().occurrences / 16);
         }
         return writer.finish();
@@ -140,18 +143,17 @@ private:
     void write_documents() {
         // Stretches of documents are dealt to the ranges, as grains are in a build.
         constexpr std::uint32_t stretch = 1024;
-        const auto text = settings_.store ? DocumentTable::Text::with : DocumentTable::Text::without;
-        DocumentWriter writer(segment_, spill_);
+        DocumentWriter writer(segment_, spill_, settings_.schema);
         std::uint64_t stretches = 0;
         for (const SourceSlice& slice : sources_) {
             const SliceReader& reader = slice.reader();
             for (std::uint32_t first = 0; first < reader.size(); first += stretch) {
                 if (stretches++ % range_.count != range_.number) continue;
                 for (std::uint32_t next = first; next < std::min(first + stretch, reader.size());) {
-                    const DocumentBlock block = reader.documents().block_of(next, text);
+                    const DocumentBlock block = reader.documents().block_of(next, DocumentTable::Parts::whole);
                     if (block.first_document >= first) copy_block(block, slice, writer);
                     next = block.first_document + block.size();
-                    step(64 + (block.names.size() + block.stored.size()) / 64);
+                    step(64 + (block.names.size() + block.stored.size() + block.keywords.size()) / 64);
                 }
             }
         }
@@ -160,33 +162,30 @@ private:
 
     void copy_block(DocumentBlock block, const SourceSlice& slice, DocumentWriter& writer) {
         const std::uint32_t first = std::exchange(block.first_document, slice.number_of(block.first_document));
-        const std::uint32_t size = block.size();
         Bytes stats;
         std::string norms;
-        const char* at = block.stats.data();
-        for (std::uint32_t row = 0; row < size; ++row) {
-            const DocumentStats each = get_stats(at);
-            if (!slice.survives(first + row)) continue;
-            counts_.add_document(each.length, each.distinct_terms);
-            append_stats(stats, each);
-            norms += block.norms[row];
-        }
-        if (norms.size() == size) return writer.add(block);
+        block.for_each_stats([&](std::uint32_t row, std::span<const DocumentStats> by_field) {
+            if (!slice.survives(first + row)) return;
+            counts_.add_document(by_field);
+            for (const DocumentStats& each : by_field) append_stats(stats, each);
+            norms += block.norms.substr(row * by_field.size(), by_field.size());
+        });
+        if (norms.size() == block.norms.size()) return writer.add(block);
         if (norms.empty()) return;
 
-        const StoredTexts texts(block.stored);
+        BlockContents contents(block, settings_);
         names_.open(block);
-        for (std::uint32_t row = 0; row < size; ++row) {
+        for (std::uint32_t row = 0; row < block.size(); ++row) {
             names_.next();
-            const std::array<std::string_view, 1> fields{settings_.store ? texts.at(row) : ""};
-            if (slice.survives(first + row))
-                encoder_.add(names_.is_numbered() ? "" : names_.id(), names_.source(), names_.record(), fields);
+            if (!slice.survives(first + row)) continue;
+            encoder_.add(names_.is_numbered() ? "" : names_.id(), names_.source(), names_.record(), contents.row(row));
         }
         Bytes encoded;
         encoder_.finish(encoded);
-        at = encoded.data();
-        const std::string_view names = get_string(at);
-        writer.add({block.first_document, 0, names, stats.view(), norms, get_string(at)});
+        DocumentBlock survivors{.first_document = block.first_document, .stats = stats.view(), .norms = norms, .text_fields = block.text_fields};
+        const char* at = encoded.data();
+        survivors.take_encoded(at);
+        writer.add(survivors);
     }
 
     void write_ids() {

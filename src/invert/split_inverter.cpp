@@ -20,7 +20,13 @@ void end_part(Bytes& parcel, ParcelPart part) {
 
 /// The part of a parser's memory for what waits beside the batch: ids, names, stored text and skips.
 constexpr std::uint64_t side_fraction = 16;
-constexpr std::uint64_t side_bytes_per_document = sizeof(IdEntry) + sizeof(DocumentStats) + 8;
+constexpr std::uint64_t side_bytes_per_field = sizeof(DocumentStats) + 8;
+
+/// The part of the rest that is for keywords and weights.
+std::uint64_t value_bytes(const Schema& schema, std::uint64_t memory_bytes) {
+    if (schema.has_weights()) return memory_bytes / 8 * 5;
+    return schema.keywords() > 0 ? memory_bytes / 6 : 0;
+}
 
 /// Lets the sender append its label to a parcel without moving it.
 constexpr std::size_t label_room = 128;
@@ -57,9 +63,15 @@ void DeferredIds::send(std::uint64_t records_before, std::uint32_t ranges, const
 
 SplitInverter::SplitInverter(const IndexSettings& settings, std::uint64_t memory_bytes)
     : side_bytes_limit_(memory_bytes / side_fraction),
-      batch_(settings, memory_bytes - 3 * side_bytes_limit_),
+      text_fields_(settings.schema.texts()),
+      has_weights_(settings.schema.has_weights()),
+      batch_(settings, memory_bytes - 3 * side_bytes_limit_ - value_bytes(settings.schema, memory_bytes)),
       run_(settings.postings, {{}, SIZE_MAX}),
-      encoder_(settings.store) {}
+      encoder_(settings) {
+    if (const std::uint64_t bytes = value_bytes(settings.schema, memory_bytes); bytes > 0) {
+        values_.emplace(settings, bytes, memory_bytes);
+    }
+}
 
 void SplitInverter::begin_split(std::uint32_t ranges, ParcelSink sink) {
     sink_ = std::move(sink);
@@ -74,9 +86,11 @@ void SplitInverter::begin_grain(std::uint64_t number, const GrainOrigin& origin)
 }
 
 void SplitInverter::add(std::string_view id, std::string_view source, std::uint64_t record,
-                        std::span<const std::string_view> fields) {
+                        const Content& content) {
+    const std::uint64_t side_bytes_per_document = sizeof(IdEntry) + text_fields_ * side_bytes_per_field;
     if (block_bytes_.size() + batch_.documents() * side_bytes_per_document > side_bytes_limit_) flush();
-    while (!batch_.add(fields)) flush();
+    while ((values_ && !values_->has_room_for(content)) || !batch_.add(has_weights_ ? Content{} : content)) flush();
+    if (values_) values_->add(content);
 
     if (!id.empty()) {
         add_id(ids_, id, documents_);
@@ -86,7 +100,7 @@ void SplitInverter::add(std::string_view id, std::string_view source, std::uint6
         add_id(ids_, numbered_id(source, origin_.before.records + record), documents_);
     }
     ++documents_;
-    encoder_.add(id, source, record, fields);
+    encoder_.add(id, source, record, content);
     if (encoder_.full()) close_block();
 }
 
@@ -113,8 +127,10 @@ void SplitInverter::close_block() {
 
 void SplitInverter::pack_blocks(std::span<Bytes> parcels) {
     for (std::uint32_t document = 0; document < batch_.documents(); ++document) {
-        const DocumentStats& stats = stats_.emplace_back(batch_.stats(document));
-        split_.counts.add_document(stats.length, stats.distinct_terms);
+        for (std::uint32_t field = 0; field < text_fields_; ++field) {
+            stats_.push_back(has_weights_ && values_ ? values_->stats(document) : batch_.stats(document, field));
+        }
+        split_.counts.add_document(std::span(stats_).last(text_fields_));
     }
     const char* encoded = block_bytes_.data();
     auto next = stats_.begin();
@@ -124,10 +140,10 @@ void SplitInverter::pack_blocks(std::span<Bytes> parcels) {
         out.resize(start + sizeof header);
         out.append({encoded, header.bytes});
         encoded += header.bytes;
-        const std::span rows(next, header.documents);
+        const std::span rows(next, std::size_t{header.documents} * text_fields_);
         for (const DocumentStats& stats : rows) append_stats(out, stats);
         for (const DocumentStats& stats : rows) out.push_back(static_cast<char>(encode_length(stats.length)));
-        next += header.documents;
+        next += std::ssize(rows);
         header.bytes = out.size() - start - sizeof header;
         store(&out[start], header);
     }
@@ -141,10 +157,11 @@ void SplitInverter::flush() {
     const std::uint32_t first_document = documents_ - batch_.documents();
     if (batch_.documents() == Batch::max_documents) ++split_.crowded_flushes;
     batch_.sort(ranges);
+    if (values_) values_->sort(ranges);
 
     std::vector<std::size_t> most_row_bytes(ranges);
     for (const auto& [header, range] : blocks_) {
-        most_row_bytes[range] += sizeof header + header.bytes + header.documents * (max_stats_bytes + 1);
+        most_row_bytes[range] += sizeof header + header.bytes + (max_stats_bytes + 1) * header.documents * text_fields_;
     }
     std::vector<Bytes> parcels(ranges);
     const auto send = [&](std::uint32_t range) {
@@ -157,6 +174,7 @@ void SplitInverter::flush() {
     for (std::uint32_t range = 0; range < ranges; ++range) {
         Bytes& parcel = parcels[range];
         batch_.write_run(range, run_);
+        if (values_) values_->write_run(range, run_);
         parcel.reserve(run_.finish() + ids_[range].size() + most_row_bytes[range] + (range == 0 ? skipped_.size() : 0) +
                        label_room);
         run_.drain([&](std::string_view bytes) { parcel.append(bytes); });
@@ -172,6 +190,7 @@ void SplitInverter::flush() {
     if (const std::uint64_t cut = batch_.take_long_tokens(); cut > 0)
         split_.counts.tallies["tokens cut for length"] += cut;
     batch_.clear();
+    if (values_) values_->clear();
     ++split_.flushes;
 }
 

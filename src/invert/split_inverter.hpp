@@ -6,6 +6,7 @@
 #include "index/manifest.hpp"
 #include "index/skipped_record.hpp"
 #include "invert/batch.hpp"
+#include "invert/value_batch.hpp"
 
 namespace mpindex {
 
@@ -62,7 +63,7 @@ public:
 
     /// An empty `id` stands for `source:record`. Throws MemoryTooSmall for a document that cannot fit.
     void add(std::string_view id, std::string_view source, std::uint64_t record,
-             std::span<const std::string_view> fields);
+             const Content& content);
 
     /// Lists and counts a skip. Its `next_document` is filled in here.
     void skip(SkippedRecord skipped);
@@ -82,7 +83,10 @@ private:
     void pack_blocks(std::span<Bytes> parcels);
 
     std::uint64_t side_bytes_limit_;
+    std::uint32_t text_fields_;
+    bool has_weights_;
     Batch batch_;
+    std::optional<ValueBatch> values_;
     RunWriter run_;
     DocumentBlockEncoder encoder_;
 
@@ -96,7 +100,7 @@ private:
     Bytes skipped_;
     std::vector<WaitingBlock> blocks_;
     Bytes block_bytes_;
-    std::vector<DocumentStats> stats_;  // of flushed documents whose block is not packed yet
+    std::vector<DocumentStats> stats_;  // for each text field of the flushed documents whose block is not packed yet
 };
 
 }  // namespace mpindex

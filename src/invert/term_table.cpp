@@ -111,6 +111,10 @@ inline std::uint32_t TermTable::as_term(std::uint32_t entry, std::string_view te
     return as_term(find_or_add(probe_for(padded_.view()), term), term);
 }
 
+std::uint32_t TermTable::number_of(std::string_view term) {
+    return token_of(term);
+}
+
 std::int32_t TermTable::learn(std::uint32_t entry, std::string_view piece) {
     const PieceTerms found = analyzer_.analyze(piece);
     const auto token_in_piece = [&](std::string_view term) {

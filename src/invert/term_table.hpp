@@ -35,6 +35,9 @@ public:
     [[nodiscard]] bool append_long_piece(std::string_view piece, Buffer<std::uint32_t>& tokens,
                                          const std::function<bool(std::size_t, std::size_t)>& has_room);
 
+    /// The number of a term that needs no analysis.
+    [[nodiscard]] std::uint32_t number_of(std::string_view term);
+
     /// One more than the highest number given. Not every number below it is a term's.
     [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(entries_.size()); }
 

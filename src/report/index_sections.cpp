@@ -31,6 +31,7 @@ std::vector<Part> parts_of(const IndexReader& index, std::uint64_t term_count) {
          {documents, document_index, document_spans, norms},
          "document",
          totals.documents},
+        {"Columns", "keywords, numbers and dates", {keywords, numbers, number_bounds}, "document", totals.documents},
         {"Id look-up", "from an id to its document", {ids}, "document", totals.documents},
         {"Skipped records", "places and causes", {skipped}, "skip", totals.skips()}};
     Part rest{"Framing", "checksums and footers"};

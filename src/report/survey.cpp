@@ -76,13 +76,13 @@ private:
         std::uint64_t sample_at = 1;
         for (const SliceReader& slice : index_.slices()) {
             slice.documents().for_each_block([&](const DocumentBlock& block) {
-                const char* at = block.stats.data();
-                for (std::uint32_t row = 0; row < block.size(); ++row) {
+                block.for_each_stats([&](std::uint32_t row, std::span<const DocumentStats> by_field) {
                     const std::uint32_t document = block.first_document + row;
-                    const std::uint32_t length = get_stats(at).length;
-                    if (slice.is_deleted(document)) continue;
+                    if (slice.is_deleted(document)) return;
+                    std::uint32_t length = 0;
+                    for (const DocumentStats& stats : by_field) length += stats.length;
                     lengths.add(length);
-                    if (length == 0) continue;
+                    if (length == 0) return;
                     tokens += length;
                     if (tokens >= sample_at) {
                         sampled_documents_.push_back(slice.info().base + document);
@@ -92,7 +92,7 @@ private:
                     keep_largest(survey_.longest, longest_documents, &LongDocument::length, length, [&] {
                         return LongDocument{slice.documents().name(document), length};
                     });
-                }
+                });
                 meter_.check();
                 pages_.note_read(block.names.size() + block.stats.size() + block.norms.size());
             });
@@ -128,7 +128,9 @@ private:
             meter_.check();
             frequencies.add(occurrences);
             keep_largest(commonest, commonest_terms, &CommonTerm::occurrences, occurrences, [&] {
-                return CommonTerm{std::string(vocabulary.term()), occurrences, vocabulary.documents()};
+                const Schema& schema = index_.settings().schema;
+                std::string field = schema.texts() > 1 ? schema[vocabulary.field()].name + ":" : "";
+                return CommonTerm{field.append(vocabulary.term()), occurrences, vocabulary.documents()};
             });
 
             const auto& [slice, info] = vocabulary.entries().front();

@@ -127,7 +127,7 @@ void forget_deleted_inputs(Job& job, std::span<const SliceGroup> groups) {
     for (const SliceGroup& group : groups) {
         for (SliceInfo slice : std::span(job.manifest.slices).subspan(group.first, group.end - group.first)) {
             if (std::exchange(slice.deleted, 0) == 0) continue;
-            const SliceReader with_deleted(job.index, slice, job.manifest.settings.postings);
+            const SliceReader with_deleted(job.index, slice, job.manifest.settings);
             const auto is_deleted = [&](const std::string& name) {
                 return with_deleted.find_id(name) && !live_ids.contains(name);
             };
@@ -183,12 +183,14 @@ private:
         readers_.clear();
         std::uint32_t base = 0;
         for (std::uint64_t slice = group.first; slice < group.end; ++slice) {
-            readers_.emplace_back(job_.index, job_.manifest.slices[slice], job_.manifest.settings.postings);
+            readers_.emplace_back(job_.index, job_.manifest.slices[slice], job_.manifest.settings);
             refuse_to_drop(readers_.back().info().unknown_keys, job_.index);
             for (const SegmentFile& segment : readers_.back().segments())
                 refuse_to_drop(segment.unknown_section(), job_.index);
             // The footers and lengths lie in every segment, and reading them maps the pages around them too.
-            (void)readers_.back().documents().norms();
+            for (std::uint32_t field = 0; field < job_.manifest.settings.schema.texts(); ++field) {
+                (void)readers_.back().documents().norms(field);
+            }
             readers_.back().release_pages();
             const fs::path losers = losers_file(job_, slice);
             base +=

@@ -1,0 +1,37 @@
+#include "index/block_contents.hpp"
+
+#include <numeric>
+
+namespace mpindex {
+
+BlockContents::BlockContents(const DocumentBlock& block, const IndexSettings& settings)
+    : settings_(settings),
+      stored_(block.stored),
+      all_numbers_(block.numbers),
+      all_keywords_(block.size()),
+      texts_(settings.schema.texts()),
+      text_ends_(texts_.size()),
+      numbers_(settings.schema.numbers()) {
+    std::iota(text_ends_.begin(), text_ends_.end(), 1);
+    KeywordCursor cursor;
+    for (std::uint32_t keyword = 0; keyword < settings.schema.keywords(); ++keyword) {
+        cursor.open(block.keywords, keyword);
+        for (std::vector<Keyword>& values : all_keywords_) {
+            cursor.read_row([&](std::string_view value) { values.push_back({keyword, std::string(value)}); });
+        }
+    }
+}
+
+Content BlockContents::row(std::uint32_t row) {
+    const std::size_t first_text = row * stored_per_document(settings_);
+    for (std::size_t i = 0; i < texts_.size() && settings_.store; ++i) texts_[i] = stored_.at(first_text + i);
+    keywords_.clear();
+    for (const auto& [keyword, value] : all_keywords_[row]) keywords_.push_back({keyword, value});
+    for (std::size_t i = 0; i < numbers_.size(); ++i) {
+        numbers_[i] = load<std::int64_t>(&all_numbers_[(row * numbers_.size() + i) * sizeof(std::int64_t)]);
+    }
+    const std::string_view record = settings_.store_records ? stored_.at(first_text + texts_.size()) : "";
+    return {texts_, text_ends_, keywords_, numbers_, {}, record};
+}
+
+}  // namespace mpindex

@@ -1,0 +1,162 @@
+#include "invert/value_batch.hpp"
+
+#include <cmath>
+
+#include "index/term_key.hpp"
+#include "mpindex/error.hpp"
+
+namespace mpindex {
+namespace {
+
+/// Keeps every count within 31 bits.
+constexpr std::uint64_t max_value_memory = std::uint64_t{8} << 30;
+
+/// Beyond this many postings, the sort's scattered writes cost more than another flush.
+constexpr std::size_t usual_values = 1 << 23;
+
+double squared_weight(std::uint32_t frequency) {
+    const auto exactly = [](std::uint32_t count) { return std::pow(1 + std::log(count), 2); };
+    static const auto common = [&] {
+        std::array<double, 1024> squares{};
+        for (std::uint32_t count = 1; count < squares.size(); ++count) squares[count] = exactly(count);
+        return squares;
+    }();
+    return frequency < common.size() ? common[frequency] : exactly(frequency);
+}
+
+}  // namespace
+
+ValueBatch::ValueBatch(const IndexSettings& settings, std::uint64_t memory_bytes, std::uint64_t parser_bytes)
+    : has_positions_(settings.postings == PostingsLevel::positions),
+      first_keyword_(settings.schema.texts()),
+      memory_bytes_(std::min(memory_bytes, max_value_memory)),
+      parser_bytes_(parser_bytes),
+      table_(settings.analyzer, std::min<std::size_t>(memory_bytes_ / 256, usual_values)) {
+    values_.reserve(std::min<std::size_t>(memory_bytes_ / 2 / (sizeof(Value) + sizeof(Posting)), usual_values));
+    clear();
+}
+
+void ValueBatch::clear() {
+    table_.clear();
+    terms_.assign(table_.size(), {});
+    values_.clear();
+    documents_.clear();
+}
+
+bool ValueBatch::has_room_for(const Content& content) const {
+    const std::size_t more = content.keywords.size() + content.weights.size();
+    std::size_t text_bytes = 0;
+    for (const KeywordValue& each : content.keywords) text_bytes += each.value.size();
+    for (const TermWeight& each : content.weights) text_bytes += each.term.size();
+    // Terms and values have half each, since each keeps the memory of its fullest flush.
+    const std::size_t term_bytes =
+        table_.bytes(more) + 2 * text_bytes + (terms_.size() + more) * 2 * (sizeof(Term) + sizeof(TermOrder::Term));
+    const std::size_t value_bytes =
+        (values_.size() + more) * (sizeof(Value) + sizeof(Posting)) + 2 * documents_.size() * sizeof(Document);
+    const std::uint64_t needed = 2 * std::max(term_bytes, value_bytes);
+    if (!documents_.empty()) return needed <= memory_bytes_ && values_.size() + more <= usual_values;
+    if (needed <= memory_bytes_) return true;
+    throw MemoryTooSmall("its keywords or weights do not fit in memory", (needed / 1024 + 1) * (parser_bytes_ * 1024 / memory_bytes_ + 1));
+}
+
+ValueBatch::Value& ValueBatch::value_of(std::uint32_t field, std::string_view term, std::size_t first_value) {
+    key_.clear();
+    key_.push_back(static_cast<char>(field));
+    key_.append(term);
+    const std::uint32_t number = table_.number_of(key_.view());
+    if (number == terms_.size()) terms_.push_back({});
+    Term& known = terms_[number];
+    if (known.last_value <= first_value) {
+        values_.push_back({number, 0});
+        known = {known.documents + 1, static_cast<std::uint32_t>(values_.size())};
+    }
+    return values_[known.last_value - 1];
+}
+
+void ValueBatch::add(const Content& content) {
+    const std::size_t first = values_.size();
+    for (const auto& [term, weight] : content.weights) value_of(0, term, first).frequency += weight;
+    DocumentStats stats;
+    double squares = 0;
+    for (const Value& value : std::span(values_).subspan(first)) {
+        stats.length += value.frequency;
+        ++stats.distinct_terms;
+        squares += squared_weight(value.frequency);
+    }
+    stats.cosine_norm = static_cast<float>(std::sqrt(squares));
+    for (const auto& [keyword, value] : content.keywords) value_of(first_keyword_ + keyword, value, first).frequency = 1;
+    documents_.push_back({static_cast<std::uint32_t>(values_.size()), stats});
+}
+
+void ValueBatch::sort(std::uint32_t ranges) {
+    ranges_.resize(terms_.size());
+    for (std::uint32_t term = TermTable::first_term; term < terms_.size(); ++term) {
+        ranges_[term] = static_cast<std::uint8_t>(range_of(hash_bytes(table_.text(term).substr(1)), ranges));
+    }
+    order_.sort(table_, ranges, [&](auto visit) {
+        for (std::uint32_t term = TermTable::first_term; term < terms_.size(); ++term) {
+            visit(term, ranges_[term], terms_[term].documents);
+        }
+    });
+    std::uint32_t next = 0;
+    for (std::uint32_t range = 0; range < ranges; ++range) {
+        for (const TermOrder::Term& term : order_.group(range)) {
+            terms_[term.number].documents = std::exchange(next, next + term.occurrences);
+        }
+    }
+
+    constexpr std::size_t lookahead = 16;
+    std::fill_n(values_.room(lookahead), lookahead, Value{});
+    postings_.clear();
+    postings_.reserve(values_.capacity());
+    postings_.resize(values_.size());
+    norms_.resize(documents_.size());
+    const Value* value = values_.data();
+    for (std::uint32_t document = 0; document < documents_.size(); ++document) {
+        norms_[document] = encode_length(documents_[document].stats.length);
+        for (const Value* const end = values_.data() + documents_[document].values_end; value != end; ++value) {
+            __builtin_prefetch(&postings_[terms_[value[lookahead].term].documents], 1);
+            postings_[terms_[value->term].documents++] = {document, value->frequency};
+        }
+    }
+    written_ = 0;
+}
+
+void ValueBatch::write_list(std::string_view tagged_term, std::span<const Posting> postings, RunWriter& run) {
+    const auto field = static_cast<std::uint32_t>(static_cast<unsigned char>(tagged_term[0]));
+    const bool is_keyword = field >= first_keyword_;
+    ListPart part{static_cast<std::uint32_t>(postings.size()), 0, 0, postings.back().document};
+    std::uint32_t next_document = 0;
+    while (!postings.empty()) {
+        const std::size_t count = std::min(postings.size(), PackedStreamWriter::max_batch);
+        std::uint32_t* const gaps = run.gaps().stage();
+        std::uint32_t* const frequencies = run.frequencies().stage();
+        char* const lengths = run.lengths().tail().room(count);
+        for (std::size_t i = 0; i < count; ++i) {
+            const auto [document, frequency] = postings[i];
+            gaps[i] = document - std::exchange(next_document, document + 1);
+            frequencies[i] = frequency - 1;
+            lengths[i] = static_cast<char>(is_keyword ? 0 : norms_[document]);
+            part.occurrences += frequency;
+        }
+        run.gaps().commit(count);
+        run.frequencies().commit(count);
+        run.lengths().tail().set_end(lengths + count);
+        // Only keywords come here in an index with positions, and each stands at 0.
+        if (has_positions_) {
+            std::fill_n(run.positions().stage(), count, 0);
+            run.positions().commit(count);
+        }
+        postings = postings.subspan(count);
+    }
+    run.add_entry(padded_key_of(field, tagged_term.substr(1), key_), part);
+}
+
+void ValueBatch::write_run(std::uint32_t range, RunWriter& run) {
+    for (const TermOrder::Term& term : order_.group(range)) {
+        write_list(table_.text(term.number), {&postings_[written_], term.occurrences}, run);
+        written_ += term.occurrences;
+    }
+}
+
+}  // namespace mpindex
