@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -17,6 +18,14 @@ namespace mpindex {
 /// A document's place in input order, from 0. It holds for the Index that gave it; compacting renumbers documents.
 using DocumentNumber = std::uint64_t;
 
+/// Of one text field.
+struct FieldStats {
+    std::string name;
+    std::uint64_t documents = 0;  ///< those with a term in it
+    std::uint64_t tokens = 0;
+    std::uint64_t postings = 0;
+};
+
 /// Deleted documents count in `deleted` and `bytes` alone, until the index is compacted.
 struct IndexStats {
     std::uint64_t documents = 0;
@@ -26,12 +35,22 @@ struct IndexStats {
     std::uint64_t postings = 0;
     std::uint64_t slices = 0;
     std::uint64_t bytes = 0;  ///< of the segments
+    std::vector<FieldStats> fields;
+};
+
+/// Where a query looks.
+struct Scope {
+    /// Only documents that match it are found, and their scores stay as they were. Its words search all text fields.
+    std::optional<Query> filter;
+    /// The text fields that words without a field search, with weights from 0.001 to 1,000. If empty, all at 1.
+    std::map<std::string, float> field_weights;
 };
 
 struct SearchOptions {
     std::size_t k = 10;
     Ranking ranking;
     bool exhaustive = false;  ///< scores every match; slower, with the same result
+    Scope scope;
 };
 
 struct Hit {
@@ -48,6 +67,21 @@ struct MatchCount {
     std::vector<std::string> ids;   ///< of the first matches in input order
 
     bool operator==(const MatchCount&) const = default;
+};
+
+struct ValueCount {
+    std::string value;
+    std::uint64_t documents = 0;
+
+    bool operator==(const ValueCount&) const = default;
+};
+
+/// What a document has in one field. A number is in its shortest form, and a date in ISO 8601 and UTC.
+struct FieldValues {
+    Field field;
+    std::vector<std::string> values;  ///< several only for a keyword
+
+    bool operator==(const FieldValues&) const = default;
 };
 
 /// Where a document came from.
@@ -86,34 +120,47 @@ public:
     [[nodiscard]] const IndexSettings& settings() const;
     [[nodiscard]] IndexStats stats() const;
 
+    /// The same ranking, with this index's own model if it names none.
+    [[nodiscard]] Ranking ranking(Ranking given) const;
+
     /// The best `k` matches by falling score, and equal scores by id, ascending as bytes.
-    /// Throws QueryError, UsageError for a bad ranking, and Error for a phrase if the index has no positions.
+    /// Throws QueryError, UsageError for a bad ranking or field, and Error for a phrase if the index has no positions.
     [[nodiscard]] std::vector<Hit> search(const Query& query, const SearchOptions& options = {}) const;
 
     /// Counts all matches and lists the first `max_ids`. Throws as `search` does.
-    [[nodiscard]] MatchCount count(const Query& query, std::size_t max_ids = 0) const;
+    [[nodiscard]] MatchCount count(const Query& query, std::size_t max_ids = 0, const Scope& scope = {}) const;
+
+    /// Counts the matches that have each value of a keyword, number or date field: most first, and then by value.
+    [[nodiscard]] std::vector<ValueCount> count_by(const Query& query, std::string_view field, const Scope& scope = {}) const;
 
     /// False if the analyzer leaves nothing of the query, which then matches no document.
     [[nodiscard]] bool has_terms(const Query& query) const;
 
     [[nodiscard]] std::optional<DocumentNumber> find(std::string_view id) const;
 
-    /// These three throw UsageError for a number that no document has.
+    /// This and the next four throw UsageError for a number that no document has.
     [[nodiscard]] DocumentOrigin origin(DocumentNumber document) const;
 
-    /// The document's fields with a line break between them. Throws Error if the index stores no text.
+    /// The document's texts with a line break between them. Throws Error if the index stores no text.
     [[nodiscard]] std::string text(DocumentNumber document) const;
 
-    /// One line of that text, where the query matches best, with each matching word between `open` and `close`.
+    /// The record as it was in the input. Throws Error if the index stores no records.
+    [[nodiscard]] std::string record(DocumentNumber document) const;
+
+    /// An entry for each field of the schema, but for text that the index does not store.
+    [[nodiscard]] std::vector<FieldValues> fields(DocumentNumber document) const;
+
+    /// One line of its text, where the query matches best, with each matching word between `open` and `close`.
     /// White space becomes one space, and other control characters become `\xNN`.
     [[nodiscard]] std::string snippet(DocumentNumber document, const Query& query, std::string_view open = "[",
-                                      std::string_view close = "]") const;
+                                      std::string_view close = "]", const Scope& scope = {}) const;
 
     /// Visits, in input order, the documents that hold `term`, which is taken as indexed and not analysed.
-    void postings(std::string_view term, const std::function<void(const Posting&)>& visit) const;
+    /// This and `terms` take the name of a text or keyword field; without one they read the first field.
+    void postings(std::string_view term, const std::function<void(const Posting&)>& visit, std::string_view field = {}) const;
 
     /// Visits the terms that start with `prefix`, in byte order.
-    void terms(std::string_view prefix, const std::function<void(const TermCounts&)>& visit) const;
+    void terms(std::string_view prefix, const std::function<void(const TermCounts&)>& visit, std::string_view field = {}) const;
 
 private:
     struct State;

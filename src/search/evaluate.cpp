@@ -8,7 +8,7 @@
 namespace mpindex {
 namespace {
 
-/// Calls `visit(base, matches)` for each window with live matches of `node` that reach `floor()`.
+/// Calls `visit(slice, matches)` for each window with live matches of `node` that reach `floor()`.
 /// The floor rises only between windows, so they start at `size` documents and grow.
 template <class Floor, class Visit>
 void for_each_window(const Plan& plan, const PlanNode& node, Accumulators& accumulators, std::uint32_t size,
@@ -26,7 +26,7 @@ void for_each_window(const Plan& plan, const PlanNode& node, Accumulators& accum
             if (!slice.deletions().empty()) {
                 matches.keep_if([&](std::size_t i) { return !slice.is_deleted(matches.documents[i]); });
             }
-            if (!matches.empty()) visit(slice.info().base, matches);
+            if (!matches.empty()) visit(slice, matches);
         }
     }
 }
@@ -35,14 +35,14 @@ void gather(const Plan& plan, const PlanNode& node, bool prune, Accumulators& ac
     constexpr std::uint32_t first_window = 256;
     for_each_window(
         plan, node, accumulators, first_window, [&] { return prune ? best.floor() : no_floor; },
-        [&](std::uint64_t base, const Matches& matches) { best.add(base, matches); });
+        [&](const SliceReader& slice, const Matches& matches) { best.add(slice.info().base, matches); });
 }
 
 /// A clause that is cheap to search alone, and whose k-th best score the whole query is sure to reach. Starting from
 /// that score spares reading common terms in full until the first good documents happen to come.
 const PlanNode* find_scout(const PlanNode& root, std::size_t k) {
-    const auto is_optional = [](const PlanNode& clause) { return clause.query->role == ClauseRole::optional; };
-    if (!std::ranges::all_of(root.clauses, is_optional)) return nullptr;
+    const auto is_optional = [](const PlanNode& clause) { return clause.role == ClauseRole::optional; };
+    if (root.combines_fields || !std::ranges::all_of(root.clauses, is_optional)) return nullptr;
     const auto scout = std::ranges::find_if(root.clauses, [&](const PlanNode& clause) { return clause.cost >= k; });
     if (scout == root.clauses.end() || scout->query->terms.size() != 1 || scout->cost > root.cost / 4) return nullptr;
     return &*scout;
@@ -64,25 +64,27 @@ std::vector<Hit> find_best(const Plan& plan, const SearchOptions& options, Accum
     return best.take();
 }
 
+void for_each_match(const Plan& plan, Accumulators& accumulators,
+                    const std::function<void(const SliceReader&, const Matches&)>& visit) {
+    for_each_window(plan, plan.root(), accumulators, DocumentWindow::max_size, [] { return no_floor; }, std::cref(visit));
+}
+
 MatchCount count_matches(const Plan& plan, std::size_t max_ids, Accumulators& accumulators) {
     const PlanNode& root = plan.root();
-    if (root.statistics.terms.size() == 1 && max_ids == 0) {
-        return {root.cost, static_cast<std::uint64_t>(root.statistics.terms[0].occurrences)};
+    if (root.statistics.terms.size() == 1 && max_ids == 0 && !plan.has_filter()) {
+        return {root.cost, root.counts ? static_cast<std::uint64_t>(root.statistics.terms[0].occurrences) : 0};
     }
     MatchCount count;
     IdReader ids(plan.index());
-    for_each_window(
-        plan, root, accumulators, DocumentWindow::max_size, [] { return no_floor; },
-        [&](std::uint64_t base, const Matches& matches) {
-            count.documents += matches.size();
-            if (root.query->kind == QueryNode::Kind::words) {
-                count.occurrences +=
-                    static_cast<std::uint64_t>(std::reduce(matches.scores.begin(), matches.scores.end()));
-            }
-            for (std::size_t i = 0; i < matches.size() && count.ids.size() < max_ids; ++i) {
-                count.ids.emplace_back(ids.id(base + matches.documents[i]));
-            }
-        });
+    for_each_match(plan, accumulators, [&](const SliceReader& slice, const Matches& matches) {
+        count.documents += matches.size();
+        if (root.counts) {
+            count.occurrences += static_cast<std::uint64_t>(std::reduce(matches.scores.begin(), matches.scores.end()));
+        }
+        for (std::size_t i = 0; i < matches.size() && count.ids.size() < max_ids; ++i) {
+            count.ids.emplace_back(ids.id(slice.info().base + matches.documents[i]));
+        }
+    });
     return count;
 }
 

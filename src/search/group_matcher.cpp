@@ -88,22 +88,26 @@ void GroupMatcher::collect(DocumentWindow window, double floor, Matches& out) {
     apply_from(count, floor, out);
 }
 
-void GroupMatcher::probe(const Matches& candidates, double /*floor*/, Found& out) {
+void GroupMatcher::probe(const Matches& candidates, double floor, Found& out) {
+    const DocumentWindow window{candidates.documents[0], candidates.documents[candidates.size() - 1] + 1};
+    if (floor > 0) floor -= std::ranges::max(candidates.scores);
+    if (floor <= 0) floor = no_floor;
+    out.resize(0);
+    if (floor > 0 && bound(window) < floor) return;
+
     std::size_t applied = 0;
     if (clauses_[0].role == ClauseRole::required) {
-        out.documents.clear();
         out.documents.append(candidates.documents);
         out.scores.assign(candidates.size(), 0);
     } else {
-        const DocumentWindow window{candidates.documents[0], candidates.documents[candidates.size() - 1] + 1};
-        for (const std::size_t count = leaders(no_floor); applied < count; ++applied) {
+        for (const std::size_t count = leaders(floor); applied < count; ++applied) {
             clauses_[applied].matcher->probe(candidates, no_floor, found_);
             for (std::uint32_t& index : found_.documents) index = candidates.documents[index];
             accumulator_.add(window, found_);
         }
-        accumulator_.take(window, no_floor, out);
+        accumulator_.take(window, floor - clauses_[applied - 1].rest, out);
     }
-    apply_from(applied, no_floor, out);
+    apply_from(applied, floor, out);
     out.index_by(candidates);
 }
 

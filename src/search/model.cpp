@@ -11,7 +11,7 @@
 namespace mpindex {
 
 using ModelMaker = std::unique_ptr<Model>(const ModelInput&);
-ModelMaker make_bm25, make_bm25va, make_tfidf, make_cosine, make_query_likelihood, make_dph;
+ModelMaker make_bm25, make_bm25va, make_tfidf, make_cosine, make_query_likelihood, make_dph, make_impact;
 
 namespace {
 
@@ -19,19 +19,22 @@ struct ModelEntry {
     std::string_view name;
     ModelMaker* make;
     std::array<float Ranking::*, 2> parameters{};
+    bool combines_fields = false;
 };
 
 constexpr std::array model_table{
     ModelEntry{"bm25", make_bm25, {&Ranking::k1, &Ranking::b}},
+    ModelEntry{"bm25f", make_bm25, {&Ranking::k1, &Ranking::b}, true},
     ModelEntry{"bm25va", make_bm25va, {&Ranking::k1}},
     ModelEntry{"tfidf", make_tfidf},
     ModelEntry{"cosine", make_cosine},
     ModelEntry{"ql", make_query_likelihood, {&Ranking::mu}},
     ModelEntry{"dph", make_dph},
+    ModelEntry{"impact", make_impact},
 };
 
 const ModelEntry& entry_of(const std::string& model) {
-    const auto* entry = std::ranges::find(model_table, model, &ModelEntry::name);
+    const auto* entry = model.empty() ? model_table.begin() : std::ranges::find(model_table, model, &ModelEntry::name);
     if (entry == model_table.end()) {
         throw UsageError(
             fmt::format("there is no model '{}'; choose one of {}", printable(model), fmt::join(model_names(), ", ")));
@@ -74,11 +77,20 @@ std::string describe(const Ranking& ranking) {
     for (const ModelParameter& each : parameters_of(ranking.model)) {
         values.push_back(fmt::format("{} {}", each.name, ranking.*each.value));
     }
-    return values.empty() ? ranking.model : fmt::format("{} ({})", ranking.model, fmt::join(values, ", "));
+    const std::string_view name = entry_of(ranking.model).name;
+    return values.empty() ? std::string(name) : fmt::format("{} ({})", name, fmt::join(values, ", "));
+}
+
+void check_ranking(const Ranking& ranking) {
+    check_parameters(ranking);
+    (void)entry_of(ranking.model);
+}
+
+bool combines_fields(const Ranking& ranking) {
+    return entry_of(ranking.model).combines_fields;
 }
 
 std::unique_ptr<Model> make_model(const ModelInput& input) {
-    check_parameters(input.ranking);
     return entry_of(input.ranking.model).make(input);
 }
 

@@ -21,7 +21,7 @@ namespace mpindex {
 
 using LengthCode = std::uint8_t;
 
-/// Of the live documents of all slices.
+/// Of one field, in the live documents of all slices.
 struct CollectionStatistics {
     double documents = 0;  ///< those with at least one term
     double tokens = 0;
@@ -49,7 +49,14 @@ struct ScoredWords {
 struct ModelInput {
     const Ranking& ranking;
     const CollectionStatistics& collection;
-    std::span<const ScoredWords* const> query;
+    std::span<const ScoredWords* const> query;  ///< its words in this field
+    float field_weight = 1;
+};
+
+/// What a scorer needs to know of the documents of one slice, in one field.
+struct FieldLengths {
+    const LengthCode* codes = nullptr;
+    const DocumentStats* stats = nullptr;
 };
 
 /// 1 + ln x, continued as a straight line below 1, where proximity matches and boosts can lie.
@@ -62,11 +69,17 @@ class Scorer {
 public:
     virtual ~Scorer() = default;
 
+    /// Reads what `score` needs, and no more.
+    [[nodiscard]] virtual FieldLengths lengths_in(const DocumentTable& /*table*/, std::uint32_t /*field*/) const { return {}; }
+
     /// Replaces each document's frequency in `values` by its score.
-    virtual void score(const DocumentTable& table, std::span<const std::uint32_t> documents, float* values) const = 0;
+    virtual void score(const FieldLengths& lengths, std::span<const std::uint32_t> documents, float* values) const = 0;
 
     /// No posting that the impacts cover scores more. Only for a model that has bounds.
     [[nodiscard]] virtual float bound(const Impacts& impacts) const = 0;
+
+    /// Only for a model that has bounds.
+    [[nodiscard]] virtual float score_of(float frequency, LengthCode length) const = 0;
 };
 
 class Model {
@@ -77,7 +90,13 @@ public:
 };
 
 /// Throws UsageError for an unknown model or a parameter out of range.
+void check_ranking(const Ranking& ranking);
+
+/// The ranking must have been checked.
 [[nodiscard]] std::unique_ptr<Model> make_model(const ModelInput& input);
+
+/// Whether the model scores the searched fields as one, in place of adding up their scores.
+[[nodiscard]] bool combines_fields(const Ranking& ranking);
 
 template <class Formula>
 concept BoundedFormula = std::invocable<Formula, float, LengthCode>;
@@ -85,51 +104,61 @@ concept BoundedFormula = std::invocable<Formula, float, LengthCode>;
 template <class Formula>
 class ScorerOf final : public Scorer {
 public:
-    explicit ScorerOf(Formula formula) : formula_(formula) {}
+    ScorerOf(Formula formula, float field_weight) : formula_(formula), field_weight_(field_weight) {}
 
-    void score(const DocumentTable& table, std::span<const std::uint32_t> documents, float* values) const override {
-        const auto facts = [&] {
+    [[nodiscard]] FieldLengths lengths_in(const DocumentTable& table, std::uint32_t field) const override {
+        if constexpr (BoundedFormula<Formula>) return {.codes = table.norms(field).data()};
+        return {.stats = table.stats(field).data()};
+    }
+
+    void score(const FieldLengths& lengths, std::span<const std::uint32_t> documents, float* values) const override {
+        const auto* const facts = [&] {
             if constexpr (BoundedFormula<Formula>) {
-                return table.norms();
+                return lengths.codes;
             } else {
-                return table.stats();
+                return lengths.stats;
             }
         }();
-        const Formula formula = formula_;  // a copy, which writing to `values` cannot change
+        const Formula formula = formula_;  // copies, which writing to `values` cannot change
+        const float field_weight = field_weight_;
         for (std::size_t i = 0; i < documents.size(); ++i) {
-            values[i] = static_cast<float>(formula(values[i], facts[documents[i]]));
+            values[i] = field_weight * static_cast<float>(formula(values[i], facts[documents[i]]));
         }
     }
 
     [[nodiscard]] float bound(const Impacts& impacts) const override {
         float highest = 0;
-        if constexpr (BoundedFormula<Formula>) {
-            for (const Impact impact : impacts) {
-                const auto frequency = static_cast<float>(decode_length(impact.frequency));
-                highest = std::max(highest, static_cast<float>(formula_(frequency, impact.length)));
-            }
+        for (const Impact impact : impacts) {
+            highest = std::max(highest, score_of(static_cast<float>(decode_length(impact.frequency)), impact.length));
         }
         return highest;
     }
 
+    [[nodiscard]] float score_of(float frequency, LengthCode length) const override {
+        if constexpr (BoundedFormula<Formula>) return field_weight_ * static_cast<float>(formula_(frequency, length));
+        return 0;
+    }
+
 private:
     Formula formula_;
+    float field_weight_;
 };
 
 template <class Definition>
 class ModelOf final : public Model {
 public:
-    explicit ModelOf(const ModelInput& input) : definition_(input) {}
+    explicit ModelOf(const ModelInput& input) : definition_(input), field_weight_(input.field_weight) {}
 
     [[nodiscard]] bool has_bounds() const override { return BoundedFormula<Formula>; }
     [[nodiscard]] std::unique_ptr<Scorer> scorer(const ScoredWords& words) const override {
-        return std::make_unique<ScorerOf<Formula>>(definition_.formula(words));
+        return std::make_unique<ScorerOf<Formula>>(definition_.formula(words), field_weight_);
     }
 
 private:
     using Formula = decltype(std::declval<const Definition&>().formula(std::declval<const ScoredWords&>()));
 
     Definition definition_;
+    float field_weight_;
 };
 
 }  // namespace mpindex

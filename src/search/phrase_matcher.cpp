@@ -57,7 +57,7 @@ PhraseMatcher::PhraseMatcher(const QueryNode& phrase, std::span<const TermInfo> 
     std::ranges::sort(words, {},
                       [&](const std::size_t& word) { return std::tie(lists[word].documents, phrase.terms[word]); });
     SliceScoring bounding = scoring;
-    if (!scoring.has_bounds) bounding = {scoring.table, scoring.slice_size};
+    if (!scoring.has_bounds) bounding = {{}, scoring.slice_size};
     for (const std::size_t word : words) {
         if (lists_.empty() || phrase.terms[lists_.back()->words[0]].text != phrase.terms[word].text) {
             lists_.push_back(std::make_unique<List>(lists[word], bounding));

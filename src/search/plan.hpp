@@ -6,49 +6,79 @@
 #include "search/accumulator.hpp"
 #include "search/model.hpp"
 #include "search/query_tree.hpp"
+#include "search/term_matcher.hpp"
 
 namespace mpindex {
 
 /// One accumulator for each depth of groups, added as they are needed.
 using Accumulators = std::deque<Accumulator>;
 
+/// For each text field, its weight, or 0 if only words that name it search it.
+using FieldWeights = std::vector<float>;
+
 /// A part of a query with its terms looked up in every slice. It refers to its QueryNode.
+/// Words or a pattern that search several fields have an optional clause for each.
 struct PlanNode {
     const QueryNode* query = nullptr;
+    ClauseRole role = ClauseRole::optional;
+    std::uint32_t field = 0;
     std::vector<TermInfo> lists;  ///< by slice, then by term; without documents where the slice lacks the term
     ScoredWords statistics;
     std::unique_ptr<Scorer> scorer;
+    bool combines_fields = false;  ///< its clauses give frequencies, and its own scorer the score
+    bool counts = false;           ///< without a scorer, it scores its frequency
     std::uint64_t cost = 0;  ///< at least its number of live matches, and the same in any index of those documents
     std::vector<PlanNode> clauses;  ///< by role, then by cost
 };
 
-/// A query made ready for one index. The index and the query must outlive it.
+/// A query made ready for one index. The index, the query and the filter must outlive it.
 class Plan {
 public:
-    /// Until `rank_by` is called, a query that is one term or phrase scores its frequency.
+    /// `filter` may be null. Follow with `rank_by` or `count_occurrences` if scores matter.
     /// Throws Error for a phrase if the index has no positions.
-    Plan(const IndexReader& index, const QueryNode& query);
+    Plan(const IndexReader& index, const QueryNode& query, const QueryNode* filter, FieldWeights weights);
 
-    void rank_by(const Ranking& ranking, const CollectionStatistics& collection);
+    /// `totals` are those of the live documents.
+    void rank_by(const Ranking& ranking, const Counts& totals);
+
+    /// Lets a query that is one term or phrase score its frequency.
+    void count_occurrences();
 
     [[nodiscard]] const IndexReader& index() const { return index_; }
     [[nodiscard]] const PlanNode& root() const { return root_; }
+    [[nodiscard]] bool has_filter() const { return filter_.has_value(); }
     [[nodiscard]] bool has_bounds() const { return has_bounds_; }
 
-    /// Null if nothing in that slice can match.
-    [[nodiscard]] std::unique_ptr<Matcher> matcher(const PlanNode& node, std::size_t slice, Accumulators& accumulators,
-                                                   std::size_t depth = 0) const;
+    /// The matches of the root or of one of its clauses that pass the filter. Null if nothing in that slice can match.
+    [[nodiscard]] std::unique_ptr<Matcher> matcher(const PlanNode& node, std::size_t slice,
+                                                   Accumulators& accumulators) const;
 
 private:
-    [[nodiscard]] PlanNode look_up(const QueryNode& query) const;
-    void look_up_words(PlanNode& node) const;
-    [[nodiscard]] std::unique_ptr<Matcher> words_matcher(const PlanNode& node, std::size_t slice) const;
+    /// The words that one model scores: those of one text field, or of the combined fields.
+    using WordsByField = std::vector<std::vector<PlanNode*>>;
+
+    [[nodiscard]] PlanNode look_up(const QueryNode& query, const FieldWeights& weights) const;
+    [[nodiscard]] PlanNode look_up_in(std::uint32_t field, const QueryNode& query, ClauseRole role) const;
+    void look_up_terms(PlanNode& node) const;
+
+    [[nodiscard]] float weight_of(std::uint32_t field) const;
+    void list_scored(PlanNode& node, bool combines, WordsByField& scored) const;
+    void combine_fields(PlanNode& node) const;
+    [[nodiscard]] CollectionStatistics combined_statistics(const Counts& totals) const;
+
+    [[nodiscard]] std::unique_ptr<Matcher> node_matcher(const PlanNode& node, std::size_t slice,
+                                                        Accumulators& accumulators, std::size_t depth) const;
+    [[nodiscard]] std::unique_ptr<Matcher> terms_matcher(const PlanNode& node, std::size_t slice) const;
+    [[nodiscard]] std::unique_ptr<Matcher> group_matcher(const PlanNode& node, std::size_t slice,
+                                                         Accumulators& accumulators, std::size_t depth) const;
 
     const IndexReader& index_;
     std::uint64_t documents_;
-    std::unique_ptr<Model> model_;
-    bool has_bounds_ = false;
+    FieldWeights weights_;
+    std::vector<std::unique_ptr<Model>> models_;
+    bool has_bounds_ = true;
     PlanNode root_;
+    std::optional<PlanNode> filter_;
 };
 
 /// Throws Error, naming the option that would have kept them, unless the index has positions.

@@ -2,7 +2,9 @@
 
 #include <bit>
 
+#include "index/number_column.hpp"
 #include "index/postings_cursor.hpp"
+#include "index/term_key.hpp"
 
 namespace mpindex {
 namespace {
@@ -29,21 +31,25 @@ public:
     }
 
     void probe(const Matches& candidates, double /*floor*/, Found& out) override {
-        out.resize(0);
+        out.documents.resize(candidates.size());
+        std::size_t found = 0;
         for (std::uint32_t i = 0; i < candidates.size(); ++i) {
-            if (set_.contains(candidates.documents[i])) out.push_back(i, score_);
+            out.documents[found] = i;
+            found += set_.contains(candidates.documents[i]) ? 1 : 0;
         }
+        out.documents.resize(found);
+        out.scores.assign(found, score_);
     }
 
 private:
     std::uint32_t next_from(std::uint32_t document) {
-        if (document > next_) next_ = set_.first_from(document);
-        return next_;
+        if (!next_ || document > *next_) next_ = set_.first_from(document);
+        return *next_;
     }
 
     Set set_;
     double score_;
-    std::uint32_t next_ = set_.first_from(0);  // remembered, so that no empty stretch is crossed twice
+    std::optional<std::uint32_t> next_;  // remembered, so that no empty stretch is crossed twice
 };
 
 struct DocumentBits {
@@ -63,6 +69,14 @@ struct DocumentBits {
     }
 };
 
+struct NumbersWithin {
+    NumberColumn column;
+    NumberBounds range;
+
+    [[nodiscard]] bool contains(std::uint32_t document) { return range.contains(column.at(document)); }
+    [[nodiscard]] std::uint32_t first_from(std::uint32_t document) { return column.first_within(range, document); }
+};
+
 struct AllDocuments {
     [[nodiscard]] static bool contains(std::uint32_t /*document*/) { return true; }
     [[nodiscard]] static std::uint32_t first_from(std::uint32_t document) { return document; }
@@ -70,7 +84,7 @@ struct AllDocuments {
 
 }  // namespace
 
-std::unique_ptr<Matcher> match_prefix(const SliceReader& slice, PostingsLevel level, const QueryNode& prefix) {
+std::unique_ptr<Matcher> match_pattern(const SliceReader& slice, std::uint32_t field, const TermPattern& pattern, float score) {
     DocumentBits bits;
     const auto insert_all = [&](const TermInfo& term) {
         bits.words.resize(slice.size() / 64 + 1);
@@ -80,16 +94,24 @@ std::unique_ptr<Matcher> match_prefix(const SliceReader& slice, PostingsLevel le
             for (const std::uint32_t document : postings.documents()) bits.insert(document);
         }
     };
-    for (const SegmentFile& segment : slice.segments()) {
-        for (const std::string& start : prefix.pattern->starts()) {
-            TermCursor terms(segment, level);
-            for (bool more = terms.seek(start); more && terms.term().starts_with(start); more = terms.next()) {
-                if (prefix.pattern->matches(terms.term())) insert_all(terms.info());
+    for (const std::string& start : pattern.starts()) {
+        const std::string first_key = key_of(field, start);
+        for (const SegmentFile& segment : slice.segments()) {
+            TermCursor keys(segment, slice.level());
+            for (bool more = keys.seek(first_key); more; more = keys.next()) {
+                if (!keys.term().starts_with(first_key) || field_of(keys.term()) != field) break;
+                if (pattern.matches(term_of(keys.term()))) insert_all(keys.info());
             }
         }
     }
     if (bits.words.empty()) return nullptr;
-    return std::make_unique<SetMatcher<DocumentBits>>(std::move(bits), prefix.weight);
+    return std::make_unique<SetMatcher<DocumentBits>>(std::move(bits), score);
+}
+
+std::unique_ptr<Matcher> match_range(const SliceReader& slice, std::uint32_t field, NumberBounds range, float score) {
+    if (range.low > range.high) return nullptr;
+    const NumberColumn column(slice.documents(), field - slice.documents().schema().first_number());
+    return std::make_unique<SetMatcher<NumbersWithin>>(NumbersWithin{column, range}, score);
 }
 
 std::unique_ptr<Matcher> match_everything() {

@@ -25,7 +25,7 @@ void SliceScoring::score(Matches& matches) const {
     for (std::size_t done = 0; done < matches.size(); done += block_size) {
         const std::size_t count = std::min(block_size, matches.size() - done);
         std::copy_n(&matches.scores[done], count, values.begin());
-        scorer->score(*table, {&matches.documents[done], count}, values.data());
+        scorer->score(lengths, {&matches.documents[done], count}, values.data());
         std::copy_n(values.begin(), count, &matches.scores[done]);
     }
 }
@@ -44,7 +44,7 @@ TermMatcher::TermMatcher(const TermInfo& term, const SliceScoring& scoring)
     cursor_.load_block(0);
     std::array<float, block_size> scores;
     std::copy_n(cursor_.frequencies(), term.documents, scores.begin());
-    scoring.scorer->score(*scoring.table, cursor_.documents(), scores.data());
+    scoring.scorer->score(scoring.lengths, cursor_.documents(), scores.data());
     highest_ = block_bound_ = *std::max_element(scores.begin(), scores.begin() + term.documents);
     bounded_block_ = 0;
 }
@@ -90,7 +90,7 @@ void TermMatcher::append_postings(std::uint32_t from, std::uint32_t to, double f
         const std::uint32_t* const frequencies = cursor_.frequencies() + from;
         std::array<float, block_size> scores;
         for (std::size_t i = 0; i < documents.size(); ++i) scores[i] = static_cast<float>(frequencies[i]);
-        scoring_.scorer->score(*scoring_.table, documents, scores.data());
+        scoring_.scorer->score(scoring_.lengths, documents, scores.data());
         if (floor > 0) {
             kept = 0;
             for (std::size_t i = 0; i < documents.size(); ++i) {
@@ -144,7 +144,7 @@ void TermMatcher::append_found(const Matches& candidates, Indexes indexes, Found
     double* const scores = out.scores.room(count);
     out.scores.set_end(scores + count);
     if (scoring_.scorer == nullptr) {
-        std::fill_n(scores, count, 0.0);
+        for (std::size_t i = 0; i < count; ++i) scores[i] = scoring_.counts ? cursor_.frequency(places[i]) : 0;
         return;
     }
     std::array<float, block_size> values;
@@ -152,7 +152,7 @@ void TermMatcher::append_found(const Matches& candidates, Indexes indexes, Found
         values[i] = static_cast<float>(cursor_.frequency(places[i]));
         places[i] = documents[places[i]];
     }
-    scoring_.scorer->score(*scoring_.table, {places.data(), count}, values.data());
+    scoring_.scorer->score(scoring_.lengths, {places.data(), count}, values.data());
     std::copy_n(values.begin(), count, scores);
 }
 

@@ -8,11 +8,11 @@ namespace mpindex {
 
 /// How the postings of one term or phrase are scored in one slice.
 struct SliceScoring {
-    const DocumentTable* table = nullptr;
+    FieldLengths lengths;
     std::uint32_t slice_size = 0;
     const Scorer* scorer = nullptr;
     bool has_bounds = false;
-    bool counts = false;  ///< without a scorer: whether a term that is collected scores its frequency, or 0
+    bool counts = false;  ///< without a scorer: whether a term scores its frequency, or 0
 
     /// Replaces the frequencies in `matches` by scores.
     void score(Matches& matches) const;
