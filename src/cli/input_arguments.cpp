@@ -21,6 +21,15 @@ void read_max_errors(const std::string& text, AddOptions& options) {
     }
 }
 
+double read_scale(const std::string& text) {
+    double scale = 0;
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), scale);
+    if (error != std::errc() || stop != text.data() + text.size() || !(scale > 0)) {
+        throw UsageError(fmt::format("--scale takes a number above 0, such as 100, not \"{}\"", printable(text)));
+    }
+    return scale;
+}
+
 }  // namespace
 
 void InputArguments::declare(Arguments& arguments, AddOptions& options) {
@@ -55,6 +64,17 @@ void InputArguments::declare(Arguments& arguments, AddOptions& options) {
         .named("NAME")
         .by_default("UTF-8, or what a record declares");
 
+    arguments.heading("Fields (each KEY can be NAME=KEY)");
+    const auto add_keys = [&](const char* name, std::vector<std::string>& keys, const char* help) {
+        arguments.add(name, keys, help).named("KEYS").with_commas();
+    };
+    add_keys("--field", input.fields, "Text fields that keep their names, as in title:fox");
+    add_keys("--keyword", input.keywords, "Exact values, to filter and count by");
+    add_keys("--number", input.numbers, "Numbers, for ranges");
+    add_keys("--date", input.dates, "ISO 8601 dates and times, for ranges");
+    arguments.add("--vector-field", input.vector_field, "An object from term to weight, which is indexed in place of the text").named("KEY");
+    arguments.add("--scale", scale_, "Multiply the weights by this, and round them").named("FACTOR");
+
     arguments.heading("Bad records");
     arguments.choice("--on-error", options.skip_bad_records, {{"fail", false}, {"skip", true}},
                      "Stop at a bad record, or list it in skipped.tsv and go on");
@@ -75,6 +95,7 @@ void InputArguments::apply(AddOptions& options, const Communicator& ranks) const
         throw UsageError("give --replace-invalid or --no-replace-invalid, not both");
     }
     if (replace_invalid_ || no_replace_invalid_) options.input.replace_invalid = replace_invalid_;
+    if (!scale_.empty()) options.input.scale = read_scale(scale_);
     if (!max_errors_.empty()) read_max_errors(max_errors_, options);
     if (files_from_.empty()) {
         if (options.inputs.empty()) throw UsageError("name an input: a file, a folder, or - for standard input");

@@ -15,6 +15,7 @@ public:
 private:
     std::string files_from_;
     std::string max_errors_;
+    std::string scale_;
     bool replace_invalid_ = false;
     bool no_replace_invalid_ = false;
     bool dry_run_ = false;

@@ -4,7 +4,7 @@
 #include "input/files/file_names.hpp"
 #include "input/formats/table_dialect.hpp"
 #include "input/formats/xml_dialect.hpp"
-#include "input/key_names.hpp"
+#include "input/key_options.hpp"
 #include "input/skip.hpp"
 #include "input/stream/ascii.hpp"
 
@@ -57,9 +57,7 @@ bool has_text_key(std::string_view head, const InputOptions& options) {
         std::string_view key = ascii::trim(head.substr(0, colon));
         if (!key.ends_with('"')) continue;
         key.remove_suffix(1);
-        key.remove_prefix(key.rfind('"') + 1);
-        const auto leads_on = [&](std::string_view name) { return ascii::same(ascii::take_until(name, '.'), key); };
-        if (is_text_name(key, options) || std::ranges::any_of(options.text_fields, leads_on)) return true;
+        if (is_text_name(key.substr(key.rfind('"') + 1), options)) return true;
     }
     return false;
 }

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string_view>
 
+#include "base/content.hpp"
 #include "input/stream/bad_input.hpp"
 
 namespace mpindex {
@@ -16,10 +16,9 @@ struct Place {
     std::uint64_t line = 0;    ///< where the record starts, from 1; 0 if the format has no lines
 };
 
-struct Document {
+struct Document : Content {
     Place place;
-    std::string_view id;                       ///< empty if the record has none: its id is then `source:record`
-    std::span<const std::string_view> fields;  ///< valid UTF-8; no phrase runs from one into the next
+    std::string_view id;  ///< empty if the record has none: its id is then `source:record`
 };
 
 /// Receives what a grain holds, in input order. The views last until the call returns.

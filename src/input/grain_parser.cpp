@@ -3,7 +3,8 @@
 #include "input/formats/faults.hpp"
 #include "input/formats/html.hpp"
 #include "input/formats/json.hpp"
-#include "input/formats/parquet.hpp"
+#include "input/formats/page_keys.hpp"
+#include "input/formats/parquet_row.hpp"
 #include "input/formats/table.hpp"
 #include "input/formats/trec.hpp"
 #include "input/formats/warc.hpp"
@@ -38,6 +39,18 @@ void check_id(std::string_view id) {
         throw BadInput(reasons::bad_id, "the id is empty; fill it in, or name another with --id-field");
 }
 
+bool is_page_or_text(Format format) {
+    return format == Format::html || format == Format::warc || format == Format::text || format == Format::lines;
+}
+
+/// A line's end and a byte order mark are not part of a record.
+std::string_view whole_record(std::string_view record, Draft& draft) {
+    const Framing framing = draft.dialect().framing;
+    if (framing == Framing::columnar) return parquet_row_as_json(record, draft);
+    if (framing != Framing::lines && framing != Framing::quoted_rows) return record;
+    return ascii::without_bom(record.substr(0, record.find_last_not_of("\r\n") + 1));
+}
+
 bool has_lines(Framing framing) {
     return framing != Framing::whole_file && framing != Framing::warc && framing != Framing::columnar;
 }
@@ -51,6 +64,7 @@ public:
 
     void parse(const Grain& grain, DocumentSink& sink) {
         const Mapping& mapping = grain.layout.mapping;
+        stores_records_ = mapping.stores_records;
         if (!mapping.doubt.empty())
             sink.skip({mapping.doubt_path, mapping.doubt_path}, reasons::in_doubt, mapping.doubt);
         const std::uint32_t* words = grain.layout.entries.data();
@@ -95,14 +109,18 @@ private:
     void parse_entry(const RecordEntry& entry, const GrainPiece& piece, const Bytes& bytes, DocumentSink& sink) {
         const Place place{piece.source, piece.path, piece.records_before + entry.record,
                           has_lines(piece.dialect.framing) ? piece.lines_before + entry.line : 0};
+        std::string_view whole;
         try {
             make_draft(entry, piece, bytes);
             if (!draft_.is_document) return;
             if (draft_.id) check_id(*draft_.id);
+            if (stores_records_) whole = whole_record(bytes.view().substr(entry.offset, entry.size), draft_);
         } catch (const BadInput& bad) {
             return sink.skip(place, bad.reason(), bad.what());
         }
-        sink.document({place, draft_.id.value_or(""), draft_.fields});
+        Document document{mapper_.content(draft_), place, draft_.id.value_or("")};
+        document.record = whole;
+        sink.document(document);
     }
 
     void make_draft(const RecordEntry& entry, const GrainPiece& piece, const Bytes& bytes) {
@@ -113,7 +131,9 @@ private:
         }
         if (piece.dialect.framing == Framing::whole_file) draft_.id = piece.id;
         parse_record(bytes.view().substr(entry.offset, entry.size));
-        if (draft_.is_document) mapper_.finish(draft_);
+        if (!draft_.is_document) return;
+        if (is_page_or_text(piece.dialect.format) && !mapper_.slots().empty()) fill_page_slots(mapper_, draft_);
+        mapper_.finish(draft_);
     }
 
     void parse_record(std::string_view record) {
@@ -142,6 +162,7 @@ private:
     }
 
     InputOptions options_;
+    bool stores_records_ = false;
     Draft draft_;
     Mapper mapper_;
     JsonParser json_;

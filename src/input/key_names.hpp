@@ -5,15 +5,9 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
-
-#include "mpindex/input_options.hpp"
 
 // What the name of a key or a column says. Letter case never matters.
 namespace mpindex {
-
-/// The value of --id-field that asks for `path:number`.
-inline constexpr std::string_view no_id_key = "none";
 
 /// In order of preference.
 inline constexpr std::array<std::string_view, 7> known_id_keys{"id",    "_id",    "pid",     "docid",
@@ -29,15 +23,6 @@ inline constexpr std::span<const std::string_view> usual_text_keys = std::span(k
 [[nodiscard]] bool is_among(std::string_view name, std::span<const std::string_view> names);
 [[nodiscard]] bool is_among(std::string_view name, std::span<const std::string> names);
 
-/// The keys that --id-field joins; none by default and for `none`.
-[[nodiscard]] std::vector<std::string> id_keys_of(const InputOptions& options);
-
-/// Whether any option names this key.
-[[nodiscard]] bool is_named(std::string_view name, const InputOptions& options);
-
-/// Whether a key of this name can give text: by the options, or else by default.
-[[nodiscard]] bool is_text_name(std::string_view name, const InputOptions& options);
-
 /// As `article_id`, `paperId` and `uuid` do.
 [[nodiscard]] bool sounds_like_id(std::string_view name);
 
@@ -49,12 +34,5 @@ inline constexpr std::span<const std::string_view> usual_text_keys = std::span(k
 
 /// For messages: `'id', 'text'`.
 [[nodiscard]] std::string quoted_names(std::span<const std::string> names);
-
-/// Throws BadInput if a table with these columns lacks one that the options name, or has none that gives text.
-/// A table without a header has no names.
-void check_columns(std::span<const std::string> names, const InputOptions& options);
-
-/// Throws UsageError for an empty name.
-void check_key_options(const InputOptions& options);
 
 }  // namespace mpindex

@@ -6,6 +6,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "input/key_names.hpp"
+#include "input/key_options.hpp"
 #include "input/stream/ascii.hpp"
 
 namespace mpindex {
@@ -41,7 +42,7 @@ std::vector<std::string_view> text_keys_of(std::span<const SeenKey> record, cons
 }
 
 bool guesses_text(Format format, const InputOptions& options) {
-    return options.text_fields.empty() && format != Format::xml;
+    return !names_text(options) && format != Format::xml;
 }
 
 bool guesses_id(Format format, const InputOptions& options) {
@@ -52,6 +53,10 @@ bool guesses_id(Format format, const InputOptions& options) {
 
 bool takes_contents_alone(const KeyChoice& choice) {
     return choice.text.size() == 1 && choice.text[0] == "contents";
+}
+
+bool may_be_vector(std::string_view key, const InputOptions& options) {
+    return ascii::same(key, "vector") && !names_text(options) && options.vector_field.empty();
 }
 
 std::string text_doubt(std::string_view key, std::span<const std::string> chosen) {
@@ -87,11 +92,12 @@ void KeySurvey::add(Format format, std::string_view path, std::span<const SeenKe
     for (const SeenKey& key : record) {
         auto found = sample.keys.find(key.name);
         if (found == sample.keys.end()) {
-            const bool matters = is_text_name(key.name, mapping_.options);
-            if (sample.keys.size() >= most_keys && !matters) continue;
+            const InputOptions& options = mapping_.options;
+            if (sample.keys.size() >= most_keys && !is_text_name(key.name, options) && !is_named(key.name, options)) continue;
             found = sample.keys.emplace(key.name, Weight{.path = std::string(path)}).first;
         }
         found->second.words += key.words;
+        found->second.is_object |= key.value.starts_with('{');
         const bool is_scalar = !key.value.starts_with('[') && !key.value.starts_with('{');
         if (sample.ids.empty() && is_scalar && sounds_like_id(key.name))
             found->second.hashes.insert(hash_bytes(key.value));
@@ -125,17 +131,18 @@ void KeySurvey::look_for_doubt(const KeyChoice& choice, const Sample& sample) {
     };
     std::uint64_t text_words = 0;
     for (const auto& [name, weight] : sample.keys) text_words += is_among(name, choice.text) ? weight.words : 0;
-    const bool weighs = guesses_text(choice.format, options) && !takes_contents_alone(choice);
+    const bool weighs = guesses_text(choice.format, options) && !takes_contents_alone(choice) && options.vector_field.empty();
     for (const auto& [name, weight] : sample.keys) {
         if (!is_among(name, choice.left_out) || is_among(name, recorded.left_out)) continue;
         if (weighs && weight.words > text_words) doubt(weight, text_doubt(name, choice.text));
         if (guesses_id(choice.format, options) && choice.ids.empty() && weight.hashes.size() == sample.records) {
             doubt(weight, id_doubt(name));
         }
-        for (const std::string& named : options.text_fields) {
-            if (sample.keys.contains(named) || !is_misspelling(named, name)) continue;
-            doubt(weight, fmt::format("--text-field names '{}', but the records have '{}'; correct the name",
-                                      printable(named), printable(name)));
+        if (text_words == 0 && weight.is_object && may_be_vector(name, options)) doubt(weight, std::string(vector_doubt));
+        for (const NamedKey& named : named_keys(options)) {
+            if (sample.keys.contains(named.key) || is_among(named.key, mapping_.indexed_keys) || !is_misspelling(named.key, name)) continue;
+            doubt(weight, fmt::format("{} names '{}', but the records have '{}'; correct the name", named.option,
+                                      printable(named.key), printable(name)));
         }
     }
 }

@@ -34,6 +34,7 @@ public:
 private:
     struct Weight {
         std::uint64_t words = 0;
+        bool is_object = false;
         std::set<std::uint64_t> hashes;  ///< of its values, if it sounds like an id
         std::string path;                ///< of the first file that has it
     };
@@ -55,7 +56,12 @@ private:
 /// `contents` is by convention all that should be indexed, so nothing is weighed against it.
 [[nodiscard]] bool takes_contents_alone(const KeyChoice& choice);
 
+/// Whether an object under this key, in a record without text, shows that --vector-field was forgotten.
+[[nodiscard]] bool may_be_vector(std::string_view key, const InputOptions& options);
+
 // What is in doubt, and the options that settle it.
+inline constexpr std::string_view vector_doubt =
+    "there is a 'vector' and no text; give --vector-field vector to index its weights, or name the text with --text-field";
 [[nodiscard]] std::string text_doubt(std::string_view key, std::span<const std::string> chosen);
 [[nodiscard]] std::string id_doubt(std::string_view key);
 

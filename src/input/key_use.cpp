@@ -50,13 +50,24 @@ public:
         return found;
     }
 
+    [[nodiscard]] std::vector<std::string> named(KeyRole role, const InputOptions& options) const {
+        return names(role, keys_with_role(role, options));
+    }
+
+    [[nodiscard]] bool has(const NamedKey& named) const { return tallies_.contains(key_tally(format_, named.role, named.key)); }
+
+    [[nodiscard]] std::uint64_t all_bytes() const {
+        std::uint64_t sum = 0;
+        for (int role = 0; role <= static_cast<int>(KeyRole::left_out); ++role) sum += total(static_cast<KeyRole>(role));
+        return sum;
+    }
+
     [[nodiscard]] std::vector<std::string> ids(const InputOptions& options) const {
-        return options.id_field.empty() ? names(KeyRole::id, known_id_keys) : names(KeyRole::id, id_keys_of(options));
+        return options.id_field.empty() ? names(KeyRole::id, known_id_keys) : named(KeyRole::id, options);
     }
 
     [[nodiscard]] std::vector<std::string> text(const InputOptions& options) const {
-        return options.text_fields.empty() ? names(KeyRole::text, known_text_keys)
-                                           : names(KeyRole::text, options.text_fields);
+        return names_text(options) ? named(KeyRole::text, options) : names(KeyRole::text, known_text_keys);
     }
 
     [[nodiscard]] std::vector<std::string> left_out() const {
@@ -73,7 +84,7 @@ private:
 std::string left_out_text(const KeyUse& use) {
     constexpr std::size_t most_shown = 20;
     const auto all =
-        static_cast<double>(use.total(KeyRole::id) + use.total(KeyRole::text) + use.total(KeyRole::left_out));
+        static_cast<double>(use.all_bytes());
     std::vector<std::string> parts;
     const auto add = [&](std::string_view name, std::uint64_t bytes) {
         const double percent = 100 * static_cast<double>(bytes) / all;
@@ -136,28 +147,25 @@ void refuse_late_doubt(Format format, const KeyUse& use, const InputOptions& opt
     }
 }
 
-/// One list of tags serves many TREC collections, and a table has been checked by its header.
-void refuse_absent_keys(const InputOptions& options, const Tallies& tallies) {
-    std::vector<std::string> found;
-    std::vector<std::string> others;
-    bool is_strict = false;
-    for (const Format format : formats_in(tallies)) {
-        const KeyUse use(format, tallies);
-        is_strict |= format == Format::jsonl || format == Format::xml;
-        std::ranges::copy(use.text(options), std::back_inserter(found));
-        std::ranges::copy(use.left_out(), std::back_inserter(others));
-    }
-    for (const std::string& name : options.text_fields) {
-        if (!is_strict || is_among(name, found)) continue;
-        throw Error(fmt::format("no record has the key '{}', which --text-field names; the keys left out are {}",
-                                printable(name), quoted_names(others)));
+void refuse_absent_keys(const Mapping& mapping, const Tallies& tallies) {
+    const std::vector<Format> formats = formats_in(tallies);
+    // One list of tags serves many TREC collections, and pages and plain text do without --text-field.
+    const bool needs_texts = std::ranges::any_of(formats, [](Format format) { return format == Format::jsonl || format == Format::xml; });
+    for (const NamedKey& named : named_keys(mapping.options)) {
+        if (named.role == KeyRole::id || (named.option == "--text-field" && !needs_texts)) continue;
+        const auto has_it = [&](Format format) { return KeyUse(format, tallies).has(named); };
+        if (is_among(named.key, mapping.indexed_keys) || std::ranges::any_of(formats, has_it)) continue;
+        std::vector<std::string> others;
+        for (const Format format : formats) std::ranges::copy(KeyUse(format, tallies).left_out(), std::back_inserter(others));
+        throw Error(fmt::format("no record has the key '{}', which {} names; the keys left out are {}", printable(named.key),
+                                named.option, quoted_names(others)));
     }
 }
 
 }  // namespace
 
 std::string key_tally(Format format, KeyRole role, std::string_view key) {
-    constexpr std::array roles{"id", "text", "left_out", "surplus", "documents", "numbered"};
+    constexpr std::array roles{"id", "text", "weights", "keyword", "number", "date", "left_out", "surplus", "documents", "numbered"};
     return fmt::format("{}{}/{}/{}", key_tally_prefix, name_of(format), roles.at(static_cast<std::size_t>(role)), key);
 }
 
@@ -173,12 +181,19 @@ KeyDescription describe_keys(Format format, const InputOptions& options, const T
     } else if (use.total(KeyRole::numbered) > 0) {
         description.id = "the file's path and the record's number";
     }
-    if (const std::vector<std::string> text = use.text(options); !text.empty()) {
-        description.text = joined_names(text, ", ");
-        std::vector<std::string> absent = options.text_fields;
-        std::erase_if(absent, [&](const std::string& name) { return is_among(name, text); });
-        description.not_found = joined_names(absent, ", ");
+    const std::vector<std::string> text = use.text(options);
+    if (!text.empty() || use.total(KeyRole::weights) > 0) description.text = text.empty() ? "nothing" : joined_names(text, ", ");
+    for (const auto& [role, label] : {std::pair(KeyRole::weights, "weights"), std::pair(KeyRole::keyword, "keywords"),
+                                      std::pair(KeyRole::number, "numbers"), std::pair(KeyRole::date, "dates")}) {
+        const std::vector<std::string> keys = use.named(role, options);
+        if (!keys.empty()) description.others.emplace_back(label, joined_names(keys, ", "));
     }
+    std::vector<std::string> absent;
+    for (const NamedKey& named : named_keys(options)) {
+        const bool applies = named.role != KeyRole::id && (named.role != KeyRole::text || !text.empty());
+        if (applies && !use.has(named)) absent.push_back(named.key);
+    }
+    description.not_found = joined_names(absent, ", ");
     description.left_out = left_out_text(use);
     return description;
 }
@@ -186,7 +201,7 @@ KeyDescription describe_keys(Format format, const InputOptions& options, const T
 std::vector<std::string> conclude_mapping(const Mapping& mapping, const Tallies& tallies, std::uint64_t tokens,
                                           std::string& recorded) {
     const InputOptions& options = mapping.options;
-    if (!mapping.inherits_text) refuse_absent_keys(options, tallies);
+    refuse_absent_keys(mapping, tallies);
     Mapping used{options};
     std::vector<std::string> lines;
     for (const Format format : formats_in(tallies)) {
@@ -195,12 +210,13 @@ std::vector<std::string> conclude_mapping(const Mapping& mapping, const Tallies&
         KeyChoice choice{format, true, use.ids({}), use.text({}), use.left_out()};
         std::erase_if(choice.ids,
                       [&](auto& name) { return !options.id_field.empty() || !is_among(name, known_id_keys); });
-        std::erase_if(choice.text, [&](auto& name) { return !options.text_fields.empty() || !is_text_name(name, {}); });
+        std::erase_if(choice.text, [&](auto& name) { return names_text(options) || !is_among(name, known_text_keys); });
         std::ranges::sort(choice.left_out);
         used.set(std::move(choice));
 
         const KeyDescription keys = describe_keys(format, options, tallies);
         lines.push_back(fmt::format("{}: id from {}; text from {}", name_of(format), keys.id, keys.text));
+        for (const auto& [label, names] : keys.others) lines.back() += fmt::format("; {} from {}", label, names);
         if (!keys.left_out.empty()) lines.back() += "; left out: " + keys.left_out;
         if (!keys.not_found.empty()) lines.back() += "; not found: " + keys.not_found;
     }

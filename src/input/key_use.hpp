@@ -7,19 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "input/key_options.hpp"
 #include "input/mapping.hpp"
 
 namespace mpindex {
-
-enum class KeyRole : std::uint8_t {
-    // These count a key's bytes.
-    id,
-    text,
-    left_out,
-    surplus,    ///< the words by which a left-out key passed the text, in the records where it did
-    documents,  ///< of no key, like the next
-    numbered,   ///< documents named `path:number`
-};
 
 using Tallies = std::map<std::string, std::uint64_t>;
 
@@ -32,6 +23,7 @@ void drop_key_tallies(Tallies& tallies);
 struct KeyDescription {
     std::string id;
     std::string text;
+    std::vector<std::pair<std::string_view, std::string>> others;  ///< such as "keywords", with their keys
     std::string left_out;   ///< each key with its share of the bytes; empty if there is none
     std::string not_found;  ///< keys that the options name
 };

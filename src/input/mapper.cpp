@@ -5,7 +5,6 @@
 
 #include "base/text.hpp"
 #include "input/formats/table_dialect.hpp"
-#include "input/formats/xml_dialect.hpp"
 #include "input/key_names.hpp"
 #include "input/key_survey.hpp"
 #include "input/skip.hpp"
@@ -17,34 +16,12 @@ namespace {
 
 /// Of the keys that the sample did not show, a grain names this many, so that counts stay few whatever the keys are.
 constexpr std::size_t most_late_keys = 8;
-constexpr std::string_view other_columns = "all other columns";
-
-bool is_table(const Dialect& dialect) {
-    return dialect.format == Format::tsv || dialect.format == Format::csv;
-}
-
-bool is_numbered(const Dialect& dialect) {
-    return is_table(dialect) && dialect.header.empty();
-}
-
-bool has_known_names(const Dialect& dialect) {
-    return dialect.format == Format::jsonl || dialect.format == Format::parquet || !dialect.header.empty();
-}
-
-bool has_tags(const Dialect& dialect) {
-    return dialect.framing == Framing::trec || dialect.framing == Framing::xml;
-}
 
 bool is_blank_value(std::string_view text, Passed how) {
     return text.empty() || (how == Passed::json && ascii::is_one_of(ascii::trim(text), {"null", "\"\"", "[]", "{}"}));
 }
 
 }  // namespace
-
-bool needs_sample(const Dialect& dialect, const InputOptions& options) {
-    if (dialect.framing == Framing::trec) return !options.text_fields.empty();
-    return has_known_names(dialect) || (dialect.framing == Framing::xml && dialect.root == XmlRoot::unknown);
-}
 
 std::uint64_t Mapper::PassedValue::words() const {
     if (how == Passed::in_rest) return 0;
@@ -59,54 +36,11 @@ void Mapper::begin_piece(const Mapping& mapping, const Dialect& dialect, std::ve
     mapping_ = &mapping;
     dialect_ = &dialect;
     if (is_alike) return;
-    const KeyChoice& choice = mapping.choice_for(dialect.format);
-    add_id_slots(choice);
-    id_slots_ = slots_.size();
-    add_text_slots(choice);
-    gives_text_ = slots_.size() > id_slots_;
+    row_ = SlotRow(mapping, dialect);
+    const std::size_t text_fields = row_.gives_text ? row_.slots[row_.texts_end - 1].place + 1 : 1;
+    field_ends_.assign(text_fields > 1 ? text_fields : 0, 0);
+    metadata_.begin_piece(mapping.options, is_table(dialect));
     keys_.emplace_back();
-}
-
-void Mapper::add_id_slots(const KeyChoice& choice) {
-    const InputOptions& options = mapping_->options;
-    const auto add = [&](const auto& names, bool is_guess) {
-        for (const auto& name : names) slots_.push_back({KeyRole::id, std::string(name), is_guess});
-    };
-    const Framing framing = dialect_->framing;
-    const bool has_keys =
-        has_known_names(*dialect_) || is_table(*dialect_) || has_tags(*dialect_) || framing == Framing::warc;
-    joins_ids_ = has_keys && !options.id_field.empty();
-    gives_id_ = joins_ids_ || (has_keys && framing != Framing::trec && framing != Framing::warc);
-    watches_ids_ = false;
-    if (!gives_id_) return;
-    if (joins_ids_) return add(id_keys_of(options), false);
-    if (is_numbered(*dialect_)) return add(std::array{"1"}, false);
-    if (dialect_->root != XmlRoot::unknown) return add(std::array{keys_under(dialect_->root).id}, false);
-    if (!choice.is_decided) return add(known_id_keys, true);
-    add(choice.ids, true);
-    watches_ids_ = choice.ids.empty();
-}
-
-void Mapper::add_text_slots(const KeyChoice& choice) {
-    const std::vector<std::string>& named = mapping_->options.text_fields;
-    const auto add = [&](std::string_view name, bool is_guess) {
-        slots_.push_back({KeyRole::text, std::string(name), is_guess});
-    };
-    weighs_ = false;
-    if (!has_known_names(*dialect_) && !is_table(*dialect_) && !has_tags(*dialect_)) return;
-    if (!named.empty()) {
-        for (const std::string& name : named) add(name, false);
-    } else if (is_numbered(*dialect_)) {
-        add(other_columns, true);
-    } else if (has_tags(*dialect_)) {
-        for (const std::string_view name : keys_under(dialect_->root).text) add(name, false);
-    } else {
-        weighs_ = choice.is_decided && !takes_contents_alone(choice);
-        for (const std::string_view name : known_text_keys) {
-            const bool is_usual = weighs_ && is_among(name, usual_text_keys);
-            if (!choice.is_decided || is_usual || is_among(name, choice.text)) add(name, true);
-        }
-    }
 }
 
 void Mapper::end_grain(std::vector<Tally>& tallies) {
@@ -117,7 +51,7 @@ void Mapper::end_grain(std::vector<Tally>& tallies) {
     count(KeyRole::documents, "", documents_);
     count(KeyRole::numbered, "", numbered_);
     count(KeyRole::text, "", rest_bytes_);
-    for (const Slot& slot : slots_) count(slot.role, slot.name, slot.bytes);
+    for (const Slot& slot : row_.slots) count(slot.role, slot.name, slot.bytes);
     std::size_t late_keys = 0;
     for (const Key& key : keys_) {
         const bool is_told = key.bytes == 0 || key.was_weighed || !columns_.empty() || ++late_keys <= most_late_keys;
@@ -125,7 +59,7 @@ void Mapper::end_grain(std::vector<Tally>& tallies) {
         count(KeyRole::surplus, key.name, key.surplus_words);
     }
     dialect_ = nullptr;
-    slots_.clear();
+    row_.slots.clear();
     keys_.clear();
     numbers_.clear();
     columns_.clear();
@@ -141,9 +75,10 @@ void Mapper::begin_record() {
                                    "--format {0} or --format auto",
                                    mapping_->options.format, name_of(own)));
     }
-    for (Slot& slot : slots_) slot.values.clear();
+    for (Slot& slot : row_.slots) slot.values.clear();
     passed_.clear();
     twins_.clear();
+    metadata_.clear();
 }
 
 Mapper::KeyNumber Mapper::look_up(std::string_view name) {
@@ -167,24 +102,27 @@ Mapper::KeyNumber Mapper::add_columns(std::size_t position) {
 
 Mapper::KeyNumber Mapper::add_key(std::string_view name, std::optional<std::size_t> position) {
     Key key{std::string(name)};
-    for (std::uint32_t i = 0; i < slots_.size(); ++i) {
-        const Slot& slot = slots_[i];
+    for (std::uint32_t i = 0; i < row_.slots.size(); ++i) {
+        const Slot& slot = row_.slots[i];
         const bool is_by_number =
             position && column_numbered(slot.name) == position && !is_among(slot.name, dialect_->header);
-        const bool is_rest = slot.is_guess && slot.name == other_columns && key.slots.empty();
         const auto is_its_own = [&](const Slot& other) { return other.role == slot.role && other.name == name; };
-        if (is_by_number || is_rest || slot.name == name ||
-            (ascii::same(slot.name, name) && std::ranges::none_of(slots_, is_its_own))) {
+        if (is_by_number || slot.name == name ||
+            (ascii::same(slot.name, name) && std::ranges::none_of(row_.slots, is_its_own))) {
             key.slots.push_back(i);
-            key.has_twin |= !is_by_number && !is_rest && slot.name != name && (!slot.is_guess || i < id_slots_);
+            key.takes_weights |= slot.role == KeyRole::weights;
+            key.has_twin |= !is_by_number && slot.name != name && (!slot.is_guess || i < row_.ids_end);
         } else if (slot.name.size() > name.size() && slot.name[name.size()] == '.' && ascii::starts(slot.name, name)) {
             key.inner_slots.push_back(i);
         }
     }
+    if (key.slots.empty() && row_.gives_text && row_.slots[row_.ids_end].name == other_columns) {
+        key.slots.push_back(static_cast<std::uint32_t>(row_.ids_end));
+    }
     const bool is_left_out = key.slots.empty() && key.inner_slots.empty();
     if (is_left_out && (keys_.size() > most_keys || name.size() > longest_key_name)) return other_keys;
     key.was_weighed = is_among(name, mapping_->choice_for(dialect_->format).left_out);
-    key.may_be_id = watches_ids_ && !key.was_weighed && sounds_like_id(name);
+    key.may_be_id = row_.watches_ids && !key.was_weighed && sounds_like_id(name);
     keys_.push_back(std::move(key));
     return static_cast<KeyNumber>(keys_.size() - 1);
 }
@@ -196,12 +134,12 @@ void Mapper::offer_twin(KeyNumber key, const KeyValue& value) {
 /// `Text` stands in for `text` unless the record has that too.
 void Mapper::settle_twins() {
     std::vector<std::size_t> exact;
-    for (const Slot& slot : slots_) exact.push_back(slot.values.size());
+    for (const Slot& slot : row_.slots) exact.push_back(slot.values.size());
     for (const auto& [key, value] : twins_) {
         bool is_taken = false;
         for (const std::uint32_t slot : keys_[key].slots) {
             if (exact[slot] > 0) continue;
-            slots_[slot].values.push_back(value);
+            row_.slots[slot].values.push_back(value);
             is_taken = true;
         }
         if (!is_taken) pass_over(key, value.text);
@@ -210,23 +148,25 @@ void Mapper::settle_twins() {
 
 void Mapper::offer_nothing(KeyNumber key) {
     offer(key, {{}, ValueType::null});
-    for (const std::uint32_t slot : keys_[key].inner_slots) slots_[slot].values.push_back({{}, ValueType::absent});
+    for (const std::uint32_t slot : keys_[key].inner_slots) row_.slots[slot].values.push_back({{}, ValueType::absent});
 }
 
 std::vector<std::string_view> Mapper::id_values() const {
     std::vector<std::string_view> values;
-    for (const Slot& slot : std::span(slots_).first(id_slots_)) {
-        if (!slot.values.empty() && (joins_ids_ || values.empty())) values.push_back(slot.values[0].text);
+    for (const Slot& slot : std::span(row_.slots).first(row_.ids_end)) {
+        if (!slot.values.empty() && (row_.joins_ids || values.empty())) values.push_back(slot.values[0].text);
     }
     return values;
 }
 
 void Mapper::finish(Draft& draft) {
     if (!twins_.empty()) settle_twins();
-    const std::uint64_t text_bytes = gives_text_ ? take_text(draft) : 0;
+    const std::uint64_t text_bytes = row_.gives_text ? take_text(draft) : 0;
     if (survey_ != nullptr) return report(draft.path);
+    if (row_.gives_text && text_bytes == 0) refuse_lone_vector(false);
     if (!passed_.empty()) weigh(draft.fields, text_bytes);
-    if (gives_id_) take_id(draft);
+    if (row_.gives_id) take_id(draft);
+    if (row_.texts_end < row_.slots.size()) metadata_.take(std::span(row_.slots).subspan(row_.texts_end), draft);
     ++documents_;
     if (!draft.id) ++numbered_;
     for (const PassedValue& value : passed_) {
@@ -234,7 +174,7 @@ void Mapper::finish(Draft& draft) {
             keys_[value.key].bytes += value.text.size();
         }
     }
-    if (!gives_text_) {
+    if (!row_.gives_text) {
         for (const std::string_view field : draft.fields) rest_bytes_ += field.size();
     }
 }
@@ -242,7 +182,7 @@ void Mapper::finish(Draft& draft) {
 std::uint64_t Mapper::take_text(Draft& draft) {
     bool has_key = false;
     std::uint64_t bytes = 0;
-    for (Slot& slot : std::span(slots_).subspan(id_slots_)) {
+    for (Slot& slot : std::span(row_.slots).first(row_.texts_end).subspan(row_.ids_end)) {
         for (const KeyValue& value : slot.values) {
             has_key = has_key || !slot.is_guess || slot.name != "url";
             if (value.type == ValueType::object && survey_ == nullptr) {
@@ -254,17 +194,18 @@ std::uint64_t Mapper::take_text(Draft& draft) {
             if (value.type > ValueType::null) draft.fields.push_back(value.text);
             bytes += value.text.size();
         }
+        if (!field_ends_.empty()) field_ends_[slot.place] = static_cast<std::uint32_t>(draft.fields.size());
     }
-    if (!has_key) throw_no_text();
+    if (!has_key && options().vector_field.empty()) throw_no_text();
     return bytes;
 }
 
 void Mapper::take_id(Draft& draft) {
     draft.id.reset();
-    Bytes* joined = joins_ids_ && id_slots_ > 1 ? &draft.scratch() : nullptr;
-    for (Slot& slot : std::span(slots_).first(id_slots_)) {
+    Bytes* joined = row_.joins_ids && row_.ids_end > 1 ? &draft.scratch() : nullptr;
+    for (Slot& slot : std::span(row_.slots).first(row_.ids_end)) {
         if (slot.values.empty()) {
-            if (joins_ids_) throw_no_id(slot);
+            if (row_.joins_ids) throw_no_id(slot);
             continue;
         }
         const KeyValue& value = slot.values[0];
@@ -279,7 +220,7 @@ void Mapper::take_id(Draft& draft) {
         joined->append(*draft.id);
         draft.id = joined->view();
     }
-    if (!draft.id && id_slots_ > 0) throw_no_id(slots_[0]);
+    if (!draft.id && row_.ids_end > 0) throw_no_id(row_.slots[0]);
 }
 
 /// A key that the sample did not show must justify itself at once. Others are judged when the job ends.
@@ -291,7 +232,7 @@ void Mapper::weigh(std::span<const std::string_view> text, std::uint64_t text_by
         if (key.may_be_id && !is_blank_value(value.text, value.how)) {
             throw BadInput(reasons::in_doubt, id_doubt(key.name));
         }
-        if (!weighs_ || value.text.size() * (key.was_weighed ? 1 : most_bytes_ratio) <= text_bytes) continue;
+        if (!row_.weighs || value.text.size() * (key.was_weighed ? 1 : most_bytes_ratio) <= text_bytes) continue;
         const std::uint64_t words = value.words();
         if (words == 0) continue;
         if (!text_words) {
@@ -306,9 +247,20 @@ void Mapper::weigh(std::span<const std::string_view> text, std::uint64_t text_by
     }
 }
 
+/// One empty text among many is no doubt, if the sample had vectors beside texts.
+void Mapper::refuse_lone_vector(bool lacks_keys) const {
+    for (const PassedValue& value : passed_) {
+        const Key& key = keys_[value.key];
+        if ((lacks_keys || !key.was_weighed) && may_be_vector(key.name, options()) && value.text.starts_with('{') &&
+            !is_blank_value(value.text, value.how)) {
+            throw BadInput(reasons::in_doubt, std::string(vector_doubt));
+        }
+    }
+}
+
 void Mapper::report(std::string_view path) {
     std::vector<SeenKey> seen;
-    for (const Slot& slot : slots_) {
+    for (const Slot& slot : row_.slots) {
         for (const KeyValue& value : slot.values) {
             if (value.type == ValueType::absent) continue;
             const bool is_json = value.type == ValueType::object;
@@ -324,7 +276,7 @@ void Mapper::report(std::string_view path) {
 
 std::vector<std::string> Mapper::present_names() const {
     std::vector<std::string> names;
-    for (const Slot& slot : slots_) {
+    for (const Slot& slot : row_.slots) {
         if (!slot.values.empty()) names.push_back(slot.name);
     }
     for (const PassedValue& value : passed_) {
@@ -336,13 +288,14 @@ std::vector<std::string> Mapper::present_names() const {
 
 std::vector<std::string> Mapper::slot_names(KeyRole role) const {
     std::vector<std::string> names;
-    for (const Slot& slot : slots_) {
+    for (const Slot& slot : row_.slots) {
         if (slot.role == role) names.push_back(slot.name);
     }
     return names;
 }
 
 void Mapper::throw_no_text() const {
+    refuse_lone_vector(true);
     const std::vector<std::string> names = slot_names(KeyRole::text);
     if (has_tags(*dialect_)) {
         throw BadInput(reasons::no_text, fmt::format("the record has no <{}>; name its text with --text-field",
@@ -352,7 +305,7 @@ void Mapper::throw_no_text() const {
         throw_missing_cell(present_names().size(), dialect_->separator);
     }
     const KeyChoice& choice = mapping_->choice_for(dialect_->format);
-    const std::vector<std::string>& wanted = slots_[id_slots_].is_guess ? choice.text : names;
+    const std::vector<std::string>& wanted = row_.slots[row_.ids_end].is_guess ? choice.text : names;
     throw BadInput(
         reasons::no_text,
         fmt::format("no text field among the keys {}{}; name one with --text-field", quoted_names(present_names()),
@@ -369,7 +322,7 @@ void Mapper::throw_no_id(const Slot& slot) const {
     throw BadInput(
         reasons::bad_id,
         fmt::format("{}, {}; name another with --id-field, or give --id-field none to number the records", lack,
-                    joins_ids_ ? "which --id-field names" : "which gives the other records their ids"));
+                    row_.joins_ids ? "which --id-field names" : "which gives the other records their ids"));
 }
 
 }  // namespace mpindex

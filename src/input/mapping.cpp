@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
-#include "input/key_names.hpp"
+#include "input/key_options.hpp"
 #include "mpindex/error.hpp"
 
 namespace mpindex {
@@ -24,6 +24,12 @@ void each_recorded_option(Options& options, Visit visit) {
     visit("record_tag", options.record_tag);
     visit("header", options.header);
     visit("quotes", options.quotes);
+    visit("fields", options.fields);
+    visit("keywords", options.keywords);
+    visit("numbers", options.numbers);
+    visit("dates", options.dates);
+    visit("vector_field", options.vector_field);
+    visit("scale", options.scale);
 }
 
 template <class Value>
@@ -60,6 +66,20 @@ void inherit(Json recorded, Mapping& mapping) {
     if (!recorded.empty()) throw UsageError(fmt::format("unknown key '{}'", printable(recorded.begin().key())));
 }
 
+Mapping inherited(const InputOptions& options, const std::string& recorded) {
+    Mapping mapping{options};
+    if (recorded.empty()) return mapping;
+    try {
+        inherit(Json::parse(recorded), mapping);
+        (void)format_named(mapping.options.format);
+    } catch (const std::exception& error) {
+        throw Error(fmt::format("this release does not understand the mapping that the index records ({}); add to it "
+                                "with the release that built it",
+                                error.what()));
+    }
+    return mapping;
+}
+
 std::string dumped(const Json& object) {
     return object.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
@@ -78,22 +98,20 @@ void Mapping::set(KeyChoice choice) {
 }
 
 Mapping begin_mapping(const InputOptions& options, const MappedIndex& index) {
-    const std::string& recorded = index.recorded_mapping;
     (void)format_named(options.format);
-    check_key_options(options);
-    Mapping mapping{options};
-    if (recorded.empty()) return mapping;
-    try {
-        inherit(Json::parse(recorded), mapping);
-        (void)format_named(mapping.options.format);
-    } catch (const std::exception& error) {
-        throw Error(
-            fmt::format("this release does not understand the mapping that the index records ({}); add to it "
-                        "with the release that built it",
-                        error.what()));
-    }
+    Mapping mapping = inherited(options, index.recorded_mapping);
     mapping.inherits_format = mapping.options.format != options.format;
-    mapping.inherits_text = mapping.options.text_fields != options.text_fields;
+    const InputOptions recorded = inherited({}, index.recorded_mapping).options;
+    for (const NamedKey& named : named_keys(recorded)) mapping.indexed_keys.push_back(named.key);
+    check_key_options(mapping.options);
+    const Schema schema = schema_of(mapping.options);
+    if (index.settings == nullptr) return mapping;
+    if (schema != index.settings->schema) {
+        throw UsageError(fmt::format("the index has the fields {}, but these options give {}; give the same fields in "
+                                     "the same order, with NAME=KEY where a key differs",
+                                     index.settings->schema.describe(), schema.describe()));
+    }
+    mapping.stores_records = index.settings->store_records;
     return mapping;
 }
 

@@ -6,10 +6,9 @@
 
 #include "input/dialect.hpp"
 #include "mpindex/input_options.hpp"
+#include "mpindex/settings.hpp"
 
 namespace mpindex {
-
-struct IndexSettings;
 
 /// What a sample of one format's records settled, as far as the options leave it open.
 struct KeyChoice {
@@ -29,7 +28,8 @@ struct KeyChoice {
 struct Mapping {
     InputOptions options;  ///< the job's, and those of the index that they do not replace
     bool inherits_format = false;
-    bool inherits_text = false;
+    std::vector<std::string> indexed_keys;  ///< that the index's own options name, so that new files need not have them
+    bool stores_records = false;
     bool is_sampling = false;  ///< the plan is still deciding
     std::vector<KeyChoice> choices;
     std::string doubt;  ///< why the job must stop, with the options that would settle it
@@ -42,7 +42,8 @@ struct Mapping {
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
         archive& options.format& options.include& options.exclude& options.hidden& options.id_field;
-        archive& options.text_fields& options.record_tag& options.encoding;
+        archive& options.text_fields& options.record_tag& options.encoding& options.fields& options.keywords;
+        archive& options.numbers& options.dates& options.vector_field& options.scale;
         for (std::optional<bool>* answer : {&options.header, &options.quotes, &options.replace_invalid}) {
             bool is_given = answer->has_value();
             bool value = answer->value_or(false);
@@ -51,7 +52,7 @@ struct Mapping {
                 *answer = is_given ? std::optional(value) : std::nullopt;
             }
         }
-        archive& inherits_format& inherits_text& is_sampling& choices& doubt& doubt_path;
+        archive& inherits_format& indexed_keys& stores_records& is_sampling& choices& doubt& doubt_path;
     }
 };
 

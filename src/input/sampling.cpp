@@ -1,7 +1,7 @@
 #include "input/sampling.hpp"
 
 #include "input/key_survey.hpp"
-#include "input/mapper.hpp"
+#include "input/slots.hpp"
 
 namespace mpindex {
 namespace {

@@ -6,7 +6,9 @@
 namespace mpindex {
 
 std::string describe_build(const std::string& index, const BuildOptions& options) {
-    return describe_input(plan_input(index, options, {}));
+    Manifest manifest;
+    manifest.settings.schema = schema_of(options.input);
+    return describe_input(plan_input(index, options, manifest));
 }
 
 std::string describe_add(const std::string& index, const AddOptions& options) {

@@ -1,5 +1,7 @@
 #include "input/reading.hpp"
 
+#include <fmt/core.h>
+
 #include <boost/archive/binary_iarchive.hpp>
 #include <boost/archive/binary_oarchive.hpp>
 #include <boost/serialization/map.hpp>
@@ -8,6 +10,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "base/column_value.hpp"
 #include "input/stream/ascii.hpp"
 #include "input/stream/charset.hpp"
 
@@ -38,10 +41,21 @@ public:
             document.id.empty() ? std::string(document.place.source) + ":" + number : std::string(document.id);
         reading.ids.push_back(text);
         char joint = '=';
-        for (const std::string_view field : document.fields) {
-            if (!is_valid_utf8(field)) throw std::logic_error("a field is not UTF-8");
-            text += std::exchange(joint, '|') + squeeze(field);
+        for (std::size_t field = 0; field < std::max<std::size_t>(document.field_ends.size(), 1); ++field) {
+            if (field > 0) text += " /";
+            if (field > 0) joint = ' ';
+            for (const std::string_view part : document.texts_of(field)) {
+                if (!is_valid_utf8(part)) throw std::logic_error("a field is not UTF-8");
+                text += std::exchange(joint, '|') + squeeze(part);
+            }
         }
+        for (const auto& [keyword, value] : document.keywords) text += fmt::format(" {}:{}", schema[schema.texts() + keyword].name, value);
+        for (std::size_t i = 0; i < document.numbers.size(); ++i) {
+            const Field& field = schema[schema.first_number() + i];
+            if (document.numbers[i] != no_value) text += fmt::format(" {}:{}", field.name, column_text(field.kind, document.numbers[i]));
+        }
+        for (const auto& [term, weight] : document.weights) text += fmt::format(" {}^{}", term, weight);
+        if (!document.record.empty()) reading.records.emplace_back(document.record);
         reading.documents.push_back(text);
         reading.places.push_back(text_of(document.place));
     }
@@ -55,6 +69,7 @@ public:
         (what.starts_with("keys/") ? reading.key_tallies : reading.tallies)[std::string(what)] += count;
     }
 
+    Schema schema;
     Reading reading;
     GrainExtent before;
 
@@ -77,6 +92,7 @@ std::string Reading::all_skips() const {
 
 Reading read_plan(const InputPlan& plan, const ReadSettings& settings) {
     Recorder recorder;
+    recorder.schema = schema_of(plan.mapping().options);
     GrainParser parser(settings.options, settings.memory_limit);
     Grain grain;
     for (std::size_t number = 0; number < plan.summaries().size(); ++number) {
@@ -98,7 +114,8 @@ Reading read_plan(const InputPlan& plan, const ReadSettings& settings) {
 Reading read_input(const std::vector<fs::path>& arguments, const ReadSettings& settings) {
     Strings paths;
     for (const fs::path& argument : arguments) paths.push_back(argument.string());
-    return read_plan(InputPlan(paths, settings.options, settings.output, settings.grain_bytes), settings);
+    const IndexSettings index{.store_records = settings.stores_records, .schema = schema_of(settings.options)};
+    return read_plan(InputPlan(paths, settings.options, settings.output, settings.grain_bytes, {}, {"", &index}), settings);
 }
 
 std::string squeeze(std::string_view text) {

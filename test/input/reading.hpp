@@ -16,12 +16,14 @@ struct ReadSettings {
     std::uint64_t grain_bytes = default_grain_bytes;
     std::uint64_t memory_limit = std::uint64_t{1} << 30;
     fs::path output;
+    bool stores_records = false;
 };
 
 /// All that reached the sink, numbered as the pipeline numbers it.
 struct Reading {
     Strings ids;
-    Strings documents;  ///< `id=field|field`, with each run of white space as one space
+    Strings documents;  ///< `id=text|text / next field keyword:value term^weight`, with single spaces
+    Strings records;
     Strings places;     ///< `source record line`, of each document
     Strings skips;      ///< `source record line: reason: cause`, with `error` or `note` in front
     std::map<std::string, std::uint64_t> tallies;

@@ -19,7 +19,7 @@ TagMatch match_key(std::span<const Element> elements, std::uint32_t number, std:
     return TagMatch::none;
 }
 
-std::vector<std::uint32_t> elements_for(const Mapper::Slot& slot, std::span<const Element> elements) {
+std::vector<std::uint32_t> elements_for(const Slot& slot, std::span<const Element> elements) {
     std::vector<std::uint32_t> all;
     std::vector<std::uint32_t> own;
     for (std::uint32_t i = 0; i < elements.size(); ++i) {
@@ -35,9 +35,9 @@ std::vector<std::uint32_t> elements_for(const Mapper::Slot& slot, std::span<cons
 
 struct ElementUse {
     bool is_taken = false;
-    bool is_text = false;
+    std::uint64_t text_fields = 0;  ///< a bit for each that takes it
     bool holds_taken = false;
-    bool is_within_text = false;
+    std::uint64_t outer_text_fields = 0;
     bool is_covered = false;  ///< by an outer element that is taken or left out as a whole
 };
 
@@ -54,10 +54,10 @@ void match_elements(std::span<const Element> elements, std::string_view text, Ma
     };
     std::vector<ElementUse> uses(elements.size());
     std::vector<std::vector<std::uint32_t>> matches;
-    for (const Mapper::Slot& slot : mapper.slots()) {
+    for (const Slot& slot : mapper.slots()) {
         for (const std::uint32_t number : matches.emplace_back(elements_for(slot, elements))) {
             uses[number].is_taken = true;
-            uses[number].is_text |= slot.role == KeyRole::text;
+            if (slot.role == KeyRole::text) uses[number].text_fields |= std::uint64_t{1} << slot.place;
             for (auto outer = elements[number].parent; outer != Element::none; outer = elements[outer].parent) {
                 uses[outer].holds_taken = true;
             }
@@ -68,7 +68,7 @@ void match_elements(std::span<const Element> elements, std::string_view text, Ma
         ElementUse& use = uses[i];
         if (element.parent != Element::none) {
             const ElementUse& outer = uses[element.parent];
-            use.is_within_text = !element.is_attribute && (outer.is_text || outer.is_within_text);
+            use.outer_text_fields = element.is_attribute ? 0 : outer.text_fields | outer.outer_text_fields;
             use.is_covered = outer.is_covered || outer.is_taken || !outer.holds_taken;
         }
         if (use.is_taken || use.holds_taken || use.is_covered) continue;
@@ -77,9 +77,9 @@ void match_elements(std::span<const Element> elements, std::string_view text, Ma
                          is_left_out ? Passed::text : Passed::in_rest);
     }
     for (std::size_t i = 0; i < matches.size(); ++i) {
-        Mapper::Slot& slot = mapper.slots()[i];
+        Slot& slot = mapper.slots()[i];
         for (const std::uint32_t number : matches[i]) {
-            const bool is_repeat = slot.role == KeyRole::text && uses[number].is_within_text;
+            const bool is_repeat = slot.role == KeyRole::text && (uses[number].outer_text_fields >> slot.place & 1) != 0;
             slot.values.push_back(is_repeat ? KeyValue{{}, ValueType::null}
                                             : KeyValue{ascii::trim(content(elements[number]))});
         }

@@ -19,8 +19,8 @@ struct Element {
 };
 
 /// Fills the mapper's slots with stretches of `text`, and tells it of what they leave. A key is a tag at any depth, or
-/// tags joined by dots; if it starts at the record's own children, only those count for an id. Text that two keys
-/// cover goes to the outer one.
+/// tags joined by dots; if it starts at the record's own children, only those count for anything but text. Text that
+/// two keys of one field cover goes to the outer one.
 void match_elements(std::span<const Element> elements, std::string_view text, Mapper& mapper);
 
 }  // namespace mpindex

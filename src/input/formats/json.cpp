@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "input/formats/faults.hpp"
+#include "input/formats/json_weights.hpp"
 #include "input/limits.hpp"
 #include "input/stream/ascii.hpp"
 
@@ -52,6 +53,17 @@ std::string_view describe_json_error(simdjson::error_code error) {
         default:
             return "a comma, colon, quote or bracket is missing or misplaced";
     }
+}
+
+simdjson::error_code walk_weights(ondemand::object& object, Metadata& metadata) {
+    for (auto result : object) {
+        ondemand::field field;
+        std::string_view term;
+        SIMDJSON_TRY(std::move(result).get(field));
+        SIMDJSON_TRY(field.unescaped_key().get(term));
+        metadata.add_weight(term, ascii::trim(field.value().raw_json_token()));
+    }
+    return simdjson::SUCCESS;
 }
 
 }  // namespace
@@ -125,6 +137,12 @@ private:
     simdjson::error_code walk_value(ondemand::value& value, KeyNumber key, unsigned lists) {
         KeyValue found{value.raw_json_token(), ValueType::text, lists > 0};
         if (found.text.starts_with('[')) return walk_array(value, key, lists + 1);
+        if (found.text.starts_with('{') && mapper_.takes_weights(key) && lists == 0) {
+            ondemand::object weights;
+            SIMDJSON_TRY(value.get_object().get(weights));
+            mapper_.offer(key, {{}, ValueType::object});
+            return walk_weights(weights, mapper_.metadata());
+        }
         if (found.text.starts_with('{') && mapper_.leads_on(key)) {
             ondemand::object inner;
             SIMDJSON_TRY(value.get_object().get(inner));
@@ -191,6 +209,24 @@ JsonParser::~JsonParser() = default;
 
 void JsonParser::parse(std::string_view record, Draft& draft) {
     walker_->parse(record, draft);
+}
+
+struct WeightParser::State {
+    ondemand::parser parser;
+};
+
+WeightParser::WeightParser() : state_(std::make_unique<State>()) {}
+
+WeightParser::~WeightParser() = default;
+
+bool WeightParser::parse(std::string_view json, Metadata& metadata, Draft& draft) {
+    Bytes& padded = draft.scratch();
+    padded.append(json);
+    ondemand::document document;
+    ondemand::object object;
+    return state_->parser.iterate(padded.data(), padded.size(), padded.size() + buffer_padding).get(document) == simdjson::SUCCESS &&
+           document.get_object().get(object) == simdjson::SUCCESS && walk_weights(object, metadata) == simdjson::SUCCESS &&
+           document.current_location().error() != simdjson::SUCCESS;
 }
 
 }  // namespace mpindex

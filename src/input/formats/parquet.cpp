@@ -1,37 +1,5 @@
 #include "input/formats/parquet.hpp"
 
-namespace mpindex {
-namespace {
-
-/// What stands before each value in a row.
-struct ParquetCell {
-    std::uint32_t size;
-    std::uint32_t column : 24;
-    std::uint32_t type : 6;  ///< a ValueType
-    std::uint32_t in_list : 1;
-    std::uint32_t is_unread : 1;  ///< the value is the column's size in a row group, in 8 bytes
-};
-
-}  // namespace
-
-void parse_parquet_row(std::string_view row, Mapper& mapper, Draft& draft) {
-    for (row.remove_prefix(sizeof(std::uint64_t)); !row.empty();) {
-        const auto cell = load<ParquetCell>(row.data());
-        const std::string_view value = row.substr(sizeof(cell), cell.size);
-        row.remove_prefix(sizeof(cell) + value.size());
-        const Mapper::KeyNumber key = mapper.column(cell.column);
-        if (cell.is_unread != 0) {
-            mapper.count_unread(key, load<std::uint64_t>(value.data()));
-        } else if (mapper.wants(key)) {
-            mapper.offer(key, {draft.validate(value), static_cast<ValueType>(cell.type), cell.in_list != 0});
-        } else {
-            mapper.pass_over(key, value);
-        }
-    }
-}
-
-}  // namespace mpindex
-
 #ifndef MPINDEX_HAS_ARROW
 
 namespace mpindex {
@@ -65,9 +33,13 @@ ParquetRows open_parquet(const InputFile& /*file*/, const RowGroupRange& /*range
 #include <unistd.h>
 
 #include <array>
+#include <cmath>
 
+#include "base/column_value.hpp"
 #include "base/text.hpp"
+#include "input/formats/parquet_row.hpp"
 #include "input/key_names.hpp"
+#include "input/key_options.hpp"
 #include "input/limits.hpp"
 #include "input/stream/ascii.hpp"
 
@@ -87,10 +59,10 @@ auto reading_parquet(Call call) {
     }
 }
 
-/// The levels that the format puts between a list and its elements, in its present layout and in its older ones.
+/// The levels that the format puts between a list or a map and its elements, in its present layout and in its older ones.
 bool is_list_plumbing(const parquet::schema::Node& node) {
     const parquet::schema::Node* parent = node.parent();
-    if (parent->logical_type()->is_list()) return true;
+    if (parent->logical_type()->is_list() || parent->logical_type()->is_map()) return node.is_repeated();
     const bool is_in_list = parent->parent() != nullptr && parent->parent()->logical_type()->is_list();
     return is_in_list && static_cast<const parquet::schema::GroupNode*>(parent)->field_count() == 1 &&
            parent->name() != "array" && !parent->name().ends_with("_tuple");
@@ -109,6 +81,28 @@ std::string column_name(const parquet::ColumnDescriptor& column) {
 bool holds_integers(const parquet::ColumnDescriptor& about) {
     return (about.physical_type() == parquet::Type::INT32 || about.physical_type() == parquet::Type::INT64) &&
            (about.logical_type()->is_none() || about.logical_type()->is_int() || about.logical_type()->is_null());
+}
+
+/// Whether its values can be given as text: strings, numbers, truth values, dates and times.
+bool is_readable(const parquet::ColumnDescriptor& about) {
+    const parquet::LogicalType& logical = *about.logical_type();
+    switch (about.physical_type()) {
+        case parquet::Type::INT32:
+        case parquet::Type::INT64:
+            return holds_integers(about) || logical.is_date() || logical.is_timestamp();
+        case parquet::Type::BYTE_ARRAY:
+            return !logical.is_decimal();
+        default:
+            return about.physical_type() != parquet::Type::FIXED_LEN_BYTE_ARRAY;
+    }
+}
+
+/// Of a date or a timestamp; 0 for any other column. Nanoseconds give -1,000: they are divided.
+std::int64_t microseconds_in_a_unit(const parquet::LogicalType& logical) {
+    if (logical.is_date()) return std::int64_t{86'400} * 1'000'000;
+    if (!logical.is_timestamp()) return 0;
+    const auto unit = static_cast<const parquet::TimestampLogicalType&>(logical).time_unit();
+    return unit == parquet::LogicalType::TimeUnit::MILLIS ? 1000 : unit == parquet::LogicalType::TimeUnit::MICROS ? 1 : -1000;
 }
 
 /// An open file, and the columns to read from it.
@@ -165,20 +159,25 @@ private:
         const KeyChoice& choice = mapping.choice_for(Format::parquet);
         const std::string& name = names[column];
         const parquet::ColumnDescriptor& about = *footer->schema()->Column(column);
-        const bool is_asked_for = is_named(name, options) || is_named(std::to_string(column + 1), options);
-        if (!is_asked_for && choice.is_decided && is_among(name, choice.left_out)) return false;
-        const bool guesses_id = options.id_field.empty();
-        const bool guesses_text = options.text_fields.empty();
-        const bool is_known = (guesses_id && is_among(name, known_id_keys)) || (guesses_text && is_text_name(name, {}));
-        const bool is_readable = about.physical_type() == parquet::Type::BYTE_ARRAY || holds_integers(about);
-        if ((is_asked_for || is_known) && !is_readable) {
+        const bool is_of_weights = (name.ends_with(".key") || name.ends_with(".value")) &&
+                                   is_among(name.substr(0, name.rfind('.')), keys_with_role(KeyRole::weights, options));
+        const bool is_asked_for = mapping.stores_records || is_of_weights || is_named(name, options) ||
+                                  is_named(std::to_string(column + 1), options);
+        if (is_asked_for && !is_readable(about)) {
             throw BadInput(reasons::wrong_format,
-                           fmt::format("the column '{}' holds neither strings nor integers; name others with "
-                                       "--id-field and --text-field",
-                                       printable(name)));
+                           fmt::format("the column '{}' is of the type {}, which cannot be read{}", printable(name),
+                                       about.logical_type()->is_none() ? "fixed-size binary" : about.logical_type()->ToString(),
+                                       mapping.stores_records ? "; --store-records needs every column" : ""));
         }
-        return is_asked_for || is_known || (guesses_id && is_readable && sounds_like_id(name)) ||
-               (guesses_text && about.logical_type()->is_string());
+        if (is_asked_for) return true;
+        if (choice.is_decided && is_among(name, choice.left_out)) return false;
+        const bool may_be_id = options.id_field.empty() && sounds_like_id(name);
+        if (may_be_id && is_among(name, known_id_keys) && !is_readable(about)) {
+            throw BadInput(reasons::bad_id, fmt::format("the column '{}' holds neither strings nor numbers; name another "
+                                                        "with --id-field, or give --id-field none", printable(name)));
+        }
+        const bool may_be_text = !names_text(options) && (about.logical_type()->is_string() || is_among(name, known_text_keys));
+        return (may_be_id || may_be_text) && is_readable(about);
     }
 
     File file_;
@@ -213,8 +212,8 @@ public:
     void append_row(Bytes& row) override {
         if (!has_level()) throw parquet::ParquetException("a column ends before its row group");
         do {
-            const bool is_present = definitions_[next_level_++] == about_.max_definition_level();
-            if (is_present) {
+            const std::int16_t level = definitions_[next_level_++];
+            if (level == about_.max_definition_level()) {
                 append(values_[next_value_++], row);
             } else {
                 append_value("", ValueType::null, row);
@@ -235,14 +234,33 @@ private:
     }
 
     void append(const Value& value, Bytes& row) const {
-        if constexpr (std::is_integral_v<Value>) {
-            const fmt::format_int text = is_unsigned_
-                                             ? fmt::format_int(static_cast<std::make_unsigned_t<Value> >(value))
-                                             : fmt::format_int(value);
+        if constexpr (std::is_same_v<Value, bool>) {
+            append_value(value ? "true" : "false", ValueType::boolean, row);
+        } else if constexpr (std::is_integral_v<Value>) {
+            if (time_unit_ != 0) return append_time(value, time_unit_, row);
+            const fmt::format_int text = is_unsigned_ ? fmt::format_int(static_cast<std::make_unsigned_t<Value> >(value))
+                                                      : fmt::format_int(value);
             append_value({text.data(), text.size()}, ValueType::number, row);
+        } else if constexpr (std::is_floating_point_v<Value>) {
+            if (std::isnan(value)) return append_value("", ValueType::null, row);
+            append_value(fmt::format("{}", value), std::isinf(value) ? ValueType::text : ValueType::number, row);
+        } else if constexpr (std::is_same_v<Value, parquet::Int96>) {
+            append_time(parquet::Int96GetMicroSeconds(value), 1, row);
         } else {
             append_value({reinterpret_cast<const char*>(value.ptr), value.len}, ValueType::text, row);
         }
+    }
+
+    /// One outside the years 0 to 9999 stays a number, which no --date takes.
+    void append_time(std::int64_t count, std::int64_t unit, Bytes& row) const {
+        static const Period years{parse_date("0000")->first, parse_date("9999")->last};
+        std::int64_t time = 0;
+        if (unit < 0) {
+            time = count / -unit - (count % unit < 0 ? 1 : 0);
+        } else if (__builtin_mul_overflow(count, unit, &time) || time < years.first || time > years.last) {
+            return append_value(std::to_string(count), ValueType::number, row);
+        }
+        append_value(column_text(FieldKind::date, time), ValueType::text, row);
     }
 
     void append_value(std::string_view text, ValueType type, Bytes& row) const {
@@ -255,6 +273,7 @@ private:
     const parquet::ColumnDescriptor& about_;
     ParquetCell cell_{};
     bool is_unsigned_ = false;
+    std::int64_t time_unit_ = microseconds_in_a_unit(*about_.logical_type());
     std::array<std::int16_t, batch> definitions_{};  // stay 0 in a column without nulls
     std::array<std::int16_t, batch> repetitions_{};
     std::array<Value, batch> values_{};
@@ -264,11 +283,22 @@ private:
 };
 
 std::unique_ptr<ColumnCursor> make_cursor(const std::shared_ptr<parquet::ColumnReader>& reader, int column) {
-    if (reader->type() == parquet::Type::INT32)
-        return std::make_unique<TypedCursor<parquet::Int32Type> >(reader, column);
-    if (reader->type() == parquet::Type::INT64)
-        return std::make_unique<TypedCursor<parquet::Int64Type> >(reader, column);
-    return std::make_unique<TypedCursor<parquet::ByteArrayType> >(reader, column);
+    switch (reader->type()) {
+        case parquet::Type::BOOLEAN:
+            return std::make_unique<TypedCursor<parquet::BooleanType> >(reader, column);
+        case parquet::Type::INT32:
+            return std::make_unique<TypedCursor<parquet::Int32Type> >(reader, column);
+        case parquet::Type::INT64:
+            return std::make_unique<TypedCursor<parquet::Int64Type> >(reader, column);
+        case parquet::Type::INT96:
+            return std::make_unique<TypedCursor<parquet::Int96Type> >(reader, column);
+        case parquet::Type::FLOAT:
+            return std::make_unique<TypedCursor<parquet::FloatType> >(reader, column);
+        case parquet::Type::DOUBLE:
+            return std::make_unique<TypedCursor<parquet::DoubleType> >(reader, column);
+        default:
+            return std::make_unique<TypedCursor<parquet::ByteArrayType> >(reader, column);
+    }
 }
 
 class ParquetSource final : public BatchSource {

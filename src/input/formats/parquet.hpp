@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "input/files/input_file.hpp"
-#include "input/mapper.hpp"
+#include "input/mapping.hpp"
 
 // Parquet, through Arrow. In a build without Arrow, opening a file throws BadInput and says how to get one with it.
 namespace mpindex {
@@ -32,8 +32,5 @@ struct ParquetRows {
 /// Fills in the header of `dialect`. Each row starts with its size in 8 bytes.
 [[nodiscard]] ParquetRows open_parquet(const InputFile& file, const RowGroupRange& range, const Mapping& mapping,
                                        Dialect& dialect, std::uint64_t& disk_bytes);
-
-/// Offers the values of such a row.
-void parse_parquet_row(std::string_view row, Mapper& mapper, Draft& draft);
 
 }  // namespace mpindex

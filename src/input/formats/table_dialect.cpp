@@ -4,6 +4,7 @@
 
 #include "base/utf8.hpp"
 #include "input/key_names.hpp"
+#include "input/key_options.hpp"
 #include "input/stream/ascii.hpp"
 #include "input/stream/charset.hpp"
 #include "input/stream/rows.hpp"
@@ -55,7 +56,7 @@ std::string_view without_quotes(std::string_view name) {
 bool is_known_name(std::string_view cell, const InputOptions& options) {
     const std::string_view name = without_quotes(cell);
     return !column_numbered(name) &&
-           (is_named(name, options) || is_among(name, known_id_keys) || is_text_name(name, {}));
+           (is_named(name, options) || is_among(name, known_id_keys) || is_among(name, known_text_keys));
 }
 
 /// Whether the row has the names of a header. `refuse_doubtful_header` has the last word.
@@ -280,7 +281,7 @@ void detect_table(std::string_view head, const InputOptions& options, Dialect& d
     }
     if (header == rows.size()) {
         check_columns({}, options);
-        if (options.id_field.empty() && options.text_fields.empty() && starts_with_text(rows)) {
+        if (options.id_field.empty() && !names_text(options) && starts_with_text(rows)) {
             throw BadInput(reasons::wrong_format,
                            "there is no header, and column 1 looks like text and not like an id; give the id's column, "
                            "as in --id-field 2, or add a header that calls column 1 'text'");

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "input/formats/elements.hpp"
+#include "input/formats/page_keys.hpp"
 #include "input/limits.hpp"
 #include "input/stream/ascii.hpp"
 
@@ -152,7 +153,7 @@ void add_sgml_text(std::string_view markup, MarkupStripper& stripper, Draft& dra
 }
 
 bool is_part_of_a_key(std::string_view tag, Mapper& mapper) {
-    for (const Mapper::Slot& slot : mapper.slots()) {
+    for (const Slot& slot : mapper.slots()) {
         if (ascii::same(slot.name, tag)) return true;
         for (std::string_view rest = slot.name; !rest.empty();) {
             if (ascii::same(ascii::take_until(rest, '.'), tag)) return true;
@@ -201,13 +202,17 @@ void fill_trec_slots(std::string_view open_tag, std::string_view body, MarkupStr
                      Draft& draft) {
     const std::vector<Element> elements = find_named_elements(body, mapper);
     match_elements(elements, body, mapper);
-    for (Mapper::Slot& slot : mapper.slots()) {
+    for (Slot& slot : mapper.slots()) {
         if (slot.values.empty()) {
             if (const auto value = attribute_of(open_tag, slot.name)) slot.values.push_back({*value});
         }
         if (slot.values.empty()) continue;
         if (slot.role == KeyRole::id) {
             slot.values = {{draft.decode(ascii::trim(slot.values[0].text))}};
+            continue;
+        }
+        if (slot.role != KeyRole::text) {
+            for (KeyValue& value : slot.values) value.text = sgml_text(value.text, stripper, draft);
             continue;
         }
         // All the elements of one name give one field.
@@ -248,14 +253,23 @@ void parse_trec(std::string_view record, MarkupStripper& stripper, Mapper& mappe
         }
         draft.id = draft.decode(ascii::trim(*draft.id));
     }
-    if (!mapper.slots().empty())
-        fill_trec_slots(open_tag, mapper.gives_text() ? record : front, stripper, mapper, draft);
-    if (mapper.gives_text()) return;
-    add_sgml_text(front.substr(0, docno.begin), stripper, draft);
-    if (docno) add_sgml_text(front.substr(docno.end), stripper, draft);
-    if (header) {
-        parse_page(ascii::trim_front(record.substr(header.end)), charset_of_header(header.content), stripper, draft);
+    // With --text-field alone, a TRECWEB page is searched for those tags like any other record.
+    const bool reads_page = header && (!mapper.gives_text() || !mapper.options().fields.empty());
+    if (!mapper.slots().empty()) fill_trec_slots(open_tag, reads_page ? front : record, stripper, mapper, draft);
+    if (header && !mapper.slots().empty()) {
+        std::string_view lines = ascii::trim_front(header.content);
+        const std::string_view url = lines.substr(0, lines.find_first_of(" \t\r\n"));
+        ascii::take_until(lines, '\n');
+        fill_header_slots(lines, url, mapper, draft);
     }
+    if (!mapper.gives_text()) {
+        add_sgml_text(front.substr(0, docno.begin), stripper, draft);
+        if (docno) add_sgml_text(front.substr(docno.end), stripper, draft);
+    }
+    if (!reads_page) return;
+    const std::size_t kept = draft.fields.size();
+    parse_page(ascii::trim_front(record.substr(header.end)), charset_of_header(header.content), stripper, draft);
+    if (!mapper.slots().empty()) fill_page_slots(mapper, draft, kept);
 }
 
 }  // namespace mpindex

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "input/formats/faults.hpp"
+#include "input/formats/page_keys.hpp"
 #include "input/formats/warc_record.hpp"
 #include "input/stream/ascii.hpp"
 
@@ -70,8 +71,8 @@ void parse_warc(std::string_view record, MarkupStripper& stripper, Mapper& mappe
         }
         draft.id = draft.validate(*draft.id);
     }
-    for (Mapper::Slot& slot : mapper.slots()) {
-        if (const auto value = header_value(header->text, slot.name)) slot.values.push_back({draft.validate(*value)});
+    if (!mapper.slots().empty()) {
+        fill_header_slots(header->text, header_value(header->text, "WARC-Target-URI").value_or(""), mapper, draft);
     }
 
     const std::string_view body = decode_body(payload.message, block.is_cut, draft);
