@@ -23,8 +23,10 @@ bool sounds_like_id(std::string_view name) {
         const bool starts_word = ascii::lower(name[i]) != name[i] && ascii::lower(name[i - 1]) == name[i - 1];
         if (starts_word) start = i;
     }
-    return ascii::is_one_of(name.substr(start), {"id", "uid", "uuid", "guid", "identifier", "pmid"}) ||
-           is_among(name, known_id_keys);
+    const std::string_view word = name.substr(start);
+    if (ascii::is_one_of(word, {"id", "uid", "uuid", "guid", "identifier", "pmid"}) || is_among(name, known_id_keys)) return true;
+    return word.size() > 2 && ascii::same(word.substr(word.size() - 2), "id") &&
+           ascii::is_one_of(word.substr(0, word.size() - 2), {"article", "doc", "document", "item", "page", "paper", "passage", "post", "record"});
 }
 
 bool is_misspelling(std::string_view one, std::string_view other) {

@@ -86,8 +86,11 @@ void KeySurvey::add(Format format, std::string_view path, std::span<const SeenKe
         const auto id = std::ranges::find_if(names, [&](std::string_view name) { return has_key(record, name); });
         if (id != names.end()) sample.ids.insert(*id);
     }
+    std::uint64_t text_words = 0;
     if (guesses_text(format, mapping_.options)) {
-        for (const std::string_view name : text_keys_of(record, recorded)) sample.text.insert(name);
+        const std::vector<std::string_view> names = text_keys_of(record, recorded);
+        sample.text.insert(names.begin(), names.end());
+        for (const SeenKey& key : record) text_words += is_among(key.name, names) ? key.words : 0;
     }
     for (const SeenKey& key : record) {
         auto found = sample.keys.find(key.name);
@@ -96,11 +99,14 @@ void KeySurvey::add(Format format, std::string_view path, std::span<const SeenKe
             if (sample.keys.size() >= most_keys && !is_text_name(key.name, options) && !is_named(key.name, options)) continue;
             found = sample.keys.emplace(key.name, Weight{.path = std::string(path)}).first;
         }
-        found->second.words += key.words;
-        found->second.is_object |= key.value.starts_with('{');
+        Weight& weight = found->second;
+        weight.words += key.words;
+        weight.is_object |= key.value.starts_with('{');
+        if (std::exchange(weight.last_record, sample.records) == sample.records) continue;
+        ++weight.records;
+        weight.text_words += text_words;
         const bool is_scalar = !key.value.starts_with('[') && !key.value.starts_with('{');
-        if (sample.ids.empty() && is_scalar && sounds_like_id(key.name))
-            found->second.hashes.insert(hash_bytes(key.value));
+        if (sample.ids.empty() && is_scalar && sounds_like_id(key.name)) weight.hashes.insert(hash_bytes(key.value));
     }
 }
 
@@ -129,16 +135,15 @@ void KeySurvey::look_for_doubt(const KeyChoice& choice, const Sample& sample) {
         mapping_.doubt = std::move(cause);
         mapping_.doubt_path = weight.path;
     };
-    std::uint64_t text_words = 0;
-    for (const auto& [name, weight] : sample.keys) text_words += is_among(name, choice.text) ? weight.words : 0;
     const bool weighs = guesses_text(choice.format, options) && !takes_contents_alone(choice) && options.vector_field.empty();
     for (const auto& [name, weight] : sample.keys) {
         if (!is_among(name, choice.left_out) || is_among(name, recorded.left_out)) continue;
-        if (weighs && weight.words > text_words) doubt(weight, text_doubt(name, choice.text));
-        if (guesses_id(choice.format, options) && choice.ids.empty() && weight.hashes.size() == sample.records) {
+        if (weighs && weight.words > weight.text_words) doubt(weight, text_doubt(name, choice.text));
+        const bool tells_records_apart = weight.hashes.size() == weight.records && 2 * weight.records >= sample.records;
+        if (guesses_id(choice.format, options) && choice.ids.empty() && tells_records_apart) {
             doubt(weight, id_doubt(name));
         }
-        if (text_words == 0 && weight.is_object && may_be_vector(name, options)) doubt(weight, std::string(vector_doubt));
+        if (weight.text_words == 0 && weight.is_object && may_be_vector(name, options)) doubt(weight, std::string(vector_doubt));
         for (const NamedKey& named : named_keys(options)) {
             if (sample.keys.contains(named.key) || is_among(named.key, mapping_.indexed_keys) || !is_misspelling(named.key, name)) continue;
             doubt(weight, fmt::format("{} names '{}', but the records have '{}'; correct the name", named.option,

@@ -33,7 +33,10 @@ public:
 
 private:
     struct Weight {
+        std::uint64_t records = 0;
+        std::uint64_t last_record = 0;
         std::uint64_t words = 0;
+        std::uint64_t text_words = 0;  ///< of the same records
         bool is_object = false;
         std::set<std::uint64_t> hashes;  ///< of its values, if it sounds like an id
         std::string path;                ///< of the first file that has it

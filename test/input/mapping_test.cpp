@@ -94,9 +94,10 @@ TEST_CASE("a key that would be left out, or an id that would be made up, is in d
     CHECK_THAT(skips("f.jsonl", story + R"(["red","fox"]})"), Contains(text_advice));
     CHECK_THAT(skips("f.jsonl", story + R"("北京大学在哪里"})"), Contains(text_advice));
     CHECK_THAT(skips("f.csv", "id,title,story\na,owl," + prose), Contains(text_advice));
+    CHECK_THAT(skips("f.jsonl", numbered_records(R"({"id":"#","title":"owl"})", 50) + story + R"("red fox"})"), Contains(text_advice));
     CHECK(skips("f.jsonl", story + "\"" + prose + "\"}", {.text_fields = {"title"}}).empty());
 
-    for (const std::string key : {"article_id", "uuid", "paperId", "Post-ID"}) {
+    for (const std::string key : {"article_id", "uuid", "paperId", "Post-ID", "articleid"}) {
         const std::string advice = "give --id-field " + key + ", or --id-field none";
         const std::string records = numbered_records("{\"" + key + R"(":"k#","text":"fox"})", 2);
         CHECK_THAT(skips("f.jsonl", records), Contains(advice));
