@@ -179,6 +179,14 @@ TEST_CASE("CDATA is text where a browser shows it", "[web]") {
     CHECK(only_text("f.html", "<p>a<svg/><![CDATA[b]]><svg><text><![CDATA[c]]></text></svg><![CDATA[d]]>") == "a c");
 }
 
+TEST_CASE("a page's title is its first, wherever that stands", "[web]") {
+    CHECK(only_text("f.html", "Warning: no db<title>Red fox</title>den<title>owl</title>") ==
+          "Red fox|Warning: no db den owl");
+    CHECK(only_text("f.html", "<textarea>a</textarea><svg><title>icon</title></svg><title>fox</title>") == "fox|a icon");
+    CHECK(only_text("f.html", "<svg><title>icon</title></svg>den") == "icon den");
+    CHECK(only_text("f.html", "<title> </title>den<title>owl</title>") == "den owl");
+}
+
 TEST_CASE("charset labels mean what they mean to browsers", "[web]") {
     const auto [label, bytes, text] = GENERATE(table<std::string, std::string, std::string>({
         {"gb_2312-80", "\xB1\xB1", "北"},

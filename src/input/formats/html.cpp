@@ -280,8 +280,8 @@ private:
         const std::size_t end = lacks_end_tag_ ? page_.size() : find_end_tag(tag, at);
         lacks_end_tag_ = end == page_.size();
         if (lacks_end_tag_) return at;
-        const bool is_leading_title = !std::exchange(has_seen_literal_, true) && ascii::same(tag, "title") &&
-                                      std::all_of(text_start_, out_, ascii::is_space);
+        const bool is_title = !has_title_ && ascii::same(tag, "title") && !is_in_foreign_element(at);
+        char* const start = out_;
         while (at < end) {
             if (page_[at] == '&') {
                 at += decode_entity(page_.substr(at, end - at), out_);
@@ -291,8 +291,16 @@ private:
                 *out_++ = page_[at++];
             }
         }
-        if (is_leading_title) title_end_ = out_;
+        if (is_title) move_title_to_front(start);
         return end;
+    }
+
+    /// Each run of white space in it becomes one space, as in a browser, so that it can serve as an exact value.
+    void move_title_to_front(char* title) {
+        std::replace_if(title, out_, ascii::is_space, ' ');
+        out_ = std::unique(title, out_, [](char a, char b) { return a == ' ' && b == ' '; });
+        title_end_ = std::rotate(text_start_, title, out_);
+        has_title_ = true;
     }
 
     std::string_view page_;
@@ -304,7 +312,7 @@ private:
     char* text_start_;
     char* title_end_;
     char* out_ = nullptr;
-    bool has_seen_literal_ = false;
+    bool has_title_ = false;
     // No stretch is searched twice, so that time stays linear.
     bool lacks_comment_end_ = false;
     std::size_t next_comment_end_ = 0;

@@ -17,7 +17,7 @@ enum class Markup : std::uint8_t {
 /// Every tag but those of inline elements, such as <b>, keeps words apart. White space is otherwise left as it is.
 class MarkupStripper {
 public:
-    /// Appends to `out`, and returns where in it a leading <title> ends, or else where the text starts.
+    /// Appends to `out`, the page's title first, and returns where in it the rest of the text starts.
     std::size_t strip(std::string_view page, Markup markup, Bytes& out);
 
 private:
