@@ -28,6 +28,7 @@ class Bench:
     results: Path
     sizes: list[str]
     write_docs: bool = False
+    fraction: float = 1  # of the corpus, for a smoke test
     report: Report = field(default_factory=Report)
     scratch: Path = field(init=False)
 

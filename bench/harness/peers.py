@@ -32,16 +32,30 @@ def environment(bench: Bench, name: str, package: str, alone: bool = False) -> P
     return prefix
 
 
-def java(bench: Bench, main_class: str, *arguments: str | int | Path) -> Command:
-    """A command that runs a class of Anserini's jar, which holds Lucene and Jackson, or one of bench/peers."""
-    tools = environment(bench, "java", "openjdk=21") / "bin"
-    jar = next(environment(bench, "anserini", "pyserini=1.4.0", alone=True).rglob("anserini-*-fatjar.jar"))
+def java_tool(bench: Bench, name: str) -> Path:
+    return environment(bench, "java", "openjdk=21") / "bin" / name
+
+
+def java(bench: Bench, class_path: str, *arguments: str | int | Path) -> Command:
+    return [java_tool(bench, "java"), "-Xms4g", "-Xmx4g", "-XX:+UseParallelGC", "--add-modules", "jdk.incubator.vector",
+            "--enable-native-access=ALL-UNNAMED", "-cp", class_path, *arguments]
+
+
+def lucene_program(bench: Bench, main_class: str, *arguments: str | int | Path, **properties: str) -> Command:
+    """A command that runs a class of bench/peers. Lucene and Jackson come from OpenSearch's package."""
+    libraries = environment(bench, "opensearch", "opensearch=3.5.0", alone=True) / "libexec" / "opensearch" / "lib"
     classes = bench.work / "classes"
+    jars = [*libraries.glob("lucene-core-*.jar"), *libraries.glob("jackson-core-*.jar")]
+    class_path = ":".join(map(str, [classes, *jars]))
     source, compiled = SOURCES / f"{main_class}.java", classes / f"{main_class}.class"
-    if source.exists() and (not compiled.exists() or compiled.stat().st_mtime < source.stat().st_mtime):
-        measure([tools / "javac", "-proc:none", "-cp", jar, "-d", classes, source])
-    return [tools / "java", "-Xms4g", "-Xmx4g", "-XX:+UseParallelGC", "--add-modules", "jdk.incubator.vector",
-            "-cp", f"{classes}:{jar}", main_class, *arguments]
+    if not compiled.exists() or compiled.stat().st_mtime < source.stat().st_mtime:
+        measure([java_tool(bench, "javac"), "-proc:none", "-cp", class_path, "-d", classes, source])
+    return java(bench, class_path, *(f"-D{name}={value}" for name, value in properties.items()), main_class, *arguments)
+
+
+def anserini(bench: Bench, main_class: str, *arguments: str | int | Path) -> Command:
+    jar = next(environment(bench, "anserini", "pyserini=1.4.0", alone=True).rglob("anserini-*-fatjar.jar"))
+    return java(bench, str(jar), main_class, *arguments)
 
 
 def time_indexer(bench: Bench, label: str, indexer: Command, corpus: Path, index: Path) -> Measurement:
@@ -53,7 +67,7 @@ def time_indexer(bench: Bench, label: str, indexer: Command, corpus: Path, index
 
 def lucene(bench: Bench, corpus: Path) -> Measurement:
     index = bench.scratch / "lucene"
-    indexer = java(bench, "LuceneIndex", corpus, index, THREADS, "unmerged")
+    indexer = lucene_program(bench, "LuceneIndex", corpus, index, THREADS, "unmerged")
     return time_indexer(bench, f"Lucene, {THREADS} threads", indexer, corpus, index)
 
 
@@ -64,12 +78,12 @@ def fts5(bench: Bench, corpus: Path) -> Measurement:
 
 def anserini_trecweb(bench: Bench, corpus: Path) -> Measurement:
     index = bench.scratch / "anserini"
-    indexer = java(bench, "io.anserini.index.IndexCollection", "-collection", "TrecwebCollection", "-input", corpus,
-                   "-index", index, "-storePositions", "-threads", THREADS)
+    indexer = anserini(bench, "io.anserini.index.IndexCollection", "-collection", "TrecwebCollection", "-input", corpus,
+                       "-index", index, "-storePositions", "-threads", THREADS)
     return time_indexer(bench, f"Anserini, {THREADS} threads", indexer, corpus, index)
 
 
 def lucene_for_queries(bench: Bench, corpus: Path) -> Path:
     """A Lucene index of `corpus` in one segment, where Lucene searches fastest. It is kept for later runs."""
-    return made_once(bench.work / f"lucene-{corpus.name}",
-                     lambda index: measure(java(bench, "LuceneIndex", corpus, index, THREADS, "merged")))
+    return made_once(bench.work / f"lucene10-{corpus.name}",
+                     lambda index: measure(lucene_program(bench, "LuceneIndex", corpus, index, THREADS, "merged")))

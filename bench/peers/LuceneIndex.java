@@ -6,14 +6,19 @@ import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import org.apache.lucene.analysis.CharArraySet;
 import org.apache.lucene.analysis.standard.StandardAnalyzer;
 import org.apache.lucene.document.Field;
+import org.apache.lucene.document.KeywordField;
+import org.apache.lucene.document.LongField;
 import org.apache.lucene.document.StoredField;
 import org.apache.lucene.document.TextField;
 import org.apache.lucene.index.IndexWriter;
@@ -37,37 +42,52 @@ public final class LuceneIndex {
                 input.seek(start);
                 input.readFully(bytes);
             }
-            Field id = new StoredField("id", "");
-            Field contents = new TextField("contents", "", Field.Store.NO);
             if (file.toString().endsWith(".tsv")) {
-                addRows(new String(bytes, StandardCharsets.UTF_8), id, contents);
+                addRows(new String(bytes, StandardCharsets.UTF_8));
             } else {
-                addObjects(bytes, id, contents);
+                addObjects(bytes);
             }
             return null;
         }
 
-        private void addRows(String rows, Field id, Field contents) throws IOException {
-            List<Field> document = List.of(id, contents);
+        private void addRows(String rows) throws IOException {
+            List<Field> document = List.of(fieldFor("id"), fieldFor("contents"));
             for (String row : rows.split("\n")) {
                 int tab = row.indexOf('\t');
-                id.setStringValue(row.substring(0, tab));
-                contents.setStringValue(row.substring(tab + 1));
+                document.get(0).setStringValue(row.substring(0, tab));
+                document.get(1).setStringValue(row.substring(tab + 1));
                 writer.addDocument(document);
             }
         }
 
-        private void addObjects(byte[] objects, Field id, Field contents) throws IOException {
-            List<Field> document = List.of(id, contents);
+        private void addObjects(byte[] objects) throws IOException {
+            Map<String, Field> reused = new HashMap<>();
+            List<Field> document = new ArrayList<>();
             try (JsonParser parser = JSON.createParser(objects)) {
-                while (parser.nextToken() == JsonToken.START_OBJECT) {
+                for (; parser.nextToken() == JsonToken.START_OBJECT; document.clear()) {
                     for (String key; (key = parser.nextFieldName()) != null;) {
-                        (key.equals("id") ? id : contents).setStringValue(parser.nextTextValue());
+                        Field field = reused.computeIfAbsent(key, LuceneIndex::fieldFor);
+                        if (field instanceof LongField) {
+                            field.setLongValue(Instant.parse(parser.nextTextValue()).getEpochSecond());
+                        } else {
+                            field.setStringValue(parser.nextTextValue());
+                        }
+                        document.add(field);
                     }
                     writer.addDocument(document);
                 }
             }
         }
+    }
+
+    /** Keywords and dates can be both searched and counted, as in mpindex. */
+    private static Field fieldFor(String key) {
+        return switch (key) {
+            case "id" -> new StoredField(key, "");
+            case "url", "language" -> new KeywordField(key, "", Field.Store.NO);
+            case "date" -> new LongField(key, 0, Field.Store.NO);
+            default -> new TextField(key, "", Field.Store.NO);
+        };
     }
 
     private static List<Piece> cut(Path folder, IndexWriter writer) throws IOException {

@@ -1,17 +1,29 @@
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.apache.lucene.analysis.CharArraySet;
 import org.apache.lucene.analysis.standard.StandardAnalyzer;
+import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
+import org.apache.lucene.document.KeywordField;
+import org.apache.lucene.document.LongField;
 import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.index.Term;
 import org.apache.lucene.search.BooleanClause.Occur;
+import org.apache.lucene.search.BooleanQuery;
+import org.apache.lucene.search.BoostQuery;
+import org.apache.lucene.search.CombinedFieldQuery;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
-import org.apache.lucene.search.TopScoreDocCollector;
+import org.apache.lucene.search.ScoreDoc;
+import org.apache.lucene.search.TermQuery;
+import org.apache.lucene.search.TopScoreDocCollectorManager;
 import org.apache.lucene.search.similarities.BM25Similarity;
 import org.apache.lucene.store.MMapDirectory;
 import org.apache.lucene.util.QueryBuilder;
@@ -19,12 +31,18 @@ import org.apache.lucene.util.QueryBuilder;
 /**
  * Times queries on one thread, as bench_query does for mpindex, and prints a line of JSON for each file.
  * Usage: LuceneQuery INDEX top10|top1000|and|phrase WARMUP_SECONDS QUERIES...
+ *
+ * <p>LuceneQuery INDEX run K QUERIES prints a TREC run instead, made without pruning. Ranked queries follow the
+ * properties model (bm25f), weights (title=2,text=1) and filter (KEY:VALUE or KEY:[INSTANT TO INSTANT]).
  */
 public final class LuceneQuery {
     private static final String FIELD = "contents";
     private static final long TIMED_NANOSECONDS = 1_000_000_000;
 
     private final QueryBuilder builder = new QueryBuilder(new StandardAnalyzer(CharArraySet.EMPTY_SET));
+    private final boolean combinesFields = "bm25f".equals(System.getProperty("model"));
+    private final Map<String, Float> weights = new LinkedHashMap<>();
+    private final Query filter = filterOf(System.getProperty("filter"));
     private final IndexSearcher searcher;
     private final String mode;
 
@@ -33,16 +51,51 @@ public final class LuceneQuery {
         searcher = new IndexSearcher(DirectoryReader.open(new MMapDirectory(index)));
         searcher.setQueryCache(null);
         searcher.setSimilarity(new BM25Similarity(0.9f, 0.4f));
+        for (String pair : System.getProperty("weights", FIELD + "=1").split(",")) {
+            weights.put(pair.split("=")[0], Float.parseFloat(pair.split("=")[1]));
+        }
     }
 
-    private int best(Query query, int k) throws IOException {
-        if (query == null) {
-            return 0;
+    private static Query filterOf(String text) {
+        if (text == null) {
+            return null;
         }
-        // A threshold of k lets Lucene skip as soon as it can, instead of counting the matches.
-        var collector = TopScoreDocCollector.create(k, k);
-        searcher.search(query, collector);
-        return collector.topDocs().scoreDocs.length;
+        String[] parts = text.split(":", 2);
+        if (!parts[1].startsWith("[")) {
+            return KeywordField.newExactQuery(parts[0], parts[1]);
+        }
+        String[] ends = parts[1].substring(1, parts[1].length() - 1).split(" TO ");
+        return LongField.newRangeQuery(parts[0], Instant.parse(ends[0]).getEpochSecond(),
+                Instant.parse(ends[1]).getEpochSecond());
+    }
+
+    private void addWord(String word, BooleanQuery.Builder any) {
+        if (combinesFields) {
+            var combined = new CombinedFieldQuery.Builder(word);
+            weights.forEach(combined::addField);
+            any.add(combined.build(), Occur.SHOULD);
+        } else {
+            weights.forEach((field, weight) ->
+                    any.add(new BoostQuery(new TermQuery(new Term(field, word)), weight), Occur.SHOULD));
+        }
+    }
+
+    private Query ranked(String text) throws IOException {
+        var any = new BooleanQuery.Builder();
+        try (var words = builder.getAnalyzer().tokenStream(FIELD, text)) {
+            var word = words.addAttribute(CharTermAttribute.class);
+            for (words.reset(); words.incrementToken();) {
+                addWord(word.toString(), any);
+            }
+            words.end();
+        }
+        // One flat query lets Lucene prune under the filter.
+        return filter == null ? any.build() : any.add(filter, Occur.FILTER).setMinimumNumberShouldMatch(1).build();
+    }
+
+    /** Counts at least `counted` matches, and may skip any after those. */
+    private ScoreDoc[] best(String text, int k, int counted) throws IOException {
+        return searcher.search(ranked(text), new TopScoreDocCollectorManager(k, counted)).scoreDocs;
     }
 
     private int count(Query query) throws IOException {
@@ -51,12 +104,24 @@ public final class LuceneQuery {
 
     private int answer(String text) throws IOException {
         return switch (mode) {
-            case "top10" -> best(builder.createBooleanQuery(FIELD, text), 10);
-            case "top1000" -> best(builder.createBooleanQuery(FIELD, text), 1000);
+            case "top10" -> best(text, 10, 10).length;
+            case "top1000" -> best(text, 1000, 1000).length;
             case "and" -> count(builder.createBooleanQuery(FIELD, text, Occur.MUST));
             case "phrase" -> count(builder.createPhraseQuery(FIELD, text));
             default -> throw new IllegalArgumentException("unknown mode " + mode);
         };
+    }
+
+    private void printRun(Path queries, int k) throws IOException {
+        var stored = searcher.storedFields();
+        for (String line : Files.readAllLines(queries)) {
+            String[] cells = line.split("\t", 2);
+            int rank = 0;
+            for (ScoreDoc hit : best(cells[1], k, Integer.MAX_VALUE)) {
+                String id = stored.document(hit.doc).get("id");
+                System.out.println(cells[0] + " Q0 " + id + " " + ++rank + " " + hit.score + " lucene");
+            }
+        }
     }
 
     /** Answers all queries in whole passes until the time is up. */
@@ -82,6 +147,10 @@ public final class LuceneQuery {
 
     public static void main(String[] arguments) throws IOException {
         var bench = new LuceneQuery(Path.of(arguments[0]), arguments[1]);
+        if (bench.mode.equals("run")) {
+            bench.printRun(Path.of(arguments[3]), Integer.parseInt(arguments[2]));
+            return;
+        }
         List<List<String>> files = new ArrayList<>();
         for (String file : Arrays.copyOfRange(arguments, 3, arguments.length)) {
             files.add(Files.readAllLines(Path.of(file)).stream().map(line -> line.split("\t", 2)[1]).toList());

@@ -1,6 +1,5 @@
 """Warm queries on one thread, against Lucene."""
 
-import json
 import statistics
 from functools import partial
 from itertools import islice
@@ -8,9 +7,7 @@ from pathlib import Path
 
 from harness import corpora, peers, product, queries
 from harness.bench import Bench, Case
-from harness.measure import measure, settle
-
-LUCENE_WARMUP_SECONDS = 10
+from harness.measure import measure
 
 
 def our_index(bench: Bench, corpus: Path) -> Path:
@@ -21,18 +18,7 @@ def our_index(bench: Bench, corpus: Path) -> Path:
 
 def against_lucene(name: str, mode: str, bench: Bench) -> None:
     corpus = corpora.corpus(bench, name)
-    sets = {"corpus queries": queries.corpus_queries(bench), "query log": queries.log_queries(bench)}
-    lucene_index = peers.lucene_for_queries(bench, corpus)
-    index = our_index(bench, corpus)
-    settle([index, lucene_index])
-    searcher = peers.java(bench, "LuceneQuery", lucene_index, mode, LUCENE_WARMUP_SECONDS, *sets.values())
-    for (label, path), line in zip(sets.items(), measure(searcher).output.splitlines(), strict=True):
-        lucene = json.loads(line)
-        ours = queries.time_queries(bench, index, path, mode)
-        queries.show(bench, f"mpindex, {label}", ours)
-        queries.show(bench, f"Lucene, {label}", lucene)
-        bench.report.at_least(f"throughput over Lucene's, {label}",
-                              ours["queries_per_second"] / lucene["queries_per_second"], 2)
+    queries.race_lucene(bench, our_index(bench, corpus), peers.lucene_for_queries(bench, corpus), mode)
 
 
 def one_process(bench: Bench) -> None:
