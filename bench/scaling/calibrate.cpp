@@ -69,7 +69,7 @@ public:
     SplitProbe(const InputPlan& plan, std::size_t units) {
         SplitInverter inverter({make_analyzer_settings("standard")}, probe_memory);
         DocumentFeed feed(plan, [&](const Document& document) {
-            inverter.add(document.id, document.place.source, document.place.record, document.fields);
+            inverter.add(document.id, document.place.source, document.place.record, document);
         });
         const std::size_t sample = std::min(plan.summaries().size(), 4 * units_per_split);
         for (std::size_t first = 0; first < sample; first += units) {
@@ -98,7 +98,7 @@ public:
         }
         const double seconds = seconds_each(std::max<std::size_t>(64 / copies, 1), [&] {
             File file = File::scratch(scratch);
-            (void)build_segment(file, placed, PostingsLevel::positions, {probe_memory, scratch});
+            (void)build_segment(file, placed, IndexSettings{}, {probe_memory, scratch});
         });
         return seconds / static_cast<double>(copies);
     }

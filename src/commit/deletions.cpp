@@ -12,7 +12,7 @@ std::uint64_t delete_marked(IndexFolder& folder, Manifest& manifest, SliceBitmap
     std::uint64_t deleted = 0;
     for (auto& [number, bitmap] : marked) {
         SliceInfo& slice = manifest.slices[number];
-        const SliceReader reader(folder.path(), slice, manifest.settings.postings);
+        const SliceReader reader(folder.path(), slice, manifest.settings);
         unite(bitmap, reader.deletions());
         folder.set_deletions(slice, bitmap);
         slice.deleted_counts = reader.counts_of(bitmap);

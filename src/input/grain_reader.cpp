@@ -227,7 +227,7 @@ private:
 
     std::size_t next_file_ = 0;
     std::optional<Unpacker> unpacker_;
-    std::optional<Content> content_;
+    std::optional<OpenedFile> content_;
     std::optional<Window> window_;
     std::unique_ptr<Framer> framer_;
     std::uint64_t records_ = 0;

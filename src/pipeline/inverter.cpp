@@ -56,7 +56,7 @@ void write_segment(MergeTask task, Job& job, Exchange& exchange, Background& dis
     const fs::path folder = staged_slice(job, done.slice);
     make_folder(folder);
     const auto file = std::make_shared<File>(File::create(folder / segment_name(task.range)));
-    done.info = build_segment(*file, std::move(parcels), job.manifest.settings.postings,
+    done.info = build_segment(*file, std::move(parcels), job.manifest.settings,
                               {job.memory.work(), job.scratch, [&] { exchange.check(); }});
     ++job.counters.segments;
     disk.add([file, done, &exchange] {

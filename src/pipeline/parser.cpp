@@ -65,7 +65,7 @@ void Parser::parse(Grain& grain, Position position) {
 void Parser::document(const Document& document) {
     if (is_stopped()) return;
     try {
-        inverter_->add(document.id, document.place.source, document.place.record, document.fields);
+        inverter_->add(document.id, document.place.source, document.place.record, document);
     } catch (const MemoryTooSmall& error) {
         complain(document.place,
                  fmt::format("{}; {}", error.what(), job_.memory.advice(job_.memory.work(), error.needed_bytes())),

@@ -11,7 +11,7 @@ constexpr std::uint64_t most_lookup_bytes = std::uint64_t{256} << 20;
 /// Reads the ids of rising documents of one slice.
 class RisingIds {
 public:
-    RisingIds(const fs::path& index, const SliceInfo& slice, PostingsLevel level) : reader_(index, slice, level) {}
+    RisingIds(const fs::path& index, const SliceInfo& slice, const IndexSettings& settings) : reader_(index, slice, settings) {}
 
     /// Empty if the document is deleted.
     [[nodiscard]] std::string id_of(std::uint32_t document) {
@@ -74,7 +74,7 @@ bool IdLookup::read(std::span<const SliceDocument> documents) {
     extents_.resize(documents.size());
     for (std::size_t done = 0; done < order.size();) {
         const std::uint32_t slice = documents[order[done]].slice;
-        RisingIds rising(index_, manifest_.slices[slice], manifest_.settings.postings);
+        RisingIds rising(index_, manifest_.slices[slice], manifest_.settings);
         for (; done < order.size() && documents[order[done]].slice == slice; ++done) {
             const std::string id = rising.id_of(documents[order[done]].document);
             if (done > 0 && ids_.size() + id.size() > most_id_bytes_) {

@@ -22,7 +22,7 @@ JobSummary verify_index(const std::string& index, const Communicator& ranks, con
             meter.check();
             const auto [slice, range] = tasks[task];
             if (!reader || reader->info() != *slice)
-                reader = std::make_unique<SliceReader>(index, *slice, manifest.settings.postings);
+                reader = std::make_unique<SliceReader>(index, *slice, manifest.settings);
             const SegmentTotals totals = check_segment(*reader, range, manifest.settings);
             reader->release_pages();
             return std::string(bytes_of(totals));

@@ -32,7 +32,7 @@ Inverted invert(const test::Corpus& corpus, const IndexSettings& settings, std::
     Inverted result{{}, split.counts, split.flushes};
     for (std::vector<PlacedParcel>& range : parcels) {
         File file = File::scratch(dir.path());
-        result.segments.push_back(build_segment(file, std::move(range), settings.postings, {merge_bytes, dir.path()}));
+        result.segments.push_back(build_segment(file, std::move(range), settings, {merge_bytes, dir.path()}));
     }
     return result;
 }

@@ -59,7 +59,7 @@ Companion companion_of(std::string_view source, bool is_named, const InputOption
     return is_asked_for(is_named, options) ? Companion::none : companion_by_name(source);
 }
 
-bool is_text_for_want_of_else(const Content& content, const InputOptions& options) {
+bool is_text_for_want_of_else(const OpenedFile& content, const InputOptions& options) {
     return !content.skip && content.dialect.format == Format::text && !has_text_name(content.source) &&
            format_named(options.format) == Format::automatic;
 }
@@ -74,7 +74,7 @@ bool Company::is_mostly_records() const {
     return records_.files > 0 && (records_.files >= texts_.files || records_.bytes > texts_.bytes);
 }
 
-void Company::judge(Content& content, const InputOptions& options) const {
+void Company::judge(OpenedFile& content, const InputOptions& options) const {
     if (!is_mostly_records()) {
         if (!is_one_text() || !is_text_for_want_of_else(content, options)) return;
         if (companion_of(content.source, content.named, options) != Companion::none) return;
@@ -135,14 +135,14 @@ void Company::count(bool has_records, std::uint64_t bytes, std::uint64_t weight)
     share.bytes += weight * bytes;
 }
 
-std::optional<Content> Company::look_into(Look look, const InputOptions& options) {
+std::optional<OpenedFile> Company::look_into(Look look, const InputOptions& options) {
     const std::uint64_t all_bytes = estimate_text_bytes(name_content(look.file).source, look.file.size);
     std::vector<Tally> tallies;
     std::uint64_t disk_bytes = 0;
     Unpacker unpacker(look.file, options, UINT64_MAX, tallies, disk_bytes, std::move(look.opened));
-    std::optional<Content> unknown;
+    std::optional<OpenedFile> unknown;
     std::uint64_t bytes_seen = 0;
-    for (std::size_t members = 1; std::optional<Content> content = unpacker.next(); ++members) {
+    for (std::size_t members = 1; std::optional<OpenedFile> content = unpacker.next(); ++members) {
         meet_name(content->source);
         const bool counts = !content->skip && companion_of(content->source, content->named, options) == Companion::none;
         // The last one that is looked at stands for the rest of the file.
@@ -200,7 +200,7 @@ void CompanySurvey::meet(const InputFile& file, std::uint64_t text_bytes, const 
 CompanySurvey::Findings CompanySurvey::finish(const InputOptions& options) const {
     if (!is_needed_) return {};
     Findings findings{by_name_};
-    std::vector<Content> unknown;
+    std::vector<OpenedFile> unknown;
     for (const Sample& sample : samples_) {
         findings.company.is_partial_ |= sample.stride > 1;
         for (const InputFile& file : sample.files) {
@@ -209,7 +209,7 @@ CompanySurvey::Findings CompanySurvey::finish(const InputOptions& options) const
                 unknown.push_back(std::move(*content));
         }
     }
-    for (Content& content : unknown) {
+    for (OpenedFile& content : unknown) {
         findings.company.judge(content, options);
         if (!content.skip) continue;
         findings.doubt = fmt::format("{}: {}", printable(content.path), content.skip.cause);

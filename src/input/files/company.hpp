@@ -11,14 +11,14 @@
 
 namespace mpindex {
 
-struct Content;
+struct OpenedFile;
 
 /// What the input holds as a whole. Among files of records, a README is no document and a file of no known format is in
 /// doubt; among texts, both are texts. This is the one rule for folders, archives and pipes.
 class Company {
 public:
     /// Gives `content` a skip if it is no part of the collection, or if its format is in doubt.
-    void judge(Content& content, const InputOptions& options) const;
+    void judge(OpenedFile& content, const InputOptions& options) const;
 
     /// Counts in the first things that a pipe holds, from its first bytes.
     void meet_pipe(const InputFile& pipe, std::string_view head, const InputOptions& options);
@@ -50,7 +50,7 @@ private:
     void meet_name(std::string_view source);
     void count(bool has_records, std::uint64_t bytes, std::uint64_t weight);
     /// Returns the first content, if any, that is text for want of anything else.
-    std::optional<Content> look_into(Look look, const InputOptions& options);
+    std::optional<OpenedFile> look_into(Look look, const InputOptions& options);
 
     [[nodiscard]] bool is_mostly_records() const;
     [[nodiscard]] bool is_one_text() const { return records_.files == 0 && texts_.files == 1; }

@@ -9,15 +9,15 @@ namespace mpindex {
 namespace {
 
 /// The members of the only archive in the input are named as if it had been unpacked where it lies.
-Content name_member(const Content& archive, const std::string& member, bool is_sole) {
+OpenedFile name_member(const OpenedFile& archive, const std::string& member, bool is_sole) {
     const std::string prefix = is_sole ? archive.id.substr(0, archive.id.rfind('/') + 1) : archive.id + '/';
     return {.source = archive.source + '/' + member, .path = archive.path + '/' + member, .id = prefix + member};
 }
 
 }  // namespace
 
-Content name_content(const InputFile& file) {
-    Content content{.source = file.source,
+OpenedFile name_content(const InputFile& file) {
+    OpenedFile content{.source = file.source,
                     .path = file.path == "-" ? "standard input" : file.path,
                     .id = file.source.substr(file.id_start)};
     content.named = file.named;
@@ -45,20 +45,20 @@ Unpacker::~Unpacker() {
     while (!archives_.empty()) archives_.pop_back();  // each reads from the one before
 }
 
-std::optional<Content> Unpacker::next() {
+std::optional<OpenedFile> Unpacker::next() {
     if (!std::exchange(has_begun_, true)) {
-        Content content = name_content(file_);
+        OpenedFile content = name_content(file_);
         content.skip = file_.skip;
         content.bytes = std::move(opened_);
         if (content.skip || unwrap(content, file_.member.empty() ? 0 : 1)) return content;
     }
     while (!archives_.empty()) {
-        if (std::optional<Content> content = next_member()) return content;
+        if (std::optional<OpenedFile> content = next_member()) return content;
     }
     return std::nullopt;
 }
 
-std::optional<Content> Unpacker::next_member() {
+std::optional<OpenedFile> Unpacker::next_member() {
     OpenArchive& archive = archives_.back();
     std::optional<ArchiveMember> member;
     try {
@@ -67,12 +67,12 @@ std::optional<Content> Unpacker::next_member() {
         archive.names.skip = FileSkip(bad);
     }
     if (!member) {
-        Content names = std::move(archive.names);
+        OpenedFile names = std::move(archive.names);
         archives_.pop_back();
         return names.skip ? std::optional(std::move(names)) : std::nullopt;
     }
     const bool is_sole = file_.sole_archive && file_.member.empty() && archives_.size() == 1;
-    Content content = name_member(archive.names, member->name, is_sole);
+    OpenedFile content = name_member(archive.names, member->name, is_sole);
     if (leaves_out_member(content.source, member->name, options_, tallies_)) return std::nullopt;
     content.is_streamed = true;
     if (!member->is_regular) {
@@ -84,7 +84,7 @@ std::optional<Content> Unpacker::next_member() {
     return content;
 }
 
-bool Unpacker::unwrap(Content& content, unsigned depth) {
+bool Unpacker::unwrap(OpenedFile& content, unsigned depth) {
     bool lacks_its_compression = false;
     try {
         SourcePtr bytes = content.bytes ? std::move(content.bytes) : open_input(file_, 0, &disk_bytes_);

@@ -10,7 +10,7 @@
 namespace mpindex {
 
 /// A file or archive member with all its wrappings removed.
-struct Content {
+struct OpenedFile {
     std::string source;
     std::string path;
     std::string id;  ///< if it is one document
@@ -23,7 +23,7 @@ struct Content {
 };
 
 /// The names of `file`, with nothing opened.
-[[nodiscard]] Content name_content(const InputFile& file);
+[[nodiscard]] OpenedFile name_content(const InputFile& file);
 
 /// Yields what one input file holds: itself, or the members of the archives in it.
 class Unpacker {
@@ -37,18 +37,18 @@ public:
     ~Unpacker();
 
     /// The bytes of the content before must have been released.
-    [[nodiscard]] std::optional<Content> next();
+    [[nodiscard]] std::optional<OpenedFile> next();
 
 private:
     struct OpenArchive {
         std::unique_ptr<ArchiveReader> reader;
-        Content names;
+        OpenedFile names;
         unsigned depth;
     };
 
     /// Returns false if the content is an archive, which is then the innermost one.
-    bool unwrap(Content& content, unsigned depth);
-    std::optional<Content> next_member();
+    bool unwrap(OpenedFile& content, unsigned depth);
+    std::optional<OpenedFile> next_member();
 
     const InputFile& file_;
     const InputOptions& options_;
