@@ -130,10 +130,10 @@ void measure_growth(const InputPlan& plan, const fs::path& scratch, Costs& costs
 void measure_master(const InputPlan& plan, Costs& costs) {
     const Bytes report = encode(SplitDone{});
     costs.report = seconds_each(2000, [&] {
-Bytes copy;
-copy.append(report.view());
-(void)decode(copy);
-});
+        Bytes copy;
+        copy.append(report.view());
+        (void)decode(copy);
+    });
     costs.order_unit = seconds_each(2000,
                                     [&] {
                                         ParseUnits order;
@@ -225,10 +225,7 @@ void measure_messages(const Communicator& ranks, const fs::path& scratch, Costs&
     const double each = exchange_seconds(ranks, parcels, 1024) / parcels;
     const double per_byte = std::max(0.0, exchange_seconds(ranks, parcels, bytes) / parcels - each) / bytes;
     (void)consult(
-        ranks,
-        [&] {
-            return std::string(bytes_of(std::array{each, per_byte}));
-        },
+        ranks, [&] { return std::string(bytes_of(std::array{each, per_byte})); },
         [&](const std::vector<std::string>& reports) {
             BlobStore store(probe_memory, scratch);
             std::vector<Blob> kept;

@@ -25,7 +25,7 @@ struct Costs {
 
 struct CostName {
     const char* name;
-    double Costs::*member;
+    double Costs::* member;
     const char* meaning;
 };
 

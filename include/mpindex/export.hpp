@@ -31,6 +31,7 @@ struct ExportSummary {
 /// is one file, a name that ends in ".gz" gets it compressed, and "-" is standard output.
 /// Throws Error if the format cannot hold the index, or the index has no frequencies, and refuses the files that
 /// `Output` refuses.
-ExportSummary export_index(const std::string& index, ExportFormat format, const std::string& output, const ExportOptions& options = {});
+ExportSummary export_index(const std::string& index, ExportFormat format, const std::string& output,
+                           const ExportOptions& options = {});
 
 }  // namespace mpindex

@@ -131,7 +131,8 @@ public:
     [[nodiscard]] MatchCount count(const Query& query, std::size_t max_ids = 0, const Scope& scope = {}) const;
 
     /// Counts the matches that have each value of a keyword, number or date field: most first, and then by value.
-    [[nodiscard]] std::vector<ValueCount> count_by(const Query& query, std::string_view field, const Scope& scope = {}) const;
+    [[nodiscard]] std::vector<ValueCount> count_by(const Query& query, std::string_view field,
+                                                   const Scope& scope = {}) const;
 
     /// False if the analyzer leaves nothing of the query, which then matches no document.
     [[nodiscard]] bool has_terms(const Query& query) const;
@@ -157,10 +158,12 @@ public:
 
     /// Visits, in input order, the documents that hold `term`, which is taken as indexed and not analysed.
     /// This and `terms` take the name of a text or keyword field; without one they read the first field.
-    void postings(std::string_view term, const std::function<void(const Posting&)>& visit, std::string_view field = {}) const;
+    void postings(std::string_view term, const std::function<void(const Posting&)>& visit,
+                  std::string_view field = {}) const;
 
     /// Visits the terms that start with `prefix`, in byte order.
-    void terms(std::string_view prefix, const std::function<void(const TermCounts&)>& visit, std::string_view field = {}) const;
+    void terms(std::string_view prefix, const std::function<void(const TermCounts&)>& visit,
+               std::string_view field = {}) const;
 
 private:
     struct State;

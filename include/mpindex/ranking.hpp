@@ -8,16 +8,16 @@ namespace mpindex {
 /// A ranking model and its parameters. docs/ranking.md has the formulas.
 struct Ranking {
     std::string model;  ///< if empty, impact for an index of weights and else bm25
-    float k1 = 0.9F;  ///< bm25, bm25f and bm25va
-    float b = 0.4F;   ///< bm25 and bm25f
-    float mu = 1000;  ///< ql
+    float k1 = 0.9F;    ///< bm25, bm25f and bm25va
+    float b = 0.4F;     ///< bm25 and bm25f
+    float mu = 1000;    ///< ql
 };
 
 [[nodiscard]] std::vector<std::string> model_names();
 
 struct ModelParameter {
     std::string name;
-    float Ranking::*value;
+    float Ranking::* value;
     float lowest;
     float highest;
 };

@@ -32,7 +32,8 @@ struct Statistics {
     std::uint64_t bytes = 0;
 };
 
-/// Unlike `Index::stats`, it takes an unfinished index too, and counts the terms, for which it may have to read them all.
+/// Unlike `Index::stats`, it takes an unfinished index too, and counts the terms, for which it may have to read them
+/// all.
 [[nodiscard]] Statistics read_statistics(const std::string& index, const Watch& watch = {});
 
 }  // namespace mpindex

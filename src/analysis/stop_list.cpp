@@ -18,8 +18,7 @@ constexpr std::string_view lucene_stop_words =
 void append_stop_words(std::string line, const Alphabet& alphabet, std::vector<std::string>& words) {
     // A comment starts at the first | in Snowball's lists, and at a # that starts a word in Lucene's and Solr's.
     line = ' ' + line.substr(0, line.find('|'));
-    std::ranges::replace_if(
-        line, [](char byte) { return byte == ',' || byte == ';' || byte == '\t'; }, ' ');
+    std::ranges::replace_if(line, [](char byte) { return byte == ',' || byte == ';' || byte == '\t'; }, ' ');
     line.resize(std::min(line.size(), line.find(" #")));
     const Alphabet unspaced(Alphabet::latest_rules("whitespace"));
     WordBreaker breaker(unspaced, line);

@@ -50,7 +50,11 @@ public:
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] std::size_t capacity() const { return capacity_; }
     [[nodiscard]] bool empty() const { return size_ == 0; }
-    [[nodiscard]] std::string_view view() const requires std::is_same_v<T, char> { return {data_, size_}; }
+    [[nodiscard]] std::string_view view() const
+        requires std::is_same_v<T, char>
+    {
+        return {data_, size_};
+    }
 
     void reserve(std::size_t capacity) {
         if (capacity <= capacity_ && data_) return;

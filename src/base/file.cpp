@@ -88,7 +88,7 @@ File::~File() {
 }
 
 std::uint64_t File::size() const {
-    struct stat status {};
+    struct stat status{};
     if (fstat(descriptor_, &status) != 0) throw_io_error("examine", path_);
     return static_cast<std::uint64_t>(status.st_size);
 }

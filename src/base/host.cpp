@@ -86,7 +86,7 @@ std::uint64_t allowed_process_memory() {
 }
 
 bool is_ram_disk(const fs::path& folder) {
-    struct statfs system {};
+    struct statfs system{};
     return ::statfs(folder.c_str(), &system) == 0 && (system.f_type == TMPFS_MAGIC || system.f_type == RAMFS_MAGIC);
 }
 

@@ -194,15 +194,12 @@ Arguments::Argument& Arguments::Argument::with_commas() {
 }
 
 Arguments::Argument Arguments::add(const std::string& names, std::string& value, const std::string& help) {
-    return add_parsed(
-               names, [&value](const std::string& text) { value = text; }, help)
-        .by_default(value);
+    return add_parsed(names, [&value](const std::string& text) { value = text; }, help).by_default(value);
 }
 
 Arguments::Argument Arguments::add_parsed(const std::string& names, const std::function<void(const std::string&)>& take,
                                           const std::string& help) {
-    app_.add_option_function<std::string>(
-        names, [take](const std::string& word) { take(as_typed(word)); }, help);
+    app_.add_option_function<std::string>(names, [take](const std::string& word) { take(as_typed(word)); }, help);
     return {app_, first_name(names)};
 }
 
@@ -245,8 +242,7 @@ Arguments::Argument Arguments::size(const std::string& names, std::uint64_t& byt
 }
 
 void Arguments::flag(const std::string& names, bool& value, const std::string& help) {
-    app_.add_flag_callback(
-        names, [&value] { value = true; }, help);
+    app_.add_flag_callback(names, [&value] { value = true; }, help);
 }
 
 void Arguments::heading(const std::string& title) {

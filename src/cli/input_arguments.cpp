@@ -72,7 +72,10 @@ void InputArguments::declare(Arguments& arguments, AddOptions& options) {
     add_keys("--keyword", input.keywords, "Exact values, to filter and count by");
     add_keys("--number", input.numbers, "Numbers, for ranges");
     add_keys("--date", input.dates, "ISO 8601 dates and times, for ranges");
-    arguments.add("--vector-field", input.vector_field, "An object from term to weight, which is indexed in place of the text").named("KEY");
+    arguments
+        .add("--vector-field", input.vector_field,
+             "An object from term to weight, which is indexed in place of the text")
+        .named("KEY");
     arguments.add("--scale", scale_, "Multiply the weights by this, and round them").named("FACTOR");
 
     arguments.heading("Bad records");

@@ -61,7 +61,8 @@ SearchOptions RankingArguments::options() const {
     for (const ModelParameter& parameter : model_parameters()) {
         if (ranking_.*parameter.value != Ranking().*parameter.value &&
             std::ranges::find(used, parameter.name, &ModelParameter::name) == used.end()) {
-            throw UsageError(fmt::format("the model {} has no --{}; choose another with --model", ranking_.model, parameter.name));
+            throw UsageError(
+                fmt::format("the model {} has no --{}; choose another with --model", ranking_.model, parameter.name));
         }
     }
     return {k_, ranking_};

@@ -15,20 +15,20 @@ using Facts = nlohmann::ordered_json;
 
 Facts facts_of(const Statistics& index) {
     Facts facts{{"finished", index.finished},
-{"records", index.records},
-{"documents", index.documents},
-{"deleted", index.deleted},
-{"skipped", index.skipped},
-{"skipped_files", index.skipped_files},
-{"skipped_by_reason", index.skipped_by_reason},
-{"documents_without_terms", index.documents_without_terms},
-{"also_counted", index.also_counted},
-{"terms", index.terms},
-{"tokens", index.tokens},
-{"postings", index.postings},
-{"slices", index.slices},
-{"segments", index.segments},
-{"bytes", index.bytes}};
+                {"records", index.records},
+                {"documents", index.documents},
+                {"deleted", index.deleted},
+                {"skipped", index.skipped},
+                {"skipped_files", index.skipped_files},
+                {"skipped_by_reason", index.skipped_by_reason},
+                {"documents_without_terms", index.documents_without_terms},
+                {"also_counted", index.also_counted},
+                {"terms", index.terms},
+                {"tokens", index.tokens},
+                {"postings", index.postings},
+                {"slices", index.slices},
+                {"segments", index.segments},
+                {"bytes", index.bytes}};
     if (!index.finished) return facts;
     const IndexSettings& settings = index.settings;
     facts.update({{"analyzer", settings.analyzer.name},

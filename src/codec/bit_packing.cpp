@@ -52,8 +52,7 @@ struct WidthCodec {
 
 constexpr auto width_codecs = []<unsigned... widths>(std::integer_sequence<unsigned, widths...>) {
     return std::array{WidthCodec{pack_width<widths>, unpack_width<widths>}...};
-}
-(std::make_integer_sequence<unsigned, 33>{});
+}(std::make_integer_sequence<unsigned, 33>{});
 
 }  // namespace
 

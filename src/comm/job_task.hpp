@@ -18,7 +18,7 @@ struct JobTask {
     std::uint64_t rank = 0;
     std::optional<std::uint64_t> size;  ///< PMIx and PALS do not tell it
     bool offers_mpi = true;             ///< not so under a plain srun
-    bool has_pmix = false;  ///< without it, starting MPI may end the process
+    bool has_pmix = false;              ///< without it, starting MPI may end the process
     bool has_other_command = false;     ///< the launcher is known to have been given another command line
     Author author = Author::unknown;
 

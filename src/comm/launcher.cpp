@@ -22,7 +22,7 @@ constexpr std::string_view how_to_run_alone = "to let each task run alone, set M
 
 /// srun sends its standard input to every task, and stops reading once one of them does.
 void discard_piped_input() {
-    struct stat input {};
+    struct stat input{};
     if (::fstat(STDIN_FILENO, &input) != 0 || !(S_ISFIFO(input.st_mode) || S_ISSOCK(input.st_mode))) return;
     std::thread([] {
         std::array<char, 65536> bytes{};
@@ -70,8 +70,7 @@ std::string fault_in_joining(const JobTask& task, const Communicator& ranks, con
             "command, MPINDEX_RANKS=together",
             other - all.begin(), how_to_run_alone);
     };
-    return consult(
-        ranks, [&] { return signature; }, compare);
+    return consult(ranks, [&] { return signature; }, compare);
 }
 
 }  // namespace

@@ -128,8 +128,7 @@ std::string consult(const Communicator& ranks, const std::function<std::string()
 }
 
 std::string on_master(const Communicator& ranks, const std::function<std::string()>& decide) {
-    return consult(
-        ranks, [] { return std::string(); }, [&](const std::vector<std::string>&) { return decide(); });
+    return consult(ranks, [] { return std::string(); }, [&](const std::vector<std::string>&) { return decide(); });
 }
 
 void share_tasks(const Communicator& ranks, std::uint64_t count, const std::function<std::string(std::uint64_t)>& work,

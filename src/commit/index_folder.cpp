@@ -49,8 +49,8 @@ fs::path commit_folder(const fs::path& index, std::string_view manifest) {
 }
 
 bool names_same_file(const fs::path& path, const File& file) {
-    struct stat named {};
-    struct stat opened {};
+    struct stat named{};
+    struct stat opened{};
     return ::stat(path.c_str(), &named) == 0 && ::fstat(file.descriptor(), &opened) == 0 &&
            named.st_ino == opened.st_ino;
 }
@@ -116,7 +116,7 @@ void IndexFolder::lock() {
     for (int attempt = 0; attempt < attempts; ++attempt) {
         make_folder(resume_);
         File file = File::create(resume_ / lock_name);
-        struct flock whole {};
+        struct flock whole{};
         whole.l_type = F_WRLCK;
         const bool is_taken =
             ::fcntl(file.descriptor(), F_OFD_SETLK, &whole) != 0 && (errno == EAGAIN || errno == EACCES);

@@ -76,7 +76,8 @@ void read_json_topics(const TextTable& file, TopicCollector& topics) {
     for (Frame frame; (frame = frames.next()) != Frame::end;) {
         const std::string_view object = frames.text();
         if (frame == Frame::filler) continue;
-        if (frame == Frame::unclosed_array) file.fail(&ascii::trim(file.text()).back(), "the JSON array is never closed");
+        if (frame == Frame::unclosed_array)
+            file.fail(&ascii::trim(file.text()).back(), "the JSON array is never closed");
         if (frame == Frame::not_json_object) file.fail(object.data(), "a topic must be a JSON object");
         JsonValue value;
         if (const auto error = parser.parse(object.data(), object.size()).get(value)) {

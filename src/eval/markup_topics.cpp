@@ -161,9 +161,8 @@ void add_markup_topic(std::span<const Tag> tags, TopicCollector& topics) {
 void read_markup_topics(const TextTable& file, TopicCollector& topics) {
     const std::vector<Tag> tags = read_tags(file);
     // In other forms than NTCIR's, <query> is a field, and so comes after its topic's tag.
-    const auto first = std::ranges::find_if(tags, [](const Tag& tag) {
-        return ascii::is_one_of(tag.name, {"top", "topic", "doc", "query"});
-    });
+    const auto first = std::ranges::find_if(
+        tags, [](const Tag& tag) { return ascii::is_one_of(tag.name, {"top", "topic", "doc", "query"}); });
     if (first == tags.end()) file.fail("the file holds no <top>, <topic>, <query> or <DOC>");
     if (!ascii::starts(ascii::trim_front(file.text()), "<?xml")) topics.replace_invalid_bytes();
     const auto is_bound = [&](const Tag& tag) { return ascii::same(tag.name, first->name); };

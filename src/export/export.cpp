@@ -13,7 +13,8 @@ void require_fits(std::string_view format, std::string_view what, std::uint64_t 
                     with_commas(count), what, format, with_commas(limit)));
 }
 
-ExportSummary export_index(const std::string& index, ExportFormat format, const std::string& output, const ExportOptions& options) {
+ExportSummary export_index(const std::string& index, ExportFormat format, const std::string& output,
+                           const ExportOptions& options) {
     if (output.empty()) throw UsageError("the name of the output is empty");
     const IndexReader reader(index);
     if (reader.settings().postings == PostingsLevel::docs) {

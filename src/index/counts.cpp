@@ -28,7 +28,8 @@ void Counts::add_fields(std::span<const DocumentStats> by_field) {
     for (std::size_t field = 0; field < by_field.size(); ++field) {
         const DocumentStats& stats = by_field[field];
         if (stats.length == 0) continue;
-        add_to(fields[field], {1, stats.length, stats.distinct_terms, stats.length * verbosity_scale / stats.distinct_terms});
+        add_to(fields[field],
+               {1, stats.length, stats.distinct_terms, stats.length * verbosity_scale / stats.distinct_terms});
         whole.length += stats.length;
         whole.distinct_terms += stats.distinct_terms;
     }

@@ -35,7 +35,7 @@ struct FieldCounts {
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-        archive& documents& tokens& postings& verbosity;
+        archive & documents & tokens & postings & verbosity;
     }
 };
 
@@ -79,7 +79,8 @@ struct Counts {
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-        archive& documents& empty_documents& tokens& postings& verbosity& bad_records& skipped& tallies& fields;
+        archive & documents & empty_documents & tokens & postings & verbosity & bad_records & skipped & tallies &
+            fields;
     }
 
 private:

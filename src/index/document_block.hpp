@@ -65,8 +65,7 @@ public:
           keywords_(settings.schema.keywords()) {}
 
     /// An empty `id` stands for the numbered one.
-    void add(std::string_view id, std::string_view source, std::uint64_t record,
-             const Content& content);
+    void add(std::string_view id, std::string_view source, std::uint64_t record, const Content& content);
 
     [[nodiscard]] std::uint32_t size() const { return size_; }
     [[nodiscard]] bool full() const { return size_ == max_block_documents || text_.full() || keywords_.full(); }

@@ -42,7 +42,8 @@ DocumentBlock DocumentTable::read_block(const PlacedSpan& span, std::uint64_t nu
     block.stats = {at, rows_end};
     block.text_fields = schema_.texts();
     block.norms = part_by_rows(Section::norms, block.text_fields);
-    if (parts >= Parts::columns) block.numbers = part_by_rows(Section::numbers, schema_.numbers() * sizeof(std::int64_t));
+    if (parts >= Parts::columns)
+        block.numbers = part_by_rows(Section::numbers, schema_.numbers() * sizeof(std::int64_t));
     return block;
 }
 
@@ -105,13 +106,15 @@ std::span<const std::uint8_t> DocumentTable::norms(std::uint32_t field) const {
         const std::size_t fields = fields_.size();
         loaded.norms.resize(documents_);
         for (const PlacedSpan& span : placed) {
-            const char* const rows = span.segment->read(Section::norms, span.first_row * fields, span.documents * fields);
+            const char* const rows =
+                span.segment->read(Section::norms, span.first_row * fields, span.documents * fields);
             std::uint8_t* const norms = &loaded.norms[span.first_document];
             if (fields == 1) {
                 std::memcpy(norms, rows, span.documents);
                 continue;
             }
-            for (std::size_t i = 0; i < span.documents; ++i) norms[i] = static_cast<std::uint8_t>(rows[i * fields + field]);
+            for (std::size_t i = 0; i < span.documents; ++i)
+                norms[i] = static_cast<std::uint8_t>(rows[i * fields + field]);
         }
     });
     return loaded.norms;

@@ -3,8 +3,16 @@
 namespace mpindex {
 
 DocumentWriter::DocumentWriter(SegmentWriter& segment, const SpillPolicy& spill, const Schema& schema)
-    : segment_(segment), has_keywords_(schema.keywords() > 0), rows_(spill), index_(spill), spans_(spill), norms_(spill),
-      keywords_(spill), numbers_(spill), number_bounds_(spill), open_bounds_(schema.numbers()) {
+    : segment_(segment),
+      has_keywords_(schema.keywords() > 0),
+      rows_(spill),
+      index_(spill),
+      spans_(spill),
+      norms_(spill),
+      keywords_(spill),
+      numbers_(spill),
+      number_bounds_(spill),
+      open_bounds_(schema.numbers()) {
     segment_.begin(Section::stored);
 }
 

@@ -43,8 +43,8 @@ enum class Section : std::uint8_t {
 };
 
 inline constexpr std::array<std::string_view, 15> section_names{
-    "positions", "postings",       "skips",          "terms", "term_index", "stored",
-    "documents", "document_index", "document_spans", "norms", "ids",        "skipped", "keywords", "numbers", "number_bounds"};
+    "positions",      "postings", "skips", "terms",   "term_index", "stored",  "documents",    "document_index",
+    "document_spans", "norms",    "ids",   "skipped", "keywords",   "numbers", "number_bounds"};
 
 struct SectionEntry {
     std::array<char, 16> name{};

@@ -103,9 +103,7 @@ struct IgnoreKey {
 };
 
 template <class T>
-concept HasKeys = requires(T record) {
-    for_each_key(record, IgnoreKey{});
-};
+concept HasKeys = requires(T record) { for_each_key(record, IgnoreKey{}); };
 
 /// Makes JSON of a value. Null stands for a key that is left out.
 struct ManifestWriter {

@@ -120,7 +120,8 @@ private:
                     totals_.length_balance -= weight * by_field[field].length;
                 }
                 names.next();
-                totals_.id_balance -= weight_of(entry.first_document + row) * IdEntry::of(hash_bytes(names.id()), 0).hash;
+                totals_.id_balance -=
+                    weight_of(entry.first_document + row) * IdEntry::of(hash_bytes(names.id()), 0).hash;
             });
             check_keywords(block);
             check_numbers(block);
@@ -138,7 +139,8 @@ private:
                 std::ranges::sort(hashes);
                 const std::uint64_t sum =
                     std::accumulate(hashes.begin(), std::unique(hashes.begin(), hashes.end()), std::uint64_t{0});
-                totals_.keyword_balance -= weight_of(block.first_document + row, settings_.schema.texts() + keyword) * sum;
+                totals_.keyword_balance -=
+                    weight_of(block.first_document + row, settings_.schema.texts() + keyword) * sum;
             }
         }
     }
@@ -146,7 +148,8 @@ private:
     void check_numbers(const DocumentBlock& block) const {
         for (std::uint32_t number = 0; number < settings_.schema.numbers(); ++number) {
             NumberColumn column(slice_.documents(), number);
-            for (std::uint32_t document = block.first_document; document < block.first_document + block.size(); ++document) {
+            for (std::uint32_t document = block.first_document; document < block.first_document + block.size();
+                 ++document) {
                 const std::int64_t value = column.at(document);
                 require(value == no_value || column.first_within({value, value}, document) == document,
                         "a number lies outside its bounds");

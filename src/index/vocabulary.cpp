@@ -40,7 +40,8 @@ bool Vocabulary::next() {
 
 std::uint64_t count_terms(const IndexReader& index, const Meter* meter) {
     std::uint64_t terms = 0;
-    if (index.slices().size() == 1 && index.slices()[0].deletions().empty() && index.settings().schema.keywords() == 0) {
+    if (index.slices().size() == 1 && index.slices()[0].deletions().empty() &&
+        index.settings().schema.keywords() == 0) {
         for (const SegmentInfo& segment : index.slices()[0].info().segments) terms += segment.terms;
     } else {
         for (Vocabulary vocabulary(index); vocabulary.next(); ++terms) {

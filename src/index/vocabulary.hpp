@@ -26,8 +26,7 @@ public:
 
     /// Gives only the terms in `scope` that hash into `range` of `ranges`, which is a power of two no
     /// larger than any slice's number of segments.
-    explicit Vocabulary(const IndexReader& index, TermScope scope = {}, std::size_t range = 0,
-                        std::size_t ranges = 1);
+    explicit Vocabulary(const IndexReader& index, TermScope scope = {}, std::size_t range = 0, std::size_t ranges = 1);
     Vocabulary(const Vocabulary&) = delete;
     Vocabulary& operator=(const Vocabulary&) = delete;
 

@@ -55,8 +55,8 @@ struct Dialect {
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-        archive& format& framing& preamble_bytes& title_lines& newline& separator& is_utf8& upper_case_tags;
-        archive& own_format& starts_with_id& header& width& quote_doubts& root& record_tag& charset& doctype;
+        archive & format & framing & preamble_bytes & title_lines & newline & separator & is_utf8 & upper_case_tags;
+        archive & own_format & starts_with_id & header & width & quote_doubts & root & record_tag & charset & doctype;
     }
 };
 

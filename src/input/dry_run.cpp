@@ -99,7 +99,8 @@ private:
         if (format == Format::automatic) return {};
         const KeyDescription keys = describe_keys(format, options_, tallies_);
         std::string text = fmt::format("  id:        {}\n  text:      {}\n", keys.id, keys.text);
-        for (const auto& [label, names] : keys.others) text += fmt::format("  {:<11}{}\n", fmt::format("{}:", label), names);
+        for (const auto& [label, names] : keys.others)
+            text += fmt::format("  {:<11}{}\n", fmt::format("{}:", label), names);
         if (!keys.left_out.empty()) text += fmt::format("  left out:  {}\n", keys.left_out);
         if (!keys.not_found.empty()) text += fmt::format("  not found: {}\n", keys.not_found);
         return text;

@@ -40,7 +40,7 @@ struct GrainPiece {
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-        archive& source& path& id& dialect& records_before& lines_before& entries& skip;
+        archive & source & path & id & dialect & records_before & lines_before & entries & skip;
     }
 };
 
@@ -54,7 +54,7 @@ struct GrainLayout {
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-        archive& pieces& entries& tallies& extent.records& extent.lines& mapping;
+        archive & pieces & entries & tallies & extent.records & extent.lines & mapping;
     }
 };
 

@@ -24,9 +24,11 @@ bool sounds_like_id(std::string_view name) {
         if (starts_word) start = i;
     }
     const std::string_view word = name.substr(start);
-    if (ascii::is_one_of(word, {"id", "uid", "uuid", "guid", "identifier", "pmid"}) || is_among(name, known_id_keys)) return true;
+    if (ascii::is_one_of(word, {"id", "uid", "uuid", "guid", "identifier", "pmid"}) || is_among(name, known_id_keys))
+        return true;
     return word.size() > 2 && ascii::same(word.substr(word.size() - 2), "id") &&
-           ascii::is_one_of(word.substr(0, word.size() - 2), {"article", "doc", "document", "item", "page", "paper", "passage", "post", "record"});
+           ascii::is_one_of(word.substr(0, word.size() - 2),
+                            {"article", "doc", "document", "item", "page", "paper", "passage", "post", "record"});
 }
 
 bool is_misspelling(std::string_view one, std::string_view other) {

@@ -42,7 +42,8 @@ void append_fields(std::vector<NamedKey> keys, std::vector<NamedKey>& all) {
 }
 
 FieldKind field_kind_of(KeyRole role) {
-    constexpr std::array kinds{FieldKind::text, FieldKind::weights, FieldKind::keyword, FieldKind::number, FieldKind::date};
+    constexpr std::array kinds{FieldKind::text, FieldKind::weights, FieldKind::keyword, FieldKind::number,
+                               FieldKind::date};
     return kinds.at(static_cast<std::size_t>(role) - static_cast<std::size_t>(KeyRole::text));
 }
 
@@ -55,10 +56,12 @@ std::vector<NamedKey> named_keys(const InputOptions& options) {
         for (const std::string& spelling : spellings) group.push_back(named_field(spelling, role, option));
     };
     for (const std::string& key : id_keys_of(options)) all.push_back({key, KeyRole::id, "--id-field"});
-    for (const std::string& key : options.text_fields) group.push_back({key, KeyRole::text, "--text-field", Schema()[0].name});
+    for (const std::string& key : options.text_fields)
+        group.push_back({key, KeyRole::text, "--text-field", Schema()[0].name});
     add(options.fields, KeyRole::text, "--field");
     append_fields(std::exchange(group, {}), all);
-    if (!options.vector_field.empty()) all.push_back(named_field(options.vector_field, KeyRole::weights, "--vector-field"));
+    if (!options.vector_field.empty())
+        all.push_back(named_field(options.vector_field, KeyRole::weights, "--vector-field"));
     add(options.keywords, KeyRole::keyword, "--keyword");
     append_fields(std::exchange(group, {}), all);
     add(options.numbers, KeyRole::number, "--number");
@@ -78,7 +81,8 @@ std::vector<std::string> keys_with_role(KeyRole role, const InputOptions& option
 Schema schema_of(const InputOptions& options) {
     const bool has_weights = !options.vector_field.empty();
     if (has_weights && !options.fields.empty()) {
-        throw UsageError("with --vector-field the text is only stored, so name it with --text-field and not with --field");
+        throw UsageError(
+            "with --vector-field the text is only stored, so name it with --text-field and not with --field");
     }
     std::vector<Field> fields;
     if (!has_weights && !names_text(options)) fields = Schema().fields();
@@ -95,7 +99,8 @@ Schema schema_of(const InputOptions& options) {
 }
 
 bool is_named(std::string_view name, const InputOptions& options) {
-    return std::ranges::any_of(named_keys(options), [&](const NamedKey& named) { return ascii::same(named.key, name); });
+    return std::ranges::any_of(named_keys(options),
+                               [&](const NamedKey& named) { return ascii::same(named.key, name); });
 }
 
 bool is_text_name(std::string_view name, const InputOptions& options) {
@@ -113,18 +118,23 @@ void check_columns(std::span<const std::string> names, const InputOptions& optio
                                                                 : reasons::wrong_format;
         const std::optional<std::size_t> number = column_numbered(named.key);
         if (names.empty() && !number) {
-            throw BadInput(reason, fmt::format("there is no header with a column '{}'; give the column's number", named.key));
+            throw BadInput(reason,
+                           fmt::format("there is no header with a column '{}'; give the column's number", named.key));
         }
         if (names.empty() || is_among(named.key, names) || (number && *number < names.size())) continue;
         if (named.role == KeyRole::weights && is_among(named.key + ".key", names)) continue;
         throw BadInput(reason, fmt::format("there is no column '{}', which {} names; the columns are {}", named.key,
                                            named.option, quoted_names(names)));
     }
-    const auto gives_text = [](const std::string& name) { return is_among(name, std::span(known_text_keys).subspan(1)); };
-    if (names.empty() || names_text(options) || !options.vector_field.empty() || std::ranges::any_of(names, gives_text)) return;
+    const auto gives_text = [](const std::string& name) {
+        return is_among(name, std::span(known_text_keys).subspan(1));
+    };
+    if (names.empty() || names_text(options) || !options.vector_field.empty() || std::ranges::any_of(names, gives_text))
+        return;
     const bool has_vector = is_among("vector", names) || is_among("vector.key", names);
-    throw BadInput(reasons::no_text, fmt::format("no text field among the columns {}; name one with --text-field{}",
-                                                 quoted_names(names), has_vector ? ", or give --vector-field vector" : ""));
+    throw BadInput(reasons::no_text,
+                   fmt::format("no text field among the columns {}; name one with --text-field{}", quoted_names(names),
+                               has_vector ? ", or give --vector-field vector" : ""));
 }
 
 void check_key_options(const InputOptions& options) {

@@ -96,7 +96,8 @@ void KeySurvey::add(Format format, std::string_view path, std::span<const SeenKe
         auto found = sample.keys.find(key.name);
         if (found == sample.keys.end()) {
             const InputOptions& options = mapping_.options;
-            if (sample.keys.size() >= most_keys && !is_text_name(key.name, options) && !is_named(key.name, options)) continue;
+            if (sample.keys.size() >= most_keys && !is_text_name(key.name, options) && !is_named(key.name, options))
+                continue;
             found = sample.keys.emplace(key.name, Weight{.path = std::string(path)}).first;
         }
         Weight& weight = found->second;
@@ -135,7 +136,8 @@ void KeySurvey::look_for_doubt(const KeyChoice& choice, const Sample& sample) {
         mapping_.doubt = std::move(cause);
         mapping_.doubt_path = weight.path;
     };
-    const bool weighs = guesses_text(choice.format, options) && !takes_contents_alone(choice) && options.vector_field.empty();
+    const bool weighs =
+        guesses_text(choice.format, options) && !takes_contents_alone(choice) && options.vector_field.empty();
     for (const auto& [name, weight] : sample.keys) {
         if (!is_among(name, choice.left_out) || is_among(name, recorded.left_out)) continue;
         if (weighs && weight.words > weight.text_words) doubt(weight, text_doubt(name, choice.text));
@@ -143,9 +145,12 @@ void KeySurvey::look_for_doubt(const KeyChoice& choice, const Sample& sample) {
         if (guesses_id(choice.format, options) && choice.ids.empty() && tells_records_apart) {
             doubt(weight, id_doubt(name));
         }
-        if (weight.text_words == 0 && weight.is_object && may_be_vector(name, options)) doubt(weight, std::string(vector_doubt));
+        if (weight.text_words == 0 && weight.is_object && may_be_vector(name, options))
+            doubt(weight, std::string(vector_doubt));
         for (const NamedKey& named : named_keys(options)) {
-            if (sample.keys.contains(named.key) || is_among(named.key, mapping_.indexed_keys) || !is_misspelling(named.key, name)) continue;
+            if (sample.keys.contains(named.key) || is_among(named.key, mapping_.indexed_keys) ||
+                !is_misspelling(named.key, name))
+                continue;
             doubt(weight, fmt::format("{} names '{}', but the records have '{}'; correct the name", named.option,
                                       printable(named.key), printable(name)));
         }

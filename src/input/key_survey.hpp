@@ -64,7 +64,8 @@ private:
 
 // What is in doubt, and the options that settle it.
 inline constexpr std::string_view vector_doubt =
-    "there is a 'vector' and no text; give --vector-field vector to index its weights, or name the text with --text-field";
+    "there is a 'vector' and no text; give --vector-field vector to index its weights, or name the text with "
+    "--text-field";
 [[nodiscard]] std::string text_doubt(std::string_view key, std::span<const std::string> chosen);
 [[nodiscard]] std::string id_doubt(std::string_view key);
 

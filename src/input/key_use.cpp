@@ -54,11 +54,14 @@ public:
         return names(role, keys_with_role(role, options));
     }
 
-    [[nodiscard]] bool has(const NamedKey& named) const { return tallies_.contains(key_tally(format_, named.role, named.key)); }
+    [[nodiscard]] bool has(const NamedKey& named) const {
+        return tallies_.contains(key_tally(format_, named.role, named.key));
+    }
 
     [[nodiscard]] std::uint64_t all_bytes() const {
         std::uint64_t sum = 0;
-        for (int role = 0; role <= static_cast<int>(KeyRole::left_out); ++role) sum += total(static_cast<KeyRole>(role));
+        for (int role = 0; role <= static_cast<int>(KeyRole::left_out); ++role)
+            sum += total(static_cast<KeyRole>(role));
         return sum;
     }
 
@@ -83,8 +86,7 @@ private:
 
 std::string left_out_text(const KeyUse& use) {
     constexpr std::size_t most_shown = 20;
-    const auto all =
-        static_cast<double>(use.all_bytes());
+    const auto all = static_cast<double>(use.all_bytes());
     std::vector<std::string> parts;
     const auto add = [&](std::string_view name, std::uint64_t bytes) {
         const double percent = 100 * static_cast<double>(bytes) / all;
@@ -150,22 +152,25 @@ void refuse_late_doubt(Format format, const KeyUse& use, const InputOptions& opt
 void refuse_absent_keys(const Mapping& mapping, const Tallies& tallies) {
     const std::vector<Format> formats = formats_in(tallies);
     // One list of tags serves many TREC collections, and pages and plain text do without --text-field.
-    const bool needs_texts = std::ranges::any_of(formats, [](Format format) { return format == Format::jsonl || format == Format::xml; });
+    const bool needs_texts =
+        std::ranges::any_of(formats, [](Format format) { return format == Format::jsonl || format == Format::xml; });
     for (const NamedKey& named : named_keys(mapping.options)) {
         if (named.role == KeyRole::id || (named.option == "--text-field" && !needs_texts)) continue;
         const auto has_it = [&](Format format) { return KeyUse(format, tallies).has(named); };
         if (is_among(named.key, mapping.indexed_keys) || std::ranges::any_of(formats, has_it)) continue;
         std::vector<std::string> others;
-        for (const Format format : formats) std::ranges::copy(KeyUse(format, tallies).left_out(), std::back_inserter(others));
-        throw Error(fmt::format("no record has the key '{}', which {} names; the keys left out are {}", printable(named.key),
-                                named.option, quoted_names(others)));
+        for (const Format format : formats)
+            std::ranges::copy(KeyUse(format, tallies).left_out(), std::back_inserter(others));
+        throw Error(fmt::format("no record has the key '{}', which {} names; the keys left out are {}",
+                                printable(named.key), named.option, quoted_names(others)));
     }
 }
 
 }  // namespace
 
 std::string key_tally(Format format, KeyRole role, std::string_view key) {
-    constexpr std::array roles{"id", "text", "weights", "keyword", "number", "date", "left_out", "surplus", "documents", "numbered"};
+    constexpr std::array roles{"id",   "text",     "weights", "keyword",   "number",
+                               "date", "left_out", "surplus", "documents", "numbered"};
     return fmt::format("{}{}/{}/{}", key_tally_prefix, name_of(format), roles.at(static_cast<std::size_t>(role)), key);
 }
 
@@ -182,7 +187,8 @@ KeyDescription describe_keys(Format format, const InputOptions& options, const T
         description.id = "the file's path and the record's number";
     }
     const std::vector<std::string> text = use.text(options);
-    if (!text.empty() || use.total(KeyRole::weights) > 0) description.text = text.empty() ? "nothing" : joined_names(text, ", ");
+    if (!text.empty() || use.total(KeyRole::weights) > 0)
+        description.text = text.empty() ? "nothing" : joined_names(text, ", ");
     for (const auto& [role, label] : {std::pair(KeyRole::weights, "weights"), std::pair(KeyRole::keyword, "keywords"),
                                       std::pair(KeyRole::number, "numbers"), std::pair(KeyRole::date, "dates")}) {
         const std::vector<std::string> keys = use.named(role, options);

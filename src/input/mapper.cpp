@@ -317,7 +317,7 @@ void Mapper::throw_no_id(const Slot& slot) const {
     const std::string lack =
         has_tags(*dialect_)                  ? fmt::format("the record has no <{}>", name)
         : dialect_->framing == Framing::warc ? fmt::format("the WARC record has no {} header", name)
-        : is_table(*dialect_)                ? fmt::format("the row has no column '{}'", name)
+        : is_table(*dialect_) ? fmt::format("the row has no column '{}'", name)
                               : fmt::format("there is no key '{}' among {}", name, quoted_names(present_names()));
     throw BadInput(
         reasons::bad_id,

@@ -73,9 +73,10 @@ Mapping inherited(const InputOptions& options, const std::string& recorded) {
         inherit(Json::parse(recorded), mapping);
         (void)format_named(mapping.options.format);
     } catch (const std::exception& error) {
-        throw Error(fmt::format("this release does not understand the mapping that the index records ({}); add to it "
-                                "with the release that built it",
-                                error.what()));
+        throw Error(
+            fmt::format("this release does not understand the mapping that the index records ({}); add to it "
+                        "with the release that built it",
+                        error.what()));
     }
     return mapping;
 }
@@ -107,9 +108,10 @@ Mapping begin_mapping(const InputOptions& options, const MappedIndex& index) {
     const Schema schema = schema_of(mapping.options);
     if (index.settings == nullptr) return mapping;
     if (schema != index.settings->schema) {
-        throw UsageError(fmt::format("the index has the fields {}, but these options give {}; give the same fields in "
-                                     "the same order, with NAME=KEY where a key differs",
-                                     index.settings->schema.describe(), schema.describe()));
+        throw UsageError(
+            fmt::format("the index has the fields {}, but these options give {}; give the same fields in "
+                        "the same order, with NAME=KEY where a key differs",
+                        index.settings->schema.describe(), schema.describe()));
     }
     mapping.stores_records = index.settings->store_records;
     return mapping;

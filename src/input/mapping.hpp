@@ -20,7 +20,7 @@ struct KeyChoice {
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-        archive& format& is_decided& ids& text& left_out;
+        archive & format & is_decided & ids & text & left_out;
     }
 };
 
@@ -41,18 +41,18 @@ struct Mapping {
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-        archive& options.format& options.include& options.exclude& options.hidden& options.id_field;
-        archive& options.text_fields& options.record_tag& options.encoding& options.fields& options.keywords;
-        archive& options.numbers& options.dates& options.vector_field& options.scale;
+        archive & options.format & options.include & options.exclude & options.hidden & options.id_field;
+        archive & options.text_fields & options.record_tag & options.encoding & options.fields & options.keywords;
+        archive & options.numbers & options.dates & options.vector_field & options.scale;
         for (std::optional<bool>* answer : {&options.header, &options.quotes, &options.replace_invalid}) {
             bool is_given = answer->has_value();
             bool value = answer->value_or(false);
-            archive& is_given& value;
+            archive & is_given & value;
             if (is_given != answer->has_value() || value != answer->value_or(false)) {
                 *answer = is_given ? std::optional(value) : std::nullopt;
             }
         }
-        archive& inherits_format& indexed_keys& stores_records& is_sampling& choices& doubt& doubt_path;
+        archive & inherits_format & indexed_keys & stores_records & is_sampling & choices & doubt & doubt_path;
     }
 };
 

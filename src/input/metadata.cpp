@@ -52,7 +52,8 @@ void Metadata::take(std::span<Slot> slots, Draft& draft) {
         } else {
             numbers_[slot.place] = number_in(slot);
         }
-        for (const KeyValue& value : slot.values) slot.bytes += value.type == ValueType::absent ? 0 : value.text.size() + 1;
+        for (const KeyValue& value : slot.values)
+            slot.bytes += value.type == ValueType::absent ? 0 : value.text.size() + 1;
     }
 }
 
@@ -63,12 +64,13 @@ std::string_view Metadata::text_of(const KeyValue& value) const {
 void Metadata::take_keywords(const Slot& slot) {
     for (const KeyValue& value : slot.values) {
         if (value.type == ValueType::object) {
-            throw_wrong_value(slot.name, fmt::format("holds an object; name a key in it, as in --keyword {}.KEY", printable(slot.name)));
+            throw_wrong_value(slot.name, fmt::format("holds an object; name a key in it, as in --keyword {}.KEY",
+                                                     printable(slot.name)));
         }
         const std::string_view text = text_of(value);
         if (text.size() > max_keyword_bytes) {
-            throw_wrong_value(slot.name, fmt::format("holds {} bytes, and a keyword can have {}", with_commas(text.size()),
-                                                     with_commas(max_keyword_bytes)));
+            throw_wrong_value(slot.name, fmt::format("holds {} bytes, and a keyword can have {}",
+                                                     with_commas(text.size()), with_commas(max_keyword_bytes)));
         }
         if (!text.empty()) keywords_.push_back({slot.place, text});
     }
@@ -81,22 +83,27 @@ std::int64_t Metadata::number_in(const Slot& slot) const {
         const std::string_view text = ascii::trim(value.text);
         if (text.empty() || text == "NaN") continue;
         if (value.in_list || found != no_value) {
-            throw_wrong_value(slot.name, fmt::format("holds a list, and {} takes one value; --keyword takes lists", is_date ? "--date" : "--number"));
+            throw_wrong_value(slot.name, fmt::format("holds a list, and {} takes one value; --keyword takes lists",
+                                                     is_date ? "--date" : "--number"));
         }
         if (is_date) {
             const std::optional<Period> period = parse_date(text);
             if (!period) {
-                throw_wrong_value(slot.name, fmt::format("holds '{}', which is not an ISO 8601 date such as 2024-06-01 or "
-                                                         "2024-06-01T12:00:00Z", shown_value(text)));
+                throw_wrong_value(slot.name,
+                                  fmt::format("holds '{}', which is not an ISO 8601 date such as 2024-06-01 or "
+                                              "2024-06-01T12:00:00Z",
+                                              shown_value(text)));
             }
             found = period->first;
         } else if (const std::optional<std::int64_t> number = parse_column_number(text)) {
             found = *number;
         } else {
-            const bool is_integer = text.size() > 1 && std::ranges::all_of(text.substr(text[0] == '-' ? 1 : 0), ascii::is_digit);
-            throw_wrong_value(slot.name, fmt::format("holds '{}', which {}", shown_value(text),
-                                                     is_integer ? "has too many digits for --number; --keyword keeps them all"
-                                                                : "is not a number"));
+            const bool is_integer =
+                text.size() > 1 && std::ranges::all_of(text.substr(text[0] == '-' ? 1 : 0), ascii::is_digit);
+            throw_wrong_value(slot.name,
+                              fmt::format("holds '{}', which {}", shown_value(text),
+                                          is_integer ? "has too many digits for --number; --keyword keeps them all"
+                                                     : "is not a number"));
         }
     }
     return found;
@@ -105,14 +112,17 @@ std::int64_t Metadata::number_in(const Slot& slot) const {
 /// The slots are the key's own and, in Parquet, those of a map's keys and values.
 void Metadata::take_weights(std::span<Slot> slots, Draft& draft) {
     if (std::ranges::all_of(slots, [](const Slot& slot) { return slot.values.empty(); })) {
-        throw BadInput(reasons::no_text, fmt::format("the record has no '{}', which --vector-field names", printable(vector_key_)));
+        throw BadInput(reasons::no_text,
+                       fmt::format("the record has no '{}', which --vector-field names", printable(vector_key_)));
     }
-    if (slots[0].values.size() > 1) throw_wrong_value(vector_key_, "holds several values, not one object from term to weight");
+    if (slots[0].values.size() > 1)
+        throw_wrong_value(vector_key_, "holds several values, not one object from term to weight");
     for (const KeyValue& value : slots[0].values) {
         if (ascii::trim(value.text).empty()) continue;
         if (!weight_parser_) weight_parser_ = std::make_unique<WeightParser>();
         if (value.in_list || !weight_parser_->parse(value.text, *this, draft)) {
-            throw_wrong_value(vector_key_, fmt::format("holds '{}', which is not an object from term to weight", shown_value(value.text)));
+            throw_wrong_value(vector_key_, fmt::format("holds '{}', which is not an object from term to weight",
+                                                       shown_value(value.text)));
         }
     }
     if (slots.size() > 1) {
@@ -130,12 +140,15 @@ void Metadata::take_weights(std::span<Slot> slots, Draft& draft) {
 double Metadata::scaled_weight(std::string_view term, std::string_view number) const {
     const char* const end = number.data() + number.size();
     const auto refuse = [&](std::string_view why) {
-        throw_wrong_value(vector_key_, fmt::format("gives '{}' the weight {}, which {}", shown_value(term), shown_value(number), why));
+        throw_wrong_value(vector_key_, fmt::format("gives '{}' the weight {}, which {}", shown_value(term),
+                                                   shown_value(number), why));
     };
     double weight = 0;
-    if (std::uint32_t whole = 0; std::from_chars(number.data(), end, whole) == std::from_chars_result{end, std::errc()}) {
+    if (std::uint32_t whole = 0;
+        std::from_chars(number.data(), end, whole) == std::from_chars_result{end, std::errc()}) {
         weight = whole;
-    } else if (std::from_chars(number.data(), end, weight) != std::from_chars_result{end, std::errc()} || !std::isfinite(weight)) {
+    } else if (std::from_chars(number.data(), end, weight) != std::from_chars_result{end, std::errc()} ||
+               !std::isfinite(weight)) {
         refuse("is not a number");
     }
     if (weight < 0) refuse("is negative");
@@ -144,7 +157,8 @@ double Metadata::scaled_weight(std::string_view term, std::string_view number) c
     } else if (weight != std::floor(weight)) {
         refuse("is not a whole number; give --scale, such as --scale 100, to multiply and round the weights");
     }
-    if (weight > max_weight) refuse(fmt::format("{}is above the limit of {}", scale_ > 0 ? "when scaled " : "", with_commas(max_weight)));
+    if (weight > max_weight)
+        refuse(fmt::format("{}is above the limit of {}", scale_ > 0 ? "when scaled " : "", with_commas(max_weight)));
     return weight;
 }
 
@@ -152,11 +166,13 @@ void Metadata::add_weight(std::string_view term, std::string_view number) {
     const auto weight = static_cast<std::uint32_t>(scaled_weight(term, number));
     if (weight == 0) return;
     if (term.empty() || term.size() > max_weighted_term_bytes) {
-        throw_wrong_value(vector_key_, fmt::format("holds a term of {} bytes, and one must have 1 to {}", term.size(), max_weighted_term_bytes));
+        throw_wrong_value(vector_key_, fmt::format("holds a term of {} bytes, and one must have 1 to {}", term.size(),
+                                                   max_weighted_term_bytes));
     }
     weight_sum_ += weight;
     if (weight_sum_ > max_weight_sum) {
-        throw_wrong_value(vector_key_, fmt::format("holds weights whose sum is above the limit of {}", with_commas(max_weight_sum)));
+        throw_wrong_value(vector_key_,
+                          fmt::format("holds weights whose sum is above the limit of {}", with_commas(max_weight_sum)));
     }
     weights_.push_back({term, weight});
     if (weights_.size() > max_record_values) check_field_count(weights_.size());

@@ -232,8 +232,7 @@ InputPlan::InputPlan(const std::vector<std::string>& arguments, const InputOptio
             walk_input(arguments, options, output, known_roots, [&](InputFile file) { builder.add(std::move(file)); });
         builder.finish();
     }
-    mapping_ = sample_input(
-        summaries_, [this](std::size_t number) { return unit(number); }, mapping_);
+    mapping_ = sample_input(summaries_, [this](std::size_t number) { return unit(number); }, mapping_);
     // What stays resident is taken out of the memory for the build.
     malloc_trim(0);
 }

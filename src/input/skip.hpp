@@ -24,7 +24,7 @@ struct FileSkip {
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-        archive& reason& cause& is_error& may_skip& record;
+        archive & reason & cause & is_error & may_skip & record;
     }
 };
 

@@ -27,7 +27,7 @@ struct Tally {
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-        archive& what& count;
+        archive & what & count;
     }
 };
 

@@ -43,7 +43,7 @@ struct Unit {
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-        archive& kind& grain_bytes& files& begin& end& dialect& company& mapping& tallies;
+        archive & kind & grain_bytes & files & begin & end & dialect & company & mapping & tallies;
     }
 };
 

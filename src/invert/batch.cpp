@@ -58,7 +58,8 @@ Batch::Batch(const IndexSettings& settings, std::uint64_t memory_bytes)
       fields_(settings.schema.texts()),
       memory_bytes_(static_cast<double>(std::min(memory_bytes, max_batch_memory))),
       scanner_(settings.analyzer),
-      table_(settings.analyzer, room_for(memory_bytes_ * term_share, 2 * (sorting_bytes_per_term + sizeof(std::uint32_t)), 1 << 22)) {
+      table_(settings.analyzer,
+             room_for(memory_bytes_ * term_share, 2 * (sorting_bytes_per_term + sizeof(std::uint32_t)), 1 << 22)) {
     tokens_.reserve(room_for(memory_bytes_ * token_share, bytes_per_token, 1 << 25));
     occurrences_.reserve(tokens_.capacity());
     clear();
@@ -223,7 +224,8 @@ void Batch::place_waiting(std::size_t first_token) {
             token += tokens;
         }
         const std::uint32_t gap = TermTable::gap * fields_ + field;
-        const auto length = static_cast<std::uint32_t>(token - start - (counts_[gap] > 0 ? std::count(start, token, gap) : 0));
+        const auto length =
+            static_cast<std::uint32_t>(token - start - (counts_[gap] > 0 ? std::count(start, token, gap) : 0));
         const Page page{static_cast<std::int32_t>(first_address), document, encode_length(length)};
         while (pages_.size() << page_bits < address) pages_.push_back(page);
         totals_.push_back({length * single_weight, length, length});

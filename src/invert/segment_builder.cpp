@@ -16,7 +16,8 @@ constexpr std::size_t windows_per_run = 5;
 
 class SegmentBuilder {
 public:
-    SegmentBuilder(File& file, std::vector<PlacedParcel> parcels, const IndexSettings& settings, const MergeResources& resources)
+    SegmentBuilder(File& file, std::vector<PlacedParcel> parcels, const IndexSettings& settings,
+                   const MergeResources& resources)
         : segment_(file),
           parcels_(std::move(parcels)),
           level_(settings.postings),

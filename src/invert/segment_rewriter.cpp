@@ -37,7 +37,8 @@ struct RangeTerms {
 /// The surviving postings of one list, as a ListSource.
 class SurvivingPostings {
 public:
-    SurvivingPostings(const TermInfo& info, const SourceSlice& slice, std::uint32_t field) : list_(info), slice_(slice) {
+    SurvivingPostings(const TermInfo& info, const SourceSlice& slice, std::uint32_t field)
+        : list_(info), slice_(slice) {
         const DocumentTable& table = slice.reader().documents();
         if (field < table.schema().texts()) norms_ = table.norms(field).data();
     }
@@ -83,7 +84,7 @@ private:
     PostingsCursor list_;
     const SourceSlice& slice_;
     const std::uint8_t* norms_ = nullptr;  // a keyword has none
-    std::uint32_t next_ = 0;  // in the block
+    std::uint32_t next_ = 0;               // in the block
     std::uint32_t next_number_ = 0;
 };
 
@@ -134,7 +135,8 @@ private:
         TermWriter writer(segment_, settings_.postings, spill_);
         for (TermMerger<RangeTerms> merger(cursors); !merger.done(); merger.pop()) {
             const RangeTerms& top = merger.top();
-            SurvivingPostings(top.terms.info(), *top.segment.slice, field_of(top.term())).copy(top.term(), writer, resources_.checkpoint);
+            SurvivingPostings(top.terms.info(), *top.segment.slice, field_of(top.term()))
+                .copy(top.term(), writer, resources_.checkpoint);
             step(1 + top.terms.info().occurrences / 16);
         }
         return writer.finish();
@@ -182,7 +184,10 @@ private:
         }
         Bytes encoded;
         encoder_.finish(encoded);
-        DocumentBlock survivors{.first_document = block.first_document, .stats = stats.view(), .norms = norms, .text_fields = block.text_fields};
+        DocumentBlock survivors{.first_document = block.first_document,
+                                .stats = stats.view(),
+                                .norms = norms,
+                                .text_fields = block.text_fields};
         const char* at = encoded.data();
         survivors.take_encoded(at);
         writer.add(survivors);

@@ -85,8 +85,7 @@ void SplitInverter::begin_grain(std::uint64_t number, const GrainOrigin& origin)
     origin_ = origin;
 }
 
-void SplitInverter::add(std::string_view id, std::string_view source, std::uint64_t record,
-                        const Content& content) {
+void SplitInverter::add(std::string_view id, std::string_view source, std::uint64_t record, const Content& content) {
     const std::uint64_t side_bytes_per_document = sizeof(IdEntry) + text_fields_ * side_bytes_per_field;
     if (block_bytes_.size() + batch_.documents() * side_bytes_per_document > side_bytes_limit_) flush();
     while ((values_ && !values_->has_room_for(content)) || !batch_.add(has_weights_ ? Content{} : content)) flush();

@@ -62,8 +62,7 @@ public:
     void begin_grain(std::uint64_t number, const GrainOrigin& origin);
 
     /// An empty `id` stands for `source:record`. Throws MemoryTooSmall for a document that cannot fit.
-    void add(std::string_view id, std::string_view source, std::uint64_t record,
-             const Content& content);
+    void add(std::string_view id, std::string_view source, std::uint64_t record, const Content& content);
 
     /// Lists and counts a skip. Its `next_document` is filled in here.
     void skip(SkippedRecord skipped);

@@ -56,7 +56,8 @@ bool ValueBatch::has_room_for(const Content& content) const {
     const std::uint64_t needed = 2 * std::max(term_bytes, value_bytes);
     if (!documents_.empty()) return needed <= memory_bytes_ && values_.size() + more <= usual_values;
     if (needed <= memory_bytes_) return true;
-    throw MemoryTooSmall("its keywords or weights do not fit in memory", (needed / 1024 + 1) * (parser_bytes_ * 1024 / memory_bytes_ + 1));
+    throw MemoryTooSmall("its keywords or weights do not fit in memory",
+                         (needed / 1024 + 1) * (parser_bytes_ * 1024 / memory_bytes_ + 1));
 }
 
 ValueBatch::Value& ValueBatch::value_of(std::uint32_t field, std::string_view term, std::size_t first_value) {
@@ -84,7 +85,8 @@ void ValueBatch::add(const Content& content) {
         squares += squared_weight(value.frequency);
     }
     stats.cosine_norm = static_cast<float>(std::sqrt(squares));
-    for (const auto& [keyword, value] : content.keywords) value_of(first_keyword_ + keyword, value, first).frequency = 1;
+    for (const auto& [keyword, value] : content.keywords)
+        value_of(first_keyword_ + keyword, value, first).frequency = 1;
     documents_.push_back({static_cast<std::uint32_t>(values_.size()), stats});
 }
 

@@ -7,7 +7,7 @@ namespace mpindex {
 Worker::Worker(Job& job, const AddOptions& options, std::uint64_t split_bytes, Exchange& exchange, Mailbox& mail,
                Background& disk)
     : job_(job),
-      
+
       split_bytes_(split_bytes),
       exchange_(exchange),
       mail_(mail),

@@ -130,7 +130,7 @@ Html panels_of_many(const Profile& profile) {
     return drawing(full_width, bottom + 26, "What each rank mostly did over time", body);
 }
 
-Html bytes_by_rank(const Profile& profile, std::uint64_t RankLog::*counter, std::string_view title, double most) {
+Html bytes_by_rank(const Profile& profile, std::uint64_t RankLog::* counter, std::string_view title, double most) {
     std::vector<Point> points;
     std::vector<std::uint64_t> sorted;
     for (const RankLog& rank : profile.log.ranks) {

@@ -53,7 +53,7 @@ private:
         return duration(seconds / static_cast<double>(ranks_)) + (ranks_ > 1 ? " per rank" : "");
     }
 
-    [[nodiscard]] std::uint64_t ranks_with(std::uint64_t RankLog::*counter) const {
+    [[nodiscard]] std::uint64_t ranks_with(std::uint64_t RankLog::* counter) const {
         return static_cast<std::uint64_t>(
             std::ranges::count_if(log_.ranks, [&](const RankLog& rank) { return rank.*counter > 0; }));
     }

@@ -34,7 +34,7 @@ struct Profile {
     [[nodiscard]] double start_of(std::size_t step) const;
 
     template <class Number>
-    [[nodiscard]] Number sum(Number RankLog::*counter) const {
+    [[nodiscard]] Number sum(Number RankLog::* counter) const {
         Number total = 0;
         for (const RankLog& rank : log.ranks) total += rank.*counter;
         return total;

@@ -18,7 +18,8 @@ Statistics read_statistics(const std::string& index, const Watch& watch) {
     const Counts totals = reader.live_totals();
     meter.report("counting terms", 0, 0);
     Statistics statistics{.finished = finished,
-                          .settings = reader.settings(), .postings_level = std::string(name_of(reader.settings().postings)),
+                          .settings = reader.settings(),
+                          .postings_level = std::string(name_of(reader.settings().postings)),
                           .documents = totals.documents,
                           .skipped = totals.skipped_records(),
                           .skipped_files = totals.skipped_files(),

@@ -39,7 +39,7 @@ private:
 
 /// Keeps the `limit` items of largest `size` in order, the earlier of equals first. Calls `make` only for a new leader.
 template <class Item, class Size, class Make>
-void keep_largest(std::vector<Item>& leaders, std::size_t limit, Size Item::*member, Size size, Make make) {
+void keep_largest(std::vector<Item>& leaders, std::size_t limit, Size Item::* member, Size size, Make make) {
     if (leaders.size() == limit && size <= leaders.back().*member) return;
     leaders.insert(std::ranges::upper_bound(leaders, size, std::greater{}, member), make());
     if (leaders.size() > limit) leaders.pop_back();
@@ -89,9 +89,8 @@ private:
                         survey_.terms_by_tokens.push_back({static_cast<double>(tokens), 0});
                         sample_at = std::min(next_sample(tokens), all_tokens);
                     }
-                    keep_largest(survey_.longest, longest_documents, &LongDocument::length, length, [&] {
-                        return LongDocument{slice.documents().name(document), length};
-                    });
+                    keep_largest(survey_.longest, longest_documents, &LongDocument::length, length,
+                                 [&] { return LongDocument{slice.documents().name(document), length}; });
                 });
                 meter_.check();
                 pages_.note_read(block.names.size() + block.stats.size() + block.norms.size());

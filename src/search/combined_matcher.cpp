@@ -11,7 +11,8 @@ double CombinedMatcher::bound_for(double frequency) const {
 double CombinedMatcher::score_of(std::uint32_t document, double frequency) const {
     constexpr float longest = 2e9F;
     float length = 0;
-    for (const auto [lengths, weight] : fields_) length += weight * static_cast<float>(decode_length(lengths[document]));
+    for (const auto [lengths, weight] : fields_)
+        length += weight * static_cast<float>(decode_length(lengths[document]));
     const auto halves = static_cast<std::uint32_t>(2 * std::min(length, longest));
     return scorer_.score_of(static_cast<float>(frequency), encode_length((halves + 1) / 2));
 }

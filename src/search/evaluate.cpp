@@ -66,7 +66,8 @@ std::vector<Hit> find_best(const Plan& plan, const SearchOptions& options, Accum
 
 void for_each_match(const Plan& plan, Accumulators& accumulators,
                     const std::function<void(const SliceReader&, const Matches&)>& visit) {
-    for_each_window(plan, plan.root(), accumulators, DocumentWindow::max_size, [] { return no_floor; }, std::cref(visit));
+    for_each_window(
+        plan, plan.root(), accumulators, DocumentWindow::max_size, [] { return no_floor; }, std::cref(visit));
 }
 
 MatchCount count_matches(const Plan& plan, std::size_t max_ids, Accumulators& accumulators) {

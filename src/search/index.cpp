@@ -24,10 +24,13 @@ FieldWeights weights_of(const Scope& scope, const Schema& schema) {
     for (const auto& [name, weight] : scope.field_weights) {
         const std::uint32_t field = schema.number_of(name);
         if (field >= schema.texts()) {
-            throw UsageError(fmt::format("{} is a {} field, and only text fields take weights", name, name_of(schema[field].kind)));
+            throw UsageError(
+                fmt::format("{} is a {} field, and only text fields take weights", name, name_of(schema[field].kind)));
         }
         if (!(weight >= lightest && weight <= heaviest)) {
-            throw UsageError(fmt::format("the weight of {} must be between {} and {}, not {}; leave out a field that is not to be searched", name, lightest, heaviest, weight));
+            throw UsageError(fmt::format(
+                "the weight of {} must be between {} and {}, not {}; leave out a field that is not to be searched",
+                name, lightest, heaviest, weight));
         }
         weights[field] = weight;
     }
@@ -37,7 +40,8 @@ FieldWeights weights_of(const Scope& scope, const Schema& schema) {
 std::uint32_t field_with_terms(std::string_view name, const Schema& schema) {
     const std::uint32_t field = name.empty() ? 0 : schema.number_of(name);
     if (field < schema.first_number()) return field;
-    throw UsageError(fmt::format("{} is a {} field, which has no terms; `count --by` lists its values", name, name_of(schema[field].kind)));
+    throw UsageError(fmt::format("{} is a {} field, which has no terms; `count --by` lists its values", name,
+                                 name_of(schema[field].kind)));
 }
 
 }  // namespace
@@ -130,7 +134,10 @@ const IndexSettings& Index::settings() const {
 
 IndexStats Index::stats() const {
     const Counts& totals = state_->totals;
-    IndexStats stats{.documents = totals.documents, .skipped = totals.skipped_records(), .tokens = totals.tokens, .postings = totals.postings};
+    IndexStats stats{.documents = totals.documents,
+                     .skipped = totals.skipped_records(),
+                     .tokens = totals.tokens,
+                     .postings = totals.postings};
     for (const SliceInfo& slice : state_->reader.manifest().slices) {
         ++stats.slices;
         stats.deleted += slice.deleted;
@@ -167,9 +174,12 @@ MatchCount Index::count(const Query& query, std::size_t max_ids, const Scope& sc
 std::vector<ValueCount> Index::count_by(const Query& query, std::string_view field, const Scope& scope) const {
     const std::uint32_t number = settings().schema.number_of(field);
     if (number < settings().schema.texts()) {
-        throw UsageError(fmt::format("{} is a {} field; only one built with --keyword, --number or --date has values to count by", field, name_of(settings().schema[number].kind)));
+        throw UsageError(
+            fmt::format("{} is a {} field; only one built with --keyword, --number or --date has values to count by",
+                        field, name_of(settings().schema[number].kind)));
     }
-    return state_->with_plan(query, scope, [&](Plan& plan, Accumulators& accumulators) { return count_values(plan, number, accumulators); });
+    return state_->with_plan(
+        query, scope, [&](Plan& plan, Accumulators& accumulators) { return count_values(plan, number, accumulators); });
 }
 
 bool Index::has_terms(const Query& query) const {
@@ -193,7 +203,8 @@ std::string Index::text(DocumentNumber document) const {
     state_->require_text();
     return state_->with_content(document, [](const Content& content) {
         std::string joined;
-        for (const std::string_view text : content.fields) joined.append(joined.empty() || text.empty() ? "" : "\n").append(text);
+        for (const std::string_view text : content.fields)
+            joined.append(joined.empty() || text.empty() ? "" : "\n").append(text);
         return joined;
     });
 }
@@ -213,30 +224,34 @@ std::vector<FieldValues> Index::fields(DocumentNumber document) const {
         for (std::size_t i = 0; i < content.fields.size(); ++i) {
             if (!content.fields[i].empty()) fields[i].values.emplace_back(content.fields[i]);
         }
-        for (const auto& [keyword, value] : content.keywords) fields[schema.texts() + keyword].values.emplace_back(value);
+        for (const auto& [keyword, value] : content.keywords)
+            fields[schema.texts() + keyword].values.emplace_back(value);
         for (std::size_t i = 0; i < content.numbers.size(); ++i) {
             FieldValues& number = fields[schema.first_number() + i];
-            if (content.numbers[i] != no_value) number.values.push_back(column_text(number.field.kind, content.numbers[i]));
+            if (content.numbers[i] != no_value)
+                number.values.push_back(column_text(number.field.kind, content.numbers[i]));
         }
         if (!settings().store) fields.erase(fields.begin(), fields.begin() + schema.texts());
         return fields;
     });
 }
 
-std::string Index::snippet(DocumentNumber document, const Query& query, std::string_view open,
-                           std::string_view close, const Scope& scope) const {
+std::string Index::snippet(DocumentNumber document, const Query& query, std::string_view open, std::string_view close,
+                           const Scope& scope) const {
     state_->require_text();
     const FieldWeights weights = weights_of(scope, settings().schema);
     return state_->with_parsed(query, [&](const std::optional<QueryNode>& tree, State::Workspace& workspace) {
         return state_->with_content(document, [&](const Content& content) {
             std::vector<FieldText> texts;
-            for (std::uint32_t field = 0; field < weights.size(); ++field) texts.push_back({field, content.fields[field], weights[field] > 0});
+            for (std::uint32_t field = 0; field < weights.size(); ++field)
+                texts.push_back({field, content.fields[field], weights[field] > 0});
             return make_snippet(texts, settings().schema, tree, workspace.analyzer, open, close);
         });
     });
 }
 
-void Index::postings(std::string_view term, const std::function<void(const Posting&)>& visit, std::string_view field) const {
+void Index::postings(std::string_view term, const std::function<void(const Posting&)>& visit,
+                     std::string_view field) const {
     const std::uint32_t number = field_with_terms(field, settings().schema);
     IdReader ids(state_->reader);
     for (const SliceReader& slice : state_->reader.slices()) {
@@ -257,7 +272,8 @@ void Index::postings(std::string_view term, const std::function<void(const Posti
     }
 }
 
-void Index::terms(std::string_view prefix, const std::function<void(const TermCounts&)>& visit, std::string_view field) const {
+void Index::terms(std::string_view prefix, const std::function<void(const TermCounts&)>& visit,
+                  std::string_view field) const {
     for (Vocabulary terms(state_->reader, {field_with_terms(field, settings().schema), prefix}); terms.next();) {
         visit({terms.term(), terms.documents(), terms.occurrences()});
     }

@@ -70,7 +70,9 @@ public:
     virtual ~Scorer() = default;
 
     /// Reads what `score` needs, and no more.
-    [[nodiscard]] virtual FieldLengths lengths_in(const DocumentTable& /*table*/, std::uint32_t /*field*/) const { return {}; }
+    [[nodiscard]] virtual FieldLengths lengths_in(const DocumentTable& /*table*/, std::uint32_t /*field*/) const {
+        return {};
+    }
 
     /// Replaces each document's frequency in `values` by its score.
     virtual void score(const FieldLengths& lengths, std::span<const std::uint32_t> documents, float* values) const = 0;

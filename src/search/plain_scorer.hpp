@@ -9,7 +9,8 @@ class PlainScorer final : public Scorer {
 public:
     PlainScorer(float constant, float per_occurrence) : constant_(constant), per_occurrence_(per_occurrence) {}
 
-    void score(const FieldLengths& /*lengths*/, std::span<const std::uint32_t> documents, float* values) const override {
+    void score(const FieldLengths& /*lengths*/, std::span<const std::uint32_t> documents,
+               float* values) const override {
         const float constant = constant_;  // copies, which writing to `values` cannot change
         const float per_occurrence = per_occurrence_;
         for (std::size_t i = 0; i < documents.size(); ++i) values[i] = constant + per_occurrence * values[i];

@@ -19,7 +19,8 @@ std::uint64_t live_documents(const IndexReader& index) {
 
 CollectionStatistics statistics_of(const FieldCounts& field) {
     const auto documents = static_cast<double>(field.documents);
-    return {documents, static_cast<double>(field.tokens), static_cast<double>(field.verbosity) / verbosity_scale / documents};
+    return {documents, static_cast<double>(field.tokens),
+            static_cast<double>(field.verbosity) / verbosity_scale / documents};
 }
 
 /// Sorts a group's clauses, and sets its cost from theirs.
@@ -31,7 +32,8 @@ void order_clauses(PlanNode& group) {
         group.cost = group.clauses[0].cost;
     } else if (group.clauses[0].role == ClauseRole::optional) {
         group.cost = 0;
-        for (const PlanNode& clause : group.clauses) group.cost += clause.role == ClauseRole::optional ? clause.cost : 0;
+        for (const PlanNode& clause : group.clauses)
+            group.cost += clause.role == ClauseRole::optional ? clause.cost : 0;
     }
 }
 
@@ -57,7 +59,8 @@ void lift_fields(PlanNode& group) {
 void require_positions(const IndexReader& index) {
     if (index.settings().postings == PostingsLevel::positions) return;
     if (index.settings().schema.has_weights()) {
-        throw Error(fmt::format("{} holds weights, which have no positions; leave out the quotes", index.folder().string()));
+        throw Error(
+            fmt::format("{} holds weights, which have no positions; leave out the quotes", index.folder().string()));
     }
     throw Error(
         fmt::format("{} was built with --postings {}, and phrases need --postings positions; build it again with that, "
@@ -77,7 +80,8 @@ void Plan::look_up_terms(PlanNode& node) const {
     node.lists.reserve(index_.slices().size() * terms.size());
     for (const SliceReader& slice : index_.slices()) {
         for (std::size_t i = 0; i < terms.size(); ++i) {
-            const TermInfo& list = node.lists.emplace_back(slice.find_term(terms[i].text, node.field).value_or(TermInfo{}));
+            const TermInfo& list =
+                node.lists.emplace_back(slice.find_term(terms[i].text, node.field).value_or(TermInfo{}));
             const ListCounts live = slice.deleted().remembered_live_counts(list);
             node.statistics.terms[i].documents += static_cast<double>(live.documents);
             node.statistics.terms[i].occurrences += static_cast<double>(live.occurrences);
@@ -173,7 +177,8 @@ void Plan::rank_by(const Ranking& ranking, const Counts& totals) {
         std::vector<const ScoredWords*> words;
         words.reserve(scored[field].size());
         for (const PlanNode* node : scored[field]) words.push_back(&node->statistics);
-        const CollectionStatistics collection = field < fields ? statistics_of(totals.of_field(field)) : combined_statistics(totals);
+        const CollectionStatistics collection =
+            field < fields ? statistics_of(totals.of_field(field)) : combined_statistics(totals);
         const Model& model = *models_.emplace_back(make_model({ranking, collection, words, weight_of(field)}));
         has_bounds_ = model.has_bounds();
         for (PlanNode* node : scored[field]) node->scorer = model.scorer(node->statistics);

@@ -47,7 +47,8 @@ std::unique_ptr<Matcher> Plan::node_matcher(const PlanNode& node, std::size_t sl
     const QueryNode& query = *node.query;
     const SliceReader& reader = index_.slices()[slice];
     if (node.clauses.empty()) {
-        if (query.kind == QueryNode::Kind::range) return match_range(reader, node.field, {query.low, query.high}, query.weight);
+        if (query.kind == QueryNode::Kind::range)
+            return match_range(reader, node.field, {query.low, query.high}, query.weight);
         if (query.kind != QueryNode::Kind::pattern) return terms_matcher(node, slice);
         return match_pattern(reader, node.field, *query.pattern, query.weight * weight_of(node.field));
     }

@@ -70,7 +70,7 @@ private:
 };
 
 template <class Value>
-Clause with_member(Clause clause, Value Clause::*member, Value value) {
+Clause with_member(Clause clause, Value Clause::* member, Value value) {
     clause.*member = std::move(value);
     return clause;
 }

@@ -84,7 +84,8 @@ struct AllDocuments {
 
 }  // namespace
 
-std::unique_ptr<Matcher> match_pattern(const SliceReader& slice, std::uint32_t field, const TermPattern& pattern, float score) {
+std::unique_ptr<Matcher> match_pattern(const SliceReader& slice, std::uint32_t field, const TermPattern& pattern,
+                                       float score) {
     DocumentBits bits;
     const auto insert_all = [&](const TermInfo& term) {
         bits.words.resize(slice.size() / 64 + 1);

@@ -62,7 +62,8 @@ std::vector<ValueCount> count_keywords(const Plan& plan, std::uint32_t keyword, 
     return in_order(tallies, [](const std::string& value) { return value; });
 }
 
-std::vector<ValueCount> count_numbers(const Plan& plan, std::uint32_t column, FieldKind kind, Accumulators& accumulators) {
+std::vector<ValueCount> count_numbers(const Plan& plan, std::uint32_t column, FieldKind kind,
+                                      Accumulators& accumulators) {
     std::unordered_map<std::int64_t, ValueTally> tallies;
     for_each_match(plan, accumulators, [&](const SliceReader& slice, const Matches& some) {
         NumberColumn values(slice.documents(), column);

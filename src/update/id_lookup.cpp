@@ -11,7 +11,8 @@ constexpr std::uint64_t most_lookup_bytes = std::uint64_t{256} << 20;
 /// Reads the ids of rising documents of one slice.
 class RisingIds {
 public:
-    RisingIds(const fs::path& index, const SliceInfo& slice, const IndexSettings& settings) : reader_(index, slice, settings) {}
+    RisingIds(const fs::path& index, const SliceInfo& slice, const IndexSettings& settings)
+        : reader_(index, slice, settings) {}
 
     /// Empty if the document is deleted.
     [[nodiscard]] std::string id_of(std::uint32_t document) {

@@ -44,10 +44,10 @@ Texts pieces_of(const AnalyzerSettings& settings, std::string_view text) {
 /// A few kinds of character at a time, so that the rules between them are met often.
 std::string random_text(test::Random& random) {
     static const Texts characters{
-        "a",      "Z",    "s",  "7",  "_",  ".", ",",      ";",      ":",      "'",      "\"",     "#",      "*",
-        " ",      "\n",   "-",  "é",  "Ж",  "א", "’",      "·",      "，",     "«",      "\u00A0", "\u3000", "中",
-        "\u4DC0", "ひ",   "ア", "々", "한", "ก", "\u0E31", "\u0301", "\u3099", "\u00AD", "\u200D", "\uFE0F", "\u20E3",
-        "😀",      "🏽", "🇺",  "ℹ",  "𠀀", "٣", "‿",      "ปลา",    "ʼ",      "ๆ",      "ꆈ",     "𗀀"};
+        "a",      "Z",  "s",  "7",  "_",  ".", ",",      ";",      ":",      "'",      "\"",     "#",      "*",
+        " ",      "\n", "-",  "é",  "Ж",  "א", "’",      "·",      "，",     "«",      "\u00A0", "\u3000", "中",
+        "\u4DC0", "ひ", "ア", "々", "한", "ก", "\u0E31", "\u0301", "\u3099", "\u00AD", "\u200D", "\uFE0F", "\u20E3",
+        "😀",     "🏽", "🇺",  "ℹ",  "𠀀", "٣", "‿",      "ปลา",    "ʼ",      "ๆ",      "ꆈ",     "𗀀"};
     std::string text;
     for (const std::size_t size = random.one_in(4) ? 10'000 : random.below(300); text.size() < size;) {
         const Texts few{random.pick(characters), random.pick(characters), random.pick(characters),

@@ -24,7 +24,9 @@ struct Collection {
         build_index(folder, options);
     }
 
-    [[nodiscard]] std::string file(const std::string& name, std::string_view bytes) const { return dir.write(name, bytes).string(); }
+    [[nodiscard]] std::string file(const std::string& name, std::string_view bytes) const {
+        return dir.write(name, bytes).string();
+    }
 
     test::TempDir dir;
     std::string corpus = file("corpus.jsonl", R"({"id":"a","contents":"red fox"}
@@ -39,8 +41,10 @@ struct Collection {
 using LongCall = std::function<void(const Collection&, const Watch&)>;
 
 const std::map<std::string, LongCall> calls_that_write{
-    {"run", [](const Collection& c, const Watch& watch) { write_run(Index(c.folder), c.topics, c.output, {{.watch = watch}}); }},
-    {"export", [](const Collection& c, const Watch& watch) { export_index(c.folder, ExportFormat::ciff, c.output, {.watch = watch}); }},
+    {"run", [](const Collection& c,
+               const Watch& watch) { write_run(Index(c.folder), c.topics, c.output, {{.watch = watch}}); }},
+    {"export", [](const Collection& c,
+                  const Watch& watch) { export_index(c.folder, ExportFormat::ciff, c.output, {.watch = watch}); }},
     {"report", [](const Collection& c, const Watch& watch) { write_report(c.folder, c.output, watch); }},
 };
 
@@ -60,8 +64,9 @@ TEST_CASE("a program runs topics into a file or into its own hands", "[batch]") 
     CHECK_THAT(read_file(small.output), Catch::StartsWith("b Q0 a 1 "));
 
     std::string lines;
-    search_topics(index, read_topics(small.topics).topics, options,
-                  [&](const Topic& topic, std::span<const Hit> hits) { append_run_lines(lines, topic.id, hits, "mpindex"); });
+    search_topics(index, read_topics(small.topics).topics, options, [&](const Topic& topic, std::span<const Hit> hits) {
+        append_run_lines(lines, topic.id, hits, "mpindex");
+    });
     CHECK(lines == read_file(small.output));
 }
 

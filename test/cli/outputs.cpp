@@ -187,8 +187,8 @@ TEST_CASE("an error from closing any written file fails the command", "[output]"
 TEST_CASE("an error from closing a file of an index fails its job", "[output]") {
     const Searchable small;
     const std::string more = small.file("more.jsonl", R"({"id":"a","contents":"hen"})");
-    for (const Words& words : {Words{"add", small.index, more, "--duplicates", "last"}, Words{"delete", small.index, "b"},
-                               Words{"compact", small.index}}) {
+    for (const Words& words : {Words{"add", small.index, more, "--duplicates", "last"},
+                               Words{"delete", small.index, "b"}, Words{"compact", small.index}}) {
         int step = 1;
         for (;; ++step) {
             CAPTURE(words, step);

@@ -26,15 +26,16 @@ bool strikes_now() {
 }
 
 bool is_file(int descriptor) {
-    struct stat status {};
+    struct stat status{};
     return descriptor > 2 && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 bool close_fails_now(int descriptor) {
     static std::atomic<long> closes = 0;
-    struct stat status {};
+    struct stat status{};
     const char* const step = std::getenv("FAULT_CLOSE");
-    return step != nullptr && is_file(descriptor) && (fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_WRONLY && fstat(descriptor, &status) == 0 && status.st_size > 0 && ++closes == std::strtol(step, nullptr, 10);
+    return step != nullptr && is_file(descriptor) && (fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_WRONLY &&
+           fstat(descriptor, &status) == 0 && status.st_size > 0 && ++closes == std::strtol(step, nullptr, 10);
 }
 
 template <class Result, class... Arguments>

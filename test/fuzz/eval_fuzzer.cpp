@@ -1,5 +1,5 @@
-// Reads arbitrary bytes as topics, as queries, as judgments and as a run. Besides crashing, it fails if anything but Error is
-// thrown, if a topic is not UTF-8, or if a measure is not a number.
+// Reads arbitrary bytes as topics, as queries, as judgments and as a run. Besides crashing, it fails if anything but
+// Error is thrown, if a topic is not UTF-8, or if a measure is not a number.
 
 #include <fmt/core.h>
 #include <sys/mman.h>

@@ -94,7 +94,8 @@ TEST_CASE("a key that would be left out, or an id that would be made up, is in d
     CHECK_THAT(skips("f.jsonl", story + R"(["red","fox"]})"), Contains(text_advice));
     CHECK_THAT(skips("f.jsonl", story + R"("北京大学在哪里"})"), Contains(text_advice));
     CHECK_THAT(skips("f.csv", "id,title,story\na,owl," + prose), Contains(text_advice));
-    CHECK_THAT(skips("f.jsonl", numbered_records(R"({"id":"#","title":"owl"})", 50) + story + R"("red fox"})"), Contains(text_advice));
+    CHECK_THAT(skips("f.jsonl", numbered_records(R"({"id":"#","title":"owl"})", 50) + story + R"("red fox"})"),
+               Contains(text_advice));
     CHECK(skips("f.jsonl", story + "\"" + prose + "\"}", {.text_fields = {"title"}}).empty());
 
     for (const std::string key : {"article_id", "uuid", "paperId", "Post-ID", "articleid"}) {

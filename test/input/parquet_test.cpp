@@ -72,27 +72,35 @@ TEST_CASE("Parquet columns are mapped as the keys of JSON are", "[input]") {
 }
 
 TEST_CASE("Parquet columns of every common type give fields and whole records", "[input]") {
-    const auto schema = arrow::schema({arrow::field("id", arrow::utf8()), arrow::field("text", arrow::utf8()),
-                                       arrow::field("tags", arrow::list(arrow::utf8())), arrow::field("ok", arrow::boolean()),
-                                       arrow::field("score", arrow::float32()), arrow::field("day", arrow::date32()),
-                                       arrow::field("at", arrow::timestamp(arrow::TimeUnit::NANO)),
-                                       arrow::field("vector", arrow::map(arrow::utf8(), arrow::float64()))});
-    const char* const columns[] = {R"(["a","b"])", R"(["x","y"])", R"([["p","q"],[]])", "[true,null]", "[0.1,null]",
-                                   "[19875,null]", "[-1500,null]", R"([[["fox",1.5],["den",0.25]],null])"};
+    const auto schema =
+        arrow::schema({arrow::field("id", arrow::utf8()), arrow::field("text", arrow::utf8()),
+                       arrow::field("tags", arrow::list(arrow::utf8())), arrow::field("ok", arrow::boolean()),
+                       arrow::field("score", arrow::float32()), arrow::field("day", arrow::date32()),
+                       arrow::field("at", arrow::timestamp(arrow::TimeUnit::NANO)),
+                       arrow::field("vector", arrow::map(arrow::utf8(), arrow::float64()))});
+    const char* const columns[] = {
+        R"(["a","b"])", R"(["x","y"])", R"([["p","q"],[]])", "[true,null]",
+        "[0.1,null]",   "[19875,null]", "[-1500,null]",      R"([[["fox",1.5],["den",0.25]],null])"};
     arrow::ArrayVector arrays;
     for (int i = 0; i < schema->num_fields(); ++i) {
         arrays.push_back(arrow::json::ArrayFromJSONString(schema->field(i)->type(), columns[i]).ValueOrDie());
     }
     const auto out = arrow::io::BufferOutputStream::Create().ValueOrDie();
-    REQUIRE(parquet::arrow::WriteTable(*arrow::Table::Make(schema, arrays), arrow::default_memory_pool(), out, 10).ok());
+    REQUIRE(
+        parquet::arrow::WriteTable(*arrow::Table::Make(schema, arrays), arrow::default_memory_pool(), out, 10).ok());
     const TempDir dir;
     const fs::path file = dir.write("f.parquet", out->Finish().ValueOrDie()->ToString());
 
-    const InputOptions options{.keywords = {"tags", "ok"}, .numbers = {"score"}, .dates = {"day", "at"}, .vector_field = "vector", .scale = 100};
+    const InputOptions options{.keywords = {"tags", "ok"},
+                               .numbers = {"score"},
+                               .dates = {"day", "at"},
+                               .vector_field = "vector",
+                               .scale = 100};
     const Reading reading = read_input({file}, {.options = options, .stores_records = true});
     CHECK(reading.all_documents() ==
           "a=x tags:p tags:q ok:true score:0.1 day:2024-06-01 at:1969-12-31T23:59:59.999998Z fox^150 den^25; b=y");
-    CHECK_THAT(reading.records.at(0), Catch::StartsWith(R"({"id":"a","text":"x","tags":["p","q"],"ok":true,"score":0.1,)"));
+    CHECK_THAT(reading.records.at(0),
+               Catch::StartsWith(R"({"id":"a","text":"x","tags":["p","q"],"ok":true,"score":0.1,)"));
     CHECK_THAT(reading.records.at(1), Catch::Contains(R"("tags":[],"ok":null)"));
 }
 

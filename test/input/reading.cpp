@@ -49,10 +49,12 @@ public:
                 text += std::exchange(joint, '|') + squeeze(part);
             }
         }
-        for (const auto& [keyword, value] : document.keywords) text += fmt::format(" {}:{}", schema[schema.texts() + keyword].name, value);
+        for (const auto& [keyword, value] : document.keywords)
+            text += fmt::format(" {}:{}", schema[schema.texts() + keyword].name, value);
         for (std::size_t i = 0; i < document.numbers.size(); ++i) {
             const Field& field = schema[schema.first_number() + i];
-            if (document.numbers[i] != no_value) text += fmt::format(" {}:{}", field.name, column_text(field.kind, document.numbers[i]));
+            if (document.numbers[i] != no_value)
+                text += fmt::format(" {}:{}", field.name, column_text(field.kind, document.numbers[i]));
         }
         for (const auto& [term, weight] : document.weights) text += fmt::format(" {}^{}", term, weight);
         if (!document.record.empty()) reading.records.emplace_back(document.record);
@@ -115,7 +117,8 @@ Reading read_input(const std::vector<fs::path>& arguments, const ReadSettings& s
     Strings paths;
     for (const fs::path& argument : arguments) paths.push_back(argument.string());
     const IndexSettings index{.store_records = settings.stores_records, .schema = schema_of(settings.options)};
-    return read_plan(InputPlan(paths, settings.options, settings.output, settings.grain_bytes, {}, {"", &index}), settings);
+    return read_plan(InputPlan(paths, settings.options, settings.output, settings.grain_bytes, {}, {"", &index}),
+                     settings);
 }
 
 std::string squeeze(std::string_view text) {

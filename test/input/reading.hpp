@@ -24,8 +24,8 @@ struct Reading {
     Strings ids;
     Strings documents;  ///< `id=text|text / next field keyword:value term^weight`, with single spaces
     Strings records;
-    Strings places;     ///< `source record line`, of each document
-    Strings skips;      ///< `source record line: reason: cause`, with `error` or `note` in front
+    Strings places;  ///< `source record line`, of each document
+    Strings skips;   ///< `source record line: reason: cause`, with `error` or `note` in front
     std::map<std::string, std::uint64_t> tallies;
     std::map<std::string, std::uint64_t> key_tallies;
     std::size_t grains = 0;

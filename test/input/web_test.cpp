@@ -182,7 +182,8 @@ TEST_CASE("CDATA is text where a browser shows it", "[web]") {
 TEST_CASE("a page's title is its first, wherever that stands", "[web]") {
     CHECK(only_text("f.html", "Warning: no db<title>Red fox</title>den<title>owl</title>") ==
           "Red fox|Warning: no db den owl");
-    CHECK(only_text("f.html", "<textarea>a</textarea><svg><title>icon</title></svg><title>fox</title>") == "fox|a icon");
+    CHECK(only_text("f.html", "<textarea>a</textarea><svg><title>icon</title></svg><title>fox</title>") ==
+          "fox|a icon");
     CHECK(only_text("f.html", "<svg><title>icon</title></svg>den") == "icon den");
     CHECK(only_text("f.html", "<title> </title>den<title>owl</title>") == "den owl");
 }

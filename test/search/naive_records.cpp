@@ -55,15 +55,18 @@ std::string record_json(Random& random, const NaiveRecord& record) {
         std::vector<std::string> texts;
         for (const std::vector<int>& words : record.texts[field]) texts.push_back(quoted_words(words));
         // A record needs one of its text keys.
-        json += field == 1 && texts.empty() ? R"(,"text":"")" : json_member(random, record_text_fields[field], texts, true);
+        json +=
+            field == 1 && texts.empty() ? R"(,"text":"")" : json_member(random, record_text_fields[field], texts, true);
     }
     std::vector<std::string> tags;
     for (const std::string& tag : record.tags) tags.push_back('"' + tag + '"');
     std::vector<std::string> price;
-    if (record.price) price.push_back(random.one_in(5) ? fmt::format("\"{}\"", *record.price) : fmt::format("{:e}", *record.price));
+    if (record.price)
+        price.push_back(random.one_in(5) ? fmt::format("\"{}\"", *record.price) : fmt::format("{:e}", *record.price));
     std::vector<std::string> day;
     if (record.hour) {
-        day.push_back(random.one_in(2) ? hour_text(*record.hour, "\"%FT%TZ\"") : hour_text(*record.hour - 5, "\"%F %R-05:00\""));
+        day.push_back(random.one_in(2) ? hour_text(*record.hour, "\"%FT%TZ\"")
+                                       : hour_text(*record.hour - 5, "\"%F %R-05:00\""));
     }
     json += json_member(random, "tag", tags, true);
     json += json_member(random, "price", price, false);
@@ -97,7 +100,8 @@ double phrase_frequency(const std::vector<std::vector<int>>& texts, std::span<co
 }
 
 FieldScan scan_field(std::span<const NaiveRecord> records, std::size_t field, const std::vector<int>& phrase) {
-    FieldScan scan{.word_documents = std::vector<double>(phrase.size()), .word_occurrences = std::vector<double>(phrase.size())};
+    FieldScan scan{.word_documents = std::vector<double>(phrase.size()),
+                   .word_occurrences = std::vector<double>(phrase.size())};
     for (const NaiveRecord& record : records) {
         double length = 0;
         for (const std::vector<int>& text : record.texts[field]) length += static_cast<double>(text.size());
@@ -106,7 +110,8 @@ FieldScan scan_field(std::span<const NaiveRecord> records, std::size_t field, co
         scan.documents += length > 0;
         scan.tokens += length;
         for (std::size_t i = 0; i < phrase.size(); ++i) {
-            const double found = phrase.size() == 1 ? scan.frequencies.back() : phrase_frequency(record.texts[field], {&phrase[i], 1});
+            const double found =
+                phrase.size() == 1 ? scan.frequencies.back() : phrase_frequency(record.texts[field], {&phrase[i], 1});
             scan.word_documents[i] += found > 0;
             scan.word_occurrences[i] += found;
         }
@@ -206,7 +211,8 @@ RecordQuery random_pattern_query(Random& random, TextField named) {
 RecordQuery condition(std::string text, const std::function<bool(const NaiveRecord&)>& holds) {
     return {std::move(text), [holds](const NaiveSearch& search) {
                 NaiveScores scores;
-                for (const NaiveRecord& record : search.records) scores.push_back(holds(record) ? std::optional(1.0) : std::nullopt);
+                for (const NaiveRecord& record : search.records)
+                    scores.push_back(holds(record) ? std::optional(1.0) : std::nullopt);
                 return scores;
             }};
 }
@@ -259,7 +265,8 @@ NaiveRecord random_record(Random& random, std::size_t number) {
 
 std::vector<std::string> shown_values(const NaiveRecord& record, const std::string& field) {
     if (field == "price" && record.price) return {fmt::format("{}", *record.price)};
-    if (field == "day" && record.hour) return {hour_text(*record.hour, *record.hour % hours_in_a_day == 0 ? "%F" : "%FT%TZ")};
+    if (field == "day" && record.hour)
+        return {hour_text(*record.hour, *record.hour % hours_in_a_day == 0 ? "%F" : "%FT%TZ")};
     if (field != "tag") return {};
     const std::set<std::string> tags(record.tags.begin(), record.tags.end());
     return {tags.begin(), tags.end()};
@@ -274,7 +281,8 @@ RecordQuery random_condition(Random& random) {
     const auto date = [](int days) { return hour_text(days * hours_in_a_day, "%F"); };
     const auto has_tag = [](std::string start, bool whole) {
         return [=](const NaiveRecord& record) {
-            return std::ranges::any_of(record.tags, [&](const std::string& each) { return whole ? each == start : each.starts_with(start); });
+            return std::ranges::any_of(
+                record.tags, [&](const std::string& each) { return whole ? each == start : each.starts_with(start); });
         };
     };
     switch (random.below(9)) {
@@ -289,13 +297,16 @@ RecordQuery random_condition(Random& random) {
                 return record.price && *record.price > low && *record.price < high;
             });
         case 3:
-            return condition(fmt::format("price:<={}", low), [=](const NaiveRecord& record) { return record.price && *record.price <= low; });
+            return condition(fmt::format("price:<={}", low),
+                             [=](const NaiveRecord& record) { return record.price && *record.price <= low; });
         case 4:
             return condition(fmt::format("day:[{} TO {}]", date(day), date(last_day)), [=](const NaiveRecord& record) {
                 return record.hour && *record.hour / hours_in_a_day >= day && *record.hour / hours_in_a_day <= last_day;
             });
         case 5:
-            return condition("day:>" + date(day), [=](const NaiveRecord& record) { return record.hour && *record.hour / hours_in_a_day > day; });
+            return condition("day:>" + date(day), [=](const NaiveRecord& record) {
+                return record.hour && *record.hour / hours_in_a_day > day;
+            });
         case 6:
             return condition("price:*", [](const NaiveRecord& record) { return record.price.has_value(); });
         default:

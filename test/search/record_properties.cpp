@@ -26,7 +26,8 @@ Records random_records(test::Random& random, std::size_t first, std::size_t coun
     return records;
 }
 
-std::string write_records(const test::TempDir& dir, const std::string& name, std::span<const test::NaiveRecord> records) {
+std::string write_records(const test::TempDir& dir, const std::string& name,
+                          std::span<const test::NaiveRecord> records) {
     std::string lines;
     for (const test::NaiveRecord& record : records) lines += record.json + '\n';
     return dir.write(name + ".jsonl", lines).string();
@@ -67,7 +68,9 @@ void require_hits(const Index& index, const Query& query, SearchOptions options,
 std::vector<ValueCount> naive_counts(const std::vector<const test::NaiveRecord*>& matches, const std::string& field) {
     std::map<std::pair<double, std::string>, std::uint64_t> counts;
     for (const test::NaiveRecord* record : matches) {
-        const double order = field == "price" ? record->price.value_or(0) : field == "day" ? record->hour.value_or(0) : 0;
+        const double order = field == "price" ? record->price.value_or(0)
+                             : field == "day" ? record->hour.value_or(0)
+                                              : 0;
         for (const std::string& value : test::shown_values(*record, field)) ++counts[{order, value}];
     }
     std::vector<ValueCount> sorted;
@@ -79,7 +82,8 @@ std::vector<ValueCount> naive_counts(const std::vector<const test::NaiveRecord*>
 /// Returns whether anything matched.
 bool check_random_query(test::Random& random, const Index& index, const Records& records) {
     const test::RecordQuery query = test::random_record_query(random);
-    test::NaiveSearch naive{records, random.pick(std::array{"bm25", "bm25", "bm25f", "bm25f", "impact", "ql", "tfidf", "dph", "cosine", "bm25va"})};
+    test::NaiveSearch naive{records, random.pick(std::array{"bm25", "bm25", "bm25f", "bm25f", "impact", "ql", "tfidf",
+                                                            "dph", "cosine", "bm25va"})};
     SearchOptions options{.k = random.pick(std::array{1U, 10U, 100U}), .ranking = {naive.model}};
     if (random.one_in(2)) {
         naive.weights = {random.pick(std::array{0.0, 0.5, 1.0, 3.0}), random.pick(std::array{0.25, 1.0, 2.0})};
@@ -92,7 +96,8 @@ bool check_random_query(test::Random& random, const Index& index, const Records&
     test::NaiveScores passes(records.size(), 0);
     std::string filter_text;
     if (random.one_in(2)) {
-        const test::RecordQuery filter = random.one_in(3) ? test::random_record_query(random, 1) : test::random_condition(random);
+        const test::RecordQuery filter =
+            random.one_in(3) ? test::random_record_query(random, 1) : test::random_condition(random);
         options.scope.filter = Query{filter_text = filter.text};
         passes = filter.scan({records});
     }
@@ -176,7 +181,8 @@ TEST_CASE("three ranks index the fields of records as a scan finds them", "[reco
     for (std::size_t first = 0; first < records.size(); first += 500) {
         command.push_back(write_records(dir, fmt::format("part{:04}", first), std::span(records).subspan(first, 500)));
     }
-    command.insert(command.end(), {"-o", index, "--field", "title,text", "--keyword", "tag", "--number", "price", "--date", "day", "--store-records", "--slice-size", "100K"});
+    command.insert(command.end(), {"-o", index, "--field", "title,text", "--keyword", "tag", "--number", "price",
+                                   "--date", "day", "--store-records", "--slice-size", "100K"});
     test::output_of(command, {.ranks = 3});
     REQUIRE(Index(index).stats().slices > 1);
     check_records(random, index, records, 20);
@@ -238,10 +244,12 @@ TEST_CASE("an index of weights scores the dot product, through every update", "[
         std::string lines;
         for (std::size_t number = first; number < first + count; ++number) {
             auto& weights = vectors[std::to_string(number)] = {};
-            for (std::size_t left = random.below(12); left > 0; --left) weights[term()] = random.below(random.one_in(50) ? 100'000 : 300);
+            for (std::size_t left = random.below(12); left > 0; --left)
+                weights[term()] = random.below(random.one_in(50) ? 100'000 : 300);
             std::vector<std::string> members;
             for (const auto& [text, weight] : weights) members.push_back(fmt::format("\"{}\":{}", text, weight));
-            lines += fmt::format("{{\"id\":\"{}\",\"vector\":{{{}}},\"tag\":{}}}\n", number, fmt::join(members, ","), number % 10);
+            lines += fmt::format("{{\"id\":\"{}\",\"vector\":{{{}}},\"tag\":{}}}\n", number, fmt::join(members, ","),
+                                 number % 10);
         }
         return std::vector{dir.write(fmt::format("{}.jsonl", first), lines).string()};
     };

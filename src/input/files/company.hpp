@@ -28,7 +28,7 @@ public:
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-        archive& records_.files& records_.bytes& texts_.files& texts_.bytes& collection_folders_& is_partial_;
+        archive & records_.files & records_.bytes & texts_.files & texts_.bytes & collection_folders_ & is_partial_;
     }
 
 private:

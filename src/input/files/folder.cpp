@@ -36,7 +36,7 @@ Folder::Folder(std::string path) : path_(std::move(path)) {
 }
 
 FolderEntry Folder::examine(int folder, const char* name) const {
-    struct stat status {};
+    struct stat status{};
     const bool exists = fstatat(folder, name, &status, 0) == 0;
     if (!exists && errno != ENOENT && errno != ELOOP && errno != ENOTDIR) throw_io_error("examine", path_ + name);
     return {name, status.st_mode, FileStamp::of(status), {status.st_dev, status.st_ino}};

@@ -64,13 +64,13 @@ FileStamp FileStamp::of(const struct stat& status) {
 }
 
 void check_unchanged(const File& file, const FileStamp& stamp) {
-    struct stat status {};
+    struct stat status{};
     if (fstat(file.descriptor(), &status) != 0) throw_io_error("examine", file.path());
     if (FileStamp::of(status) != stamp) throw_changed(file.path());
 }
 
 void check_unchanged(const InputFile& file) {
-    struct stat status {};
+    struct stat status{};
     if (stat(file.path.c_str(), &status) != 0) throw_io_error("examine", file.path);
     if (FileStamp::of(status) != file.stamp) throw_changed(file.path);
 }

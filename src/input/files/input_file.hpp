@@ -42,8 +42,8 @@ struct InputFile {
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-        archive& path& source& id_start& member& stamp.size& stamp.modified_ns& stamp.changed_ns;
-        archive& storage& offset& size& unpacked_bytes& crc& named& skip;
+        archive & path & source & id_start & member & stamp.size & stamp.modified_ns & stamp.changed_ns;
+        archive & storage & offset & size & unpacked_bytes & crc & named & skip;
     }
 };
 

@@ -20,7 +20,7 @@ public:
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-        archive& frame_& sole_archive_;
+        archive & frame_ & sole_archive_;
     }
 
 private:

@@ -18,8 +18,8 @@ OpenedFile name_member(const OpenedFile& archive, const std::string& member, boo
 
 OpenedFile name_content(const InputFile& file) {
     OpenedFile content{.source = file.source,
-                    .path = file.path == "-" ? "standard input" : file.path,
-                    .id = file.source.substr(file.id_start)};
+                       .path = file.path == "-" ? "standard input" : file.path,
+                       .id = file.source.substr(file.id_start)};
     content.named = file.named;
     return file.member.empty() ? std::move(content) : name_member(content, file.member, file.sole_archive);
 }

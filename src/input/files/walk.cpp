@@ -18,7 +18,7 @@ namespace {
 struct Argument {
     std::string path;
     std::string name;
-    struct stat status {};
+    struct stat status{};
 };
 
 /// Namesakes go by their paths as typed. An absolute path says where the input lies, which the index must not: if there
@@ -65,7 +65,7 @@ class FolderWalk {
 public:
     FolderWalk(const InputOptions& options, const fs::path& output, const std::function<void(InputFile)>& visit)
         : options_(options), visit_(visit) {
-        struct stat status {};
+        struct stat status{};
         if (stat(output.c_str(), &status) == 0) output_ = {status.st_dev, status.st_ino};
     }
 

@@ -79,7 +79,8 @@ void match_elements(std::span<const Element> elements, std::string_view text, Ma
     for (std::size_t i = 0; i < matches.size(); ++i) {
         Slot& slot = mapper.slots()[i];
         for (const std::uint32_t number : matches[i]) {
-            const bool is_repeat = slot.role == KeyRole::text && (uses[number].outer_text_fields >> slot.place & 1) != 0;
+            const bool is_repeat =
+                slot.role == KeyRole::text && (uses[number].outer_text_fields >> slot.place & 1) != 0;
             slot.values.push_back(is_repeat ? KeyValue{{}, ValueType::null}
                                             : KeyValue{ascii::trim(content(elements[number]))});
         }

@@ -224,8 +224,10 @@ bool WeightParser::parse(std::string_view json, Metadata& metadata, Draft& draft
     padded.append(json);
     ondemand::document document;
     ondemand::object object;
-    return state_->parser.iterate(padded.data(), padded.size(), padded.size() + buffer_padding).get(document) == simdjson::SUCCESS &&
-           document.get_object().get(object) == simdjson::SUCCESS && walk_weights(object, metadata) == simdjson::SUCCESS &&
+    return state_->parser.iterate(padded.data(), padded.size(), padded.size() + buffer_padding).get(document) ==
+               simdjson::SUCCESS &&
+           document.get_object().get(object) == simdjson::SUCCESS &&
+           walk_weights(object, metadata) == simdjson::SUCCESS &&
            document.current_location().error() != simdjson::SUCCESS;
 }
 

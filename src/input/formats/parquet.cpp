@@ -59,7 +59,8 @@ auto reading_parquet(Call call) {
     }
 }
 
-/// The levels that the format puts between a list or a map and its elements, in its present layout and in its older ones.
+/// The levels that the format puts between a list or a map and its elements, in its present layout and in its older
+/// ones.
 bool is_list_plumbing(const parquet::schema::Node& node) {
     const parquet::schema::Node* parent = node.parent();
     if (parent->logical_type()->is_list() || parent->logical_type()->is_map()) return node.is_repeated();
@@ -102,7 +103,9 @@ std::int64_t microseconds_in_a_unit(const parquet::LogicalType& logical) {
     if (logical.is_date()) return std::int64_t{86'400} * 1'000'000;
     if (!logical.is_timestamp()) return 0;
     const auto unit = static_cast<const parquet::TimestampLogicalType&>(logical).time_unit();
-    return unit == parquet::LogicalType::TimeUnit::MILLIS ? 1000 : unit == parquet::LogicalType::TimeUnit::MICROS ? 1 : -1000;
+    return unit == parquet::LogicalType::TimeUnit::MILLIS   ? 1000
+           : unit == parquet::LogicalType::TimeUnit::MICROS ? 1
+                                                            : -1000;
 }
 
 /// An open file, and the columns to read from it.
@@ -164,19 +167,23 @@ private:
         const bool is_asked_for = mapping.stores_records || is_of_weights || is_named(name, options) ||
                                   is_named(std::to_string(column + 1), options);
         if (is_asked_for && !is_readable(about)) {
-            throw BadInput(reasons::wrong_format,
-                           fmt::format("the column '{}' is of the type {}, which cannot be read{}", printable(name),
-                                       about.logical_type()->is_none() ? "fixed-size binary" : about.logical_type()->ToString(),
-                                       mapping.stores_records ? "; --store-records needs every column" : ""));
+            throw BadInput(
+                reasons::wrong_format,
+                fmt::format("the column '{}' is of the type {}, which cannot be read{}", printable(name),
+                            about.logical_type()->is_none() ? "fixed-size binary" : about.logical_type()->ToString(),
+                            mapping.stores_records ? "; --store-records needs every column" : ""));
         }
         if (is_asked_for) return true;
         if (choice.is_decided && is_among(name, choice.left_out)) return false;
         const bool may_be_id = options.id_field.empty() && sounds_like_id(name);
         if (may_be_id && is_among(name, known_id_keys) && !is_readable(about)) {
-            throw BadInput(reasons::bad_id, fmt::format("the column '{}' holds neither strings nor numbers; name another "
-                                                        "with --id-field, or give --id-field none", printable(name)));
+            throw BadInput(reasons::bad_id,
+                           fmt::format("the column '{}' holds neither strings nor numbers; name another "
+                                       "with --id-field, or give --id-field none",
+                                       printable(name)));
         }
-        const bool may_be_text = !names_text(options) && (about.logical_type()->is_string() || is_among(name, known_text_keys));
+        const bool may_be_text =
+            !names_text(options) && (about.logical_type()->is_string() || is_among(name, known_text_keys));
         return (may_be_id || may_be_text) && is_readable(about);
     }
 
@@ -238,8 +245,9 @@ private:
             append_value(value ? "true" : "false", ValueType::boolean, row);
         } else if constexpr (std::is_integral_v<Value>) {
             if (time_unit_ != 0) return append_time(value, time_unit_, row);
-            const fmt::format_int text = is_unsigned_ ? fmt::format_int(static_cast<std::make_unsigned_t<Value> >(value))
-                                                      : fmt::format_int(value);
+            const fmt::format_int text = is_unsigned_
+                                             ? fmt::format_int(static_cast<std::make_unsigned_t<Value> >(value))
+                                             : fmt::format_int(value);
             append_value({text.data(), text.size()}, ValueType::number, row);
         } else if constexpr (std::is_floating_point_v<Value>) {
             if (std::isnan(value)) return append_value("", ValueType::null, row);
