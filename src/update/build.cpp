@@ -30,6 +30,25 @@ void close_intake(Job& job, const Intake* intake) {
 
 }  // namespace
 
+IndexSettings settings_of(const BuildOptions& options) {
+    IndexSettings settings{.analyzer = make_analyzer_settings(options.analyzer, options.stemmer, options.stopwords),
+                           .postings = options.postings,
+                           .store = options.store,
+                           .schema = schema_of(options.input)};
+    if (!settings.schema.has_weights()) return settings;
+
+    const AnalyzerSettings as_given = make_analyzer_settings("whitespace", "", "");
+    if (settings.analyzer != as_given && settings.analyzer != make_analyzer_settings(BuildOptions().analyzer, "", "")) {
+        throw UsageError("--vector-field takes terms as they are, so leave out --analyzer, --stemmer and --stopwords");
+    }
+    if (options.postings == PostingsLevel::docs) {
+        throw UsageError("--postings docs would drop the weights of --vector-field");
+    }
+    settings.analyzer = as_given;
+    settings.postings = PostingsLevel::freqs;
+    return settings;
+}
+
 JobSummary build_index(const std::string& index, const BuildOptions& options, const Communicator& ranks) {
     return run_job("build", index, options, ranks, [&](Job& job) {
         std::unique_ptr<Intake> intake;
@@ -37,8 +56,7 @@ JobSummary build_index(const std::string& index, const BuildOptions& options, co
         bool is_repeat = false;
         job.start([&] {
             check_input_options(options);
-            job.manifest.settings = {make_analyzer_settings(options.analyzer, options.stemmer, options.stopwords),
-                                     options.postings, options.store};
+            job.manifest.settings = settings_of(options);
             open_new_folder(job, options.overwrite);
             intake = std::make_unique<Intake>(job.index, options, job.manifest);
             fingerprint = intake->fingerprint();

@@ -6,6 +6,9 @@
 
 namespace mpindex {
 
+/// What a build fixes for the life of its index. Throws UsageError for options that contradict each other.
+[[nodiscard]] IndexSettings settings_of(const BuildOptions& options);
+
 /// Runs one command on all ranks.
 JobSummary run_job(const char* command, const std::string& index, const JobOptions& options, const Communicator& ranks,
                    const std::function<JobSummary(Job&)>& steps);
