@@ -18,10 +18,15 @@
 
 namespace mpindex {
 
-/// How topics are searched for. Each is a bag of words.
+/// Throws UsageError if the filter is malformed, or if it or a weight names a field that cannot serve. The calls below
+/// do this first, so that the fault is not laid to each query.
+void check_scope(const Index& index, const Scope& scope);
+
+/// How topics are searched for. Each is a bag of words, or else its vector.
 struct TopicOptions {
     SearchOptions search{.k = 1000};
     bool remove_query = false;  ///< leaves out a document whose id is the topic's
+    bool pretokenized = false;  ///< as in a Query
     Watch watch;
 };
 
@@ -53,14 +58,18 @@ RunSummary write_run(const Index& index, const std::string& topics, const std::s
 
 struct CountOptions {
     Syntax syntax = Syntax::full;
-    std::size_t max_ids = 0;  ///< of the first matches, to be listed
+    std::size_t max_ids = 0;    ///< of the first matches, to be listed
+    bool pretokenized = false;  ///< as in a Query
+    Scope scope;
+    std::string by;  ///< a field to count by, as `Index::count_by` does
     Watch watch;
 };
 
 struct QueryCount {
     MatchCount count;
-    bool has_terms = true;  ///< see Index::has_terms
-    std::string error;      ///< why the query has no count; empty if it has one
+    std::vector<ValueCount> by_value;  ///< in place of `count`, where the options name a field
+    bool has_terms = true;             ///< see Index::has_terms
+    std::string error;                 ///< why the query has no count; empty if it has one
 };
 
 using CountVisitor = std::function<void(const ListedQuery&, const QueryCount&)>;

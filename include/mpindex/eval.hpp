@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <limits>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "mpindex/error.hpp"
@@ -17,9 +19,13 @@
 
 namespace mpindex {
 
+/// Terms as indexed, each with a weight above 0.
+using TermWeights = std::vector<std::pair<std::string, float>>;
+
 struct Topic {
     std::string id;
-    std::string text;  ///< valid UTF-8; may be empty
+    std::string text;                     ///< valid UTF-8; may be empty
+    std::optional<TermWeights> vector{};  ///< of a topic in JSON that has one
 
     bool operator==(const Topic&) const = default;
 };
@@ -34,6 +40,10 @@ struct TopicFile {
 /// The text joins the named `fields`, such as "title" and "desc"; without any, it is the title or query. A dotted name
 /// goes through objects, lists and tags. In JSON or a table without ids, topics are numbered from 0.
 [[nodiscard]] TopicFile read_topics(const std::string& path, std::span<const std::string> fields = {});
+
+/// What a topic asks of an index: its vector, if it has no text or the index holds weights, and else its text.
+[[nodiscard]] Query query_of(const Topic& topic, const IndexSettings& index, Syntax syntax = Syntax::plain,
+                             bool pretokenized = false);
 
 /// For each topic, the grade of each judged document.
 using Qrels = std::map<std::string, std::unordered_map<std::string, int>, std::less<>>;

@@ -16,6 +16,7 @@ enum class ExportFormat : std::uint8_t {
 };
 
 struct ExportOptions {
+    std::string field;  ///< of text or weights; if empty, the first
     Watch watch;
 };
 
@@ -24,7 +25,8 @@ struct ExportSummary {
     std::uint64_t documents = 0;
     std::uint64_t terms = 0;
     std::uint64_t postings = 0;
-    std::vector<std::string> notices;  ///< to show to the user: limits of an importer that the index passes
+    std::vector<std::string> notices;  ///< to show to the user: fields that were left out, an importer's limits
+    std::string field;                 ///< the one that it holds; empty if the index has no named fields
 };
 
 /// Writes an index in another tool's format, in bounded memory. A file appears only once it is whole. Where the format

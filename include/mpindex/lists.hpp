@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "mpindex/error.hpp"
+#include "mpindex/eval.hpp"
 
 namespace mpindex {
 
@@ -34,9 +34,8 @@ struct QueryFile {
     std::function<void(const std::string&)> on_note;  ///< gets the notices of topics
 };
 
-struct ListedQuery {
-    std::string id;  ///< of a line without one, its number
-    std::string text;
+/// The id of a line without one is its number.
+struct ListedQuery : Topic {
     std::uint64_t line = 0;
     bool is_blank = false;  ///< blank lines are visited only on standard input, where a program may await each answer
     std::string error;      ///< why the line is no query; empty if it is one

@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
 
+#include "mpindex/index.hpp"
 #include "mpindex/progress.hpp"
 #include "mpindex/settings.hpp"
 
@@ -13,7 +15,6 @@ namespace mpindex {
 struct Statistics {
     bool finished = true;  ///< if not, the finished slices are counted, and `settings` are unknown
     IndexSettings settings;
-    std::string postings_level;  ///< as `--postings` names it
 
     std::uint64_t records = 0;  ///< the sum of the next three
     std::uint64_t documents = 0;
@@ -27,6 +28,7 @@ struct Statistics {
     std::uint64_t terms = 0;
     std::uint64_t tokens = 0;
     std::uint64_t postings = 0;
+    std::vector<FieldStats> fields;  ///< of text or weights, if it is finished
     std::uint64_t slices = 0;
     std::uint64_t segments = 0;
     std::uint64_t bytes = 0;

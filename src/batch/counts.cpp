@@ -7,18 +7,28 @@
 
 namespace mpindex {
 
-MPINDEX_SERIALIZE(ListedQuery, id, text, line, is_blank, error)
+template <class Archive>
+void serialize(Archive& archive, ListedQuery& query, unsigned /*version*/) {
+    archive& static_cast<Topic&>(query) & query.line & query.is_blank & query.error;
+}
+
 MPINDEX_SERIALIZE(MatchCount, documents, occurrences, ids)
-MPINDEX_SERIALIZE(QueryCount, count, has_terms, error)
+MPINDEX_SERIALIZE(ValueCount, text, documents)
+MPINDEX_SERIALIZE(QueryCount, count, by_value, has_terms, error)
 
 namespace {
 
 QueryCount count_of(const Index& index, const ListedQuery& listed, const CountOptions& options) {
     if (!listed.error.empty()) return {.error = listed.error};
     try {
-        const Query query{listed.text, options.syntax};
-        QueryCount answer{index.count(query, options.max_ids)};
-        answer.has_terms = answer.count.documents > 0 || index.has_terms(query);
+        const Query query = query_of(listed, index.settings(), options.syntax, options.pretokenized);
+        QueryCount answer;
+        if (options.by.empty()) {
+            answer.count = index.count(query, options.max_ids, options.scope);
+        } else {
+            answer.by_value = index.count_by(query, options.by, options.scope);
+        }
+        answer.has_terms = answer.count.documents > 0 || !answer.by_value.empty() || index.has_terms(query);
         return answer;
     } catch (const CorruptFile&) {
         throw;
@@ -29,9 +39,16 @@ QueryCount count_of(const Index& index, const ListedQuery& listed, const CountOp
 
 }  // namespace
 
+void check_scope(const Index& index, const Scope& scope) {
+    // Any term makes the index look at the scope.
+    (void)index.count(Clause::term(" "), 0, scope);
+}
+
 void count_queries(const Index& index, const QueryFile& file, const CountOptions& options, const CountVisitor& visit,
                    const Communicator& ranks) {
     constexpr std::size_t per_task = 64;
+    check_scope(index, options.scope);
+    if (!options.by.empty()) (void)index.count_by(Clause::group({}), options.by);
     Meter meter(options.watch);
     std::optional<QueryReader> reader;
     std::vector<ListedQuery> queries;

@@ -2,8 +2,23 @@
 
 // The task farm's calls, for values of any type that Boost.Serialization knows. A lone rank serialises nothing.
 
+#include <boost/serialization/utility.hpp>
+
 #include "base/wire.hpp"
 #include "comm/task_farm.hpp"
+#include "mpindex/eval.hpp"
+
+namespace mpindex {
+
+template <class Archive>
+void serialize(Archive& archive, Topic& topic, unsigned /*version*/) {
+    auto& [id, text, vector] = topic;
+    bool has_vector = vector.has_value();
+    archive & id & text & has_vector;
+    if (has_vector) archive&(vector ? *vector : vector.emplace());
+}
+
+}  // namespace mpindex
 
 namespace mpindex::batch {
 

@@ -11,13 +11,12 @@
 
 namespace mpindex {
 
-MPINDEX_SERIALIZE(Topic, id, text)
 MPINDEX_SERIALIZE(Hit, id, score, document)
 
 namespace {
 
-Query query_of(const Topic& topic) {
-    return {topic.text, Syntax::plain};
+Query query_for(const Index& index, const Topic& topic, const TopicOptions& options) {
+    return query_of(topic, index.settings(), Syntax::plain, options.pretokenized);
 }
 
 /// `origin` starts the message of a bad topic.
@@ -26,7 +25,7 @@ std::vector<Hit> hits_of(const Index& index, const Topic& topic, const TopicOpti
     if (options.remove_query && search.k < SIZE_MAX) ++search.k;
     std::vector<Hit> hits;
     try {
-        hits = index.search(query_of(topic), search);
+        hits = index.search(query_for(index, topic, options), search);
     } catch (const QueryError& error) {
         throw Error(fmt::format("{}topic {}: {}", origin, printable(topic.id), error.what()));
     }
@@ -81,6 +80,7 @@ void check_tag(const std::string& tag) {
 
 void search_topics(const Index& index, std::span<const Topic> topics, const TopicOptions& options,
                    const TopicVisitor& visit, const Communicator& ranks) {
+    check_scope(index, options.search.scope);
     const auto shared = batch::from_master(ranks, [&] { return std::vector(topics.begin(), topics.end()); });
     share_topics(
         ranks, shared, options.watch, [&](const Topic& topic) { return hits_of(index, topic, options, ""); }, visit);
@@ -89,6 +89,7 @@ void search_topics(const Index& index, std::span<const Topic> topics, const Topi
 RunSummary write_run(const Index& index, const std::string& topics, const std::string& output,
                      const RunOptions& options, const Communicator& ranks) {
     check_tag(options.tag);
+    check_scope(index, options.search.scope);
     std::optional<Output> out;
     const std::vector<Topic> chosen = batch::from_master(ranks, [&] {
         out.emplace(output, index.folder(), std::vector{topics, options.only_judged});
@@ -107,8 +108,9 @@ RunSummary write_run(const Index& index, const std::string& topics, const std::s
         ++summary.topics;
         if (out) out->write(lines);
         if (lines.empty() && ++summary.topics_without_results <= max_notes && options.on_note) {
-            options.on_note(fmt::format("topic {} {}", printable(topic.id),
-                                        index.has_terms(query_of(topic)) ? "matches no document" : "has no terms"));
+            options.on_note(fmt::format(
+                "topic {} {}", printable(topic.id),
+                index.has_terms(query_for(index, topic, options)) ? "matches no document" : "has no terms"));
         }
     });
     // Every rank learns whether the file is whole.

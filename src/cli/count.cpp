@@ -18,6 +18,9 @@ public:
     void declare(Arguments& arguments) override {
         queries_.declare(arguments);
         arguments.add("--list", listed_, "Add the ids of the first N matches");
+        arguments
+            .add("--by", by_, "Print value<TAB>documents for each value of this keyword,\nnumber or date, most first")
+            .named("FIELD");
         arguments.add("-o,--output", output_, "Where to write the counts, gzipped if it ends in .gz")
             .named("FILE")
             .by_default("standard output");
@@ -31,15 +34,20 @@ public:
 
     void run(const Communicator& ranks) override {
         queries_.check();
+        if (!by_.empty() && listed_ > 0) throw UsageError("give either --by or --list, not both");
         const Index index(queries_.index);
         if (ranks.is_master()) notice_analysis(index);
         if (ranks.is_master()) out_.emplace(output_, queries_.index, std::vector{queries_.file.path});
-        if (queries_.file.path.empty()) {
-            const MatchCount count = index.count(queries_.single(), listed_);
+        if (!queries_.file.path.empty()) {
+            count_lines(index, ranks);
+        } else if (!by_.empty()) {
+            const std::vector<ValueCount> counts = index.count_by(queries_.single(), by_, queries_.scope.scope());
+            if (counts.empty()) queries_.explain_no_match(index);
+            if (out_) out_->write(value_rows(counts, ""));
+        } else {
+            const MatchCount count = index.count(queries_.single(), listed_, queries_.scope.scope());
             if (count.documents == 0) queries_.explain_no_match(index);
             if (out_) out_->write(row(count));
-        } else {
-            count_lines(index, ranks);
         }
         if (out_) out_->finish();
     }
@@ -52,6 +60,21 @@ private:
         return text + '\n';
     }
 
+    [[nodiscard]] static std::string value_rows(const std::vector<ValueCount>& counts, std::string_view lead) {
+        std::string text;
+        for (const ValueCount& count : counts)
+            text += fmt::format("{}{}\t{}\n", lead, printable(count.value), count.documents);
+        return text;
+    }
+
+    /// In a conversation, an empty line ends an answer that need not be one row.
+    [[nodiscard]] std::string rows_of(const ListedQuery& query, const QueryCount& answer) const {
+        if (!answer.error.empty() || query.is_blank) return "\n";
+        const std::string lead = printable(query.id) + '\t';
+        if (by_.empty()) return lead + row(answer.count);
+        return value_rows(answer.by_value, lead) + (queries_.is_conversation() ? "\n" : "");
+    }
+
     /// A bad query ends the command, except in a conversation, where the command fails only at its end.
     void count_lines(const Index& index, const Communicator& ranks) {
         QueryNotices notices(queries_.file.path);
@@ -60,11 +83,14 @@ private:
                 if (!queries_.is_conversation()) throw Error(at_line(queries_.file.path, query.line, answer.error));
                 notices.add_failure(query.line, answer.error);
             }
-            const bool has_row = answer.error.empty() && !query.is_blank;
-            if (has_row && !answer.has_terms) notices.add_termless(query.line);
-            if (out_) out_->write(has_row ? printable(query.id) + '\t' + row(answer.count) : "\n");
+            if (!query.is_blank && !answer.has_terms) notices.add_termless(query.line);
+            if (out_) out_->write(rows_of(query, answer));
         };
-        CountOptions options{.syntax = queries_.syntax(), .max_ids = listed_};
+        CountOptions options{.syntax = queries_.syntax(),
+                             .max_ids = listed_,
+                             .pretokenized = queries_.pretokenized,
+                             .scope = queries_.scope.scope(),
+                             .by = by_};
         // Progress is reported whenever some answers are in, and before more lines are awaited.
         if (out_ && queries_.is_conversation() && output_ == "-")
             options.watch.on_progress = [&](const Progress&) { out_->flush(); };
@@ -74,6 +100,7 @@ private:
 
     QueryArguments queries_;
     std::uint64_t listed_ = 0;
+    std::string by_;
     std::string output_ = "-";
     std::optional<Output> out_;  // on the master
 };

@@ -23,6 +23,9 @@ public:
                  "The file, gzipped if it ends in .gz; - prints it.\nFor pisa, the five files' common name")
             .named("PATH")
             .required();
+        arguments.add("--field", options_.field, "The field of text or weights to export")
+            .named("NAME")
+            .by_default("the first");
         arguments.footer(
             "  mpindex export index --to hadoop -o -\n"
             "  mpindex export index --to ciff -o corpus.ciff.gz\n"
@@ -30,11 +33,12 @@ public:
     }
 
     void run(const Communicator& /*ranks*/) override {
-        const ExportSummary summary = export_index(index_, format_, output_);
+        const ExportSummary summary = export_index(index_, format_, output_, options_);
         for (const std::string& notice : summary.notices) print_notice(notice);
         if (output_ == "-") return;
-        fmt::print(stderr, "exported {}, {} and {} to {}{}\n", counted(summary.documents, "document"),
-                   counted(summary.terms, "term"), counted(summary.postings, "posting"), printable(output_),
+        fmt::print(stderr, "exported {}, {} and {}{} to {}{}\n", counted(summary.documents, "document"),
+                   counted(summary.terms, "term"), counted(summary.postings, "posting"),
+                   summary.field.empty() ? "" : " of the field " + summary.field, printable(output_),
                    format_ == ExportFormat::pisa ? ".{docs,freqs,sizes,terms,documents}" : "");
     }
 
@@ -42,6 +46,7 @@ private:
     std::string index_;
     ExportFormat format_{};
     std::string output_;
+    ExportOptions options_;
 };
 
 }  // namespace

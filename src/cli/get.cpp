@@ -28,13 +28,18 @@ public:
         arguments.add("ID", ids_, "The ids of the documents");
         arguments.add("--ids", file_, "Read an id from each line; - is standard input").named("FILE");
         arguments.flag("--source", source_, "Print path<TAB>record number, which needs no stored text");
+        arguments.flag("--record", record_, "Print the whole record, as it was in the input");
         arguments.flag("--json", json_, "Print a line of JSON for each id");
         arguments.footer("Prints each document's stored text. Each line of standard input is answered at once.");
     }
 
     void run(const Communicator& /*ranks*/) override {
         if (ids_.empty() && file_.empty()) throw UsageError("give an ID or --ids FILE");
+        if (source_ && record_) throw UsageError("give either --source or --record, not both");
         const Index index(index_);
+        if (record_ && !index.settings().store_records) {
+            throw Error(fmt::format("{} holds no records; build it with --store-records", index_));
+        }
         if (!source_ && !json_ && !index.settings().store) {
             throw Error(fmt::format("{} holds no text; build it with --store, or use --source", index_));
         }
@@ -72,12 +77,17 @@ private:
             if (missing_++ == 0) first_missing_ = id;
             return refusal(id, "no document has this id");
         }
-        if (json_) return json_line(document_json(index, *document));
+        if (json_) {
+            JsonAnswer object = document_json(index, *document);
+            if (record_) object["original"] = index.record(*document);
+            return json_line(object);
+        }
         if (source_) {
             const DocumentOrigin origin = index.origin(*document);
             return fmt::format("{}\t{}\n", printable(origin.source), origin.record);
         }
-        const std::string text = to_terminal_ ? safe_for_terminal(index.text(*document)) : index.text(*document);
+        std::string text = record_ ? index.record(*document) : index.text(*document);
+        if (to_terminal_) text = safe_for_terminal(text);
         return text.ends_with('\n') ? text : text + '\n';
     }
 
@@ -85,6 +95,7 @@ private:
     std::vector<std::string> ids_;
     std::string file_;
     bool source_ = false;
+    bool record_ = false;
     bool json_ = false;
     bool to_terminal_ = ::isatty(STDOUT_FILENO) != 0;
     std::uint64_t missing_ = 0;

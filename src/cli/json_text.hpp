@@ -15,7 +15,7 @@ using JsonAnswer = nlohmann::ordered_json;
 /// With the digits that the float has, not those of the nearest double.
 [[nodiscard]] JsonAnswer score_json(float score);
 
-/// Adds `id`, `source`, `record` and, if the index stores it, `text`.
+/// Adds `id`, `source`, `record`, `text` if the index stores it, and `fields` if it has named ones.
 [[nodiscard]] JsonAnswer document_json(const Index& index, DocumentNumber document, JsonAnswer object = {});
 
 }  // namespace mpindex

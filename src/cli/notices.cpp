@@ -16,6 +16,12 @@ void notice_analysis(const Index& index) {
     if (const std::string note = analysis_note(index.settings().analyzer); !note.empty()) print_notice(note);
 }
 
+void notice_default_field(const Index& index, const std::string& named) {
+    const Schema& schema = index.settings().schema;
+    if (!named.empty() || schema.texts() == 1) return;
+    print_notice(fmt::format("this is the field {}; choose with --field from {}", schema[0].name, schema.describe()));
+}
+
 void QueryNotices::add_termless(std::uint64_t line) {
     if (++termless_ <= max_termless_named) print_notice(at_line(path_, line, "the query has no terms to look for"));
 }

@@ -13,6 +13,9 @@ void print_notice(const std::string& notice);
 /// Says so if the index was built with another release of ICU or Snowball.
 void notice_analysis(const Index& index);
 
+/// Says which field is meant, if none was named and the index has several of text.
+void notice_default_field(const Index& index, const std::string& named);
+
 /// Tells standard error how the queries of a file fared: each that failed, and the first few that have no terms.
 class QueryNotices {
 public:

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "cli/commands.hpp"
+#include "cli/notices.hpp"
 #include "mpindex/analysis.hpp"
 #include "mpindex/index.hpp"
 
@@ -16,23 +17,28 @@ public:
     void declare(Arguments& arguments) override {
         arguments.add("INDEX", index_, "The index").required();
         arguments.add("TERM", term_, "A term as it is indexed; `mpindex terms` lists them").required();
+        arguments.add("--field", field_, "A field of text, weights or keywords").named("NAME").by_default("the first");
         arguments.footer("Prints id<TAB>frequency<TAB>position,position in input order, as far as the index has them.");
     }
 
     void run(const Communicator& /*ranks*/) override {
         const Index index(index_);
-        const PostingsLevel level = index.settings().postings;
+        notice_default_field(index, field_);
+        const Schema& schema = index.settings().schema;
+        const FieldKind kind = schema[field_.empty() ? 0 : schema.number_of(field_)].kind;
+        const PostingsLevel level = kind == FieldKind::keyword ? PostingsLevel::docs : index.settings().postings;
         OutputFile out;
         bool found = false;
-        index.postings(term_, [&](const Posting& posting) {
+        const auto print = [&](const Posting& posting) {
             found = true;
             out.write(printable(posting.id));
             if (level != PostingsLevel::docs) out.write(fmt::format("\t{}", posting.frequency));
             if (level == PostingsLevel::positions) out.write(fmt::format("\t{}", fmt::join(posting.positions, ",")));
             out.write("\n");
-        });
+        };
+        index.postings(term_, print, field_);
         out.finish();
-        if (!found) suggest_indexed_form(index);
+        if (!found && kind == FieldKind::text) suggest_indexed_form(index);
     }
 
 private:
@@ -44,6 +50,7 @@ private:
     }
 
     std::string index_;
+    std::string field_;
     std::string term_;
 };
 

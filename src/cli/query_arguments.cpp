@@ -4,16 +4,51 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <charconv>
 
+#include "base/text.hpp"
 #include "cli/notices.hpp"
 
 namespace mpindex {
 
+void ScopeArguments::declare(Arguments& arguments) {
+    arguments.add("--filter", filter_, "Keep only the documents that also match this, at the same scores")
+        .named("QUERY");
+    arguments.add("--field-weights", weights_, "The fields to search, such as title=2,text=1")
+        .named("WEIGHTS")
+        .with_commas()
+        .by_default("all text fields, at 1");
+}
+
+Scope ScopeArguments::scope() const {
+    Scope scope;
+    if (!filter_.empty()) scope.filter = Query{filter_};
+    for (const std::string& pair : weights_) {
+        const std::size_t sign = pair.find('=');
+        const char* const end = pair.data() + pair.size();
+        float weight = 1;
+        if (sign != std::string::npos) {
+            const auto [stop, error] = std::from_chars(pair.data() + sign + 1, end, weight);
+            if (error != std::errc() || stop != end) {
+                throw UsageError(fmt::format("--field-weights takes NAME=NUMBER, not '{}'", printable(pair)));
+            }
+        }
+        if (!scope.field_weights.emplace(pair.substr(0, sign), weight).second) {
+            throw UsageError(fmt::format("--field-weights names '{}' twice", printable(pair.substr(0, sign))));
+        }
+    }
+    return scope;
+}
+
+void declare_pretokenized(Arguments& arguments, bool& pretokenized) {
+    arguments.flag("--pretokenized", pretokenized, "Take a query's words as terms as they are indexed");
+}
+
 void QueryArguments::declare(Arguments& arguments) {
     arguments.add("INDEX", index, "The index").required();
     arguments.add("QUERY", words,
-                  "Any of the words; or with AND, OR, NOT, +must, -not, (groups),\n\"a phrase\", \"near by\"~2 and "
-                  "prefi*, all inside single quotes");
+                  "Any of the words; or with AND, OR, NOT, +must, -not, (groups),\n\"a phrase\", \"near by\"~2, "
+                  "prefi*, f?x, fox~1, /f[aeo]x/,\ntitle:fox and year:[2020 TO 2024], all inside single quotes");
     arguments
         .add("--queries", file.path, "Answer each line, a query or qid<TAB>query, or each topic;\n- is standard input")
         .named("FILE");
@@ -21,6 +56,8 @@ void QueryArguments::declare(Arguments& arguments) {
     file.on_note = print_notice;
     arguments.flag("--plain", plain, "Take a query as a bag of words, whatever characters it holds");
     arguments.flag("--phrase", phrase, "Take a query as one literal phrase");
+    declare_pretokenized(arguments, pretokenized);
+    scope.declare(arguments);
 }
 
 void QueryArguments::check() const {
@@ -30,7 +67,7 @@ void QueryArguments::check() const {
 }
 
 Query QueryArguments::single() const {
-    return {fmt::format("{}", fmt::join(words, " ")), syntax()};
+    return {fmt::format("{}", fmt::join(words, " ")), syntax(), pretokenized};
 }
 
 void QueryArguments::explain_no_match(const Index& opened) const {
@@ -48,24 +85,27 @@ void declare_topic_fields(Arguments& arguments, std::vector<std::string>& fields
 
 void RankingArguments::declare(Arguments& arguments) {
     arguments.add("-k", k_, "How many documents to return for a query");
-    arguments.add("--model", ranking_.model, "The ranking model").one_of(model_names());
-    arguments.add("--k1", ranking_.k1, "For bm25 and bm25va: how slowly repeats of a term stop counting");
-    arguments.add("--b", ranking_.b, "For bm25: how much length counts against a document, from 0 to 1");
+    arguments.add("--model", ranking_.model, "The ranking model")
+        .one_of(model_names())
+        .by_default("bm25; for weights, impact");
+    arguments.add("--k1", ranking_.k1, "For the bm25 models: how slowly repeats of a term stop counting");
+    arguments.add("--b", ranking_.b, "For bm25 and bm25f: how much length counts against a document, from 0 to 1");
     arguments.add("--mu", ranking_.mu, "For ql: the Dirichlet prior");
 }
 
-SearchOptions RankingArguments::options() const {
+SearchOptions RankingArguments::options(const Index& index, Scope scope) const {
     if (k_ == 0) throw UsageError("-k must be at least 1");
-    (void)describe(ranking_);
-    const std::vector<ModelParameter> used = parameters_of(ranking_.model);
+    const Ranking ranking = index.ranking(ranking_);
+    (void)describe(ranking);
+    const std::vector<ModelParameter> used = parameters_of(ranking.model);
     for (const ModelParameter& parameter : model_parameters()) {
-        if (ranking_.*parameter.value != Ranking().*parameter.value &&
+        if (ranking.*parameter.value != Ranking().*parameter.value &&
             std::ranges::find(used, parameter.name, &ModelParameter::name) == used.end()) {
             throw UsageError(
-                fmt::format("the model {} has no --{}; choose another with --model", ranking_.model, parameter.name));
+                fmt::format("the model {} has no --{}; choose another with --model", ranking.model, parameter.name));
         }
     }
-    return {k_, ranking_};
+    return {.k = k_, .ranking = ranking, .scope = std::move(scope)};
 }
 
 }  // namespace mpindex

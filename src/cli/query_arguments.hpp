@@ -9,6 +9,21 @@
 
 namespace mpindex {
 
+/// The arguments that say where `search`, `count` and `run` look.
+class ScopeArguments {
+public:
+    void declare(Arguments& arguments);
+
+    /// Throws UsageError for weights that are not NAME=NUMBER.
+    [[nodiscard]] Scope scope() const;
+
+private:
+    std::string filter_;
+    std::vector<std::string> weights_;
+};
+
+void declare_pretokenized(Arguments& arguments, bool& pretokenized);
+
 /// The arguments that say what `search` and `count` are asked.
 struct QueryArguments {
     std::string index;
@@ -16,6 +31,8 @@ struct QueryArguments {
     QueryFile file;
     bool plain = false;
     bool phrase = false;
+    bool pretokenized = false;
+    ScopeArguments scope;
 
     void declare(Arguments& arguments);
 
@@ -40,7 +57,7 @@ public:
     void declare(Arguments& arguments);
 
     /// Throws UsageError for a value out of range, or a parameter that the model does not have.
-    [[nodiscard]] SearchOptions options() const;
+    [[nodiscard]] SearchOptions options(const Index& index, Scope scope) const;
 
 private:
     std::uint64_t k_;

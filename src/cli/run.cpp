@@ -19,22 +19,25 @@ public:
             .named("RUN")
             .required();
         ranking_.declare(arguments);
+        scope_.declare(arguments);
+        declare_pretokenized(arguments, options_.pretokenized);
         declare_topic_fields(arguments, options_.topic_fields);
         arguments.add("--tag", options_.tag, "The run's name, for its last column").named("NAME");
         arguments.add("--only-judged", options_.only_judged, "Leave out the topics that these judgments lack")
             .named("QRELS");
         arguments.flag("--remove-query", options_.remove_query, "Leave out a document whose id is the topic's");
         arguments.footer(
-            "Each topic is a bag of words. Ranks share the topics, and any number write the same file.\n\n  mpindex "
+            "Each topic is a bag of words, or a vector of weighted terms. Ranks share the topics, and any\nnumber "
+            "write the same file.\n\n  mpindex "
             "run index topics.txt -o run.txt");
     }
 
     [[nodiscard]] bool is_shared() const override { return true; }
 
     void run(const Communicator& ranks) override {
-        options_.search = ranking_.options();
         options_.on_note = print_notice;
         const Index index(index_);
+        options_.search = ranking_.options(index, scope_.scope());
         if (ranks.is_master()) notice_analysis(index);
         const RunSummary summary = write_run(index, topics_, output_, options_, ranks);
         if (!ranks.is_master()) return;
@@ -51,6 +54,7 @@ private:
     std::string topics_;
     std::string output_;
     RunOptions options_;
+    ScopeArguments scope_;
     RankingArguments ranking_{options_.search.k};
 };
 

@@ -6,6 +6,7 @@
 #include "cli/json_text.hpp"
 #include "cli/notices.hpp"
 #include "cli/query_arguments.hpp"
+#include "mpindex/batch.hpp"
 
 namespace mpindex {
 namespace {
@@ -25,8 +26,9 @@ public:
 
     void run(const Communicator& /*ranks*/) override {
         queries_.check();
-        options_ = ranking_.options();
         const Index index(queries_.index);
+        options_ = ranking_.options(index, queries_.scope.scope());
+        check_scope(index, options_.scope);
         notice_analysis(index);
         if (snippets_ && !index.settings().store) {
             throw Error(fmt::format("{} holds no text for --snippets; build it with --store", queries_.index));
@@ -40,12 +42,16 @@ public:
     }
 
 private:
+    [[nodiscard]] std::string snippet(const Index& index, const Hit& hit, const Query& query) const {
+        return index.snippet(hit.document, query, "[", "]", options_.scope);
+    }
+
     [[nodiscard]] std::string rows(const Index& index, const Query& query, const std::vector<Hit>& hits,
                                    std::string_view lead) const {
         std::string text;
         for (std::size_t rank = 0; const Hit& hit : hits) {
             text += fmt::format("{}{}\t{}\t{:.6f}{}\n", lead, ++rank, printable(hit.id), hit.score,
-                                snippets_ ? '\t' + index.snippet(hit.document, query) : "");
+                                snippets_ ? '\t' + snippet(index, hit, query) : "");
         }
         return text;
     }
@@ -55,7 +61,7 @@ private:
         for (const Hit& hit : hits) {
             JsonAnswer object =
                 document_json(index, hit.document, {{"rank", list.size() + 1}, {"score", score_json(hit.score)}});
-            if (snippets_) object["snippet"] = index.snippet(hit.document, query);
+            if (snippets_) object["snippet"] = snippet(index, hit, query);
             list.push_back(std::move(object));
         }
         return list;
@@ -73,7 +79,7 @@ private:
         const auto answer = [&](const ListedQuery& listed) {
             if (!listed.error.empty()) return refusal(listed, listed.error);
             try {
-                const Query query{listed.text, queries_.syntax()};
+                const Query query = query_of(listed, index.settings(), queries_.syntax(), queries_.pretokenized);
                 const std::vector<Hit> hits = index.search(query, options_);
                 if (hits.empty() && !listed.is_blank && !index.has_terms(query)) notices.add_termless(listed.line);
                 if (json_) return json_line({{"qid", listed.id}, {"hits", json_hits(index, query, hits)}});

@@ -34,8 +34,16 @@ Facts facts_of(const Statistics& index) {
     facts.update({{"analyzer", settings.analyzer.name},
                   {"stemmer", settings.analyzer.stemmer},
                   {"stopwords", settings.analyzer.stopwords.size()},
-                  {"postings_level", index.postings_level},
-                  {"store", settings.store}});
+                  {"postings_level", name_of(settings.postings)},
+                  {"store", settings.store},
+                  {"store_records", settings.store_records}});
+    if (settings.schema == Schema()) return facts;
+    Facts& fields = facts["fields"];
+    for (const Field& field : settings.schema.fields()) fields[field.name]["kind"] = name_of(field.kind);
+    for (const FieldStats& field : index.fields) {
+        fields[field.name].update(
+            {{"documents", field.documents}, {"tokens", field.tokens}, {"postings", field.postings}});
+    }
     return facts;
 }
 
@@ -44,7 +52,7 @@ std::string table_of(const Facts& facts, std::size_t indent = 0) {
     for (const auto& [key, value] : facts.items()) {
         if (value.is_object() && value.empty()) continue;
         std::string name = std::string(indent, ' ') + key;
-        std::ranges::replace(name, '_', ' ');
+        if (indent == 0) std::ranges::replace(name, '_', ' ');
         if (value.is_object()) {
             text += name + "\n" + table_of(value, indent + 2);
         } else if (value.is_boolean()) {

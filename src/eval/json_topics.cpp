@@ -34,6 +34,25 @@ void find_json_values(JsonValue value, std::string_view path, std::vector<JsonVa
     }
 }
 
+/// Nothing unless `value` is an object of numbers.
+std::optional<TermWeights> json_weights(const TextTable& file, const char* at, JsonValue value) {
+    // Encoders leave weights just above 0, which no score could show and no query may have.
+    constexpr double least_weight = 1e-6;
+    simdjson::dom::object object;
+    if (value.get(object) != simdjson::SUCCESS) return std::nullopt;
+    TermWeights weights;
+    for (const auto member : object) {
+        double weight = 0;
+        if (member.value.get(weight) != simdjson::SUCCESS) return std::nullopt;
+        if (weight < 0 || weight > 1 / least_weight) {
+            file.fail(at, fmt::format("the weight of '{}' must be between 0 and 1000000, not {}", printable(member.key),
+                                      weight));
+        }
+        if (weight > least_weight) weights.emplace_back(member.key, static_cast<float>(weight));
+    }
+    return weights;
+}
+
 void add_json_topic(const TextTable& file, const char* at, JsonValue value, TopicCollector& topics) {
     simdjson::dom::object object;
     if (value.get(object) != simdjson::SUCCESS) file.fail(at, "a topic must be a JSON object");
@@ -62,9 +81,25 @@ void add_json_topic(const TextTable& file, const char* at, JsonValue value, Topi
     for (const std::string& field : topics.fields()) {
         if (field.find('.') != ascii::npos && !values_of(field).empty()) keys.push_back(field);
     }
+    const auto weights_of = [&](std::string_view key) {
+        const std::vector<JsonValue> values = values_of(key);
+        return values.size() == 1 ? json_weights(file, at, values[0]) : std::nullopt;
+    };
+
     std::vector<std::string> texts;
-    for (const std::size_t place : topics.choose(at, keys)) texts.push_back(text_of(keys[place]));
-    topics.add(at, id, texts);
+    std::optional<TermWeights> vector;
+    if (topics.fields() == std::vector<std::string>{""} && value["vector"].is_object()) {
+        vector = weights_of("vector");
+        if (!vector) file.fail(at, "the topic's vector must give a number for each term");
+    }
+    if (!vector || find_name(keys, topic_title_names)) {
+        const std::vector<std::size_t> chosen = topics.choose(at, keys);
+        // A field that is chosen alone may itself be a vector.
+        std::optional<TermWeights> named = chosen.size() == 1 ? weights_of(keys[chosen[0]]) : std::nullopt;
+        if (named) return topics.add(at, id, {}, std::move(named));
+        for (const std::size_t place : chosen) texts.push_back(text_of(keys[place]));
+    }
+    topics.add(at, id, texts, std::move(vector));
 }
 
 }  // namespace

@@ -13,9 +13,10 @@ namespace {
 ListedQuery plain_query(const NumberedLine& line) {
     const std::size_t tab = line.text.find('\t');
     const std::string_view text = line.text.substr(tab + 1);
-    ListedQuery query{
-        tab == ascii::npos || tab == 0 ? std::to_string(line.number) : std::string(line.text.substr(0, tab)),
-        std::string(text), line.number, line.is_blank()};
+    const bool has_id = tab != ascii::npos && tab > 0;
+    ListedQuery query{{has_id ? std::string(line.text.substr(0, tab)) : std::to_string(line.number), std::string(text)},
+                      line.number,
+                      line.is_blank()};
     if (text.find_first_not_of(" \t", text.find('\t')) != ascii::npos) {
         query.error = "a line is qid<TAB>query, with no third column";
     } else if (!query.is_blank && text.find_first_not_of(" \t") == ascii::npos) {
@@ -81,7 +82,6 @@ void QueryReader::pass_on_notices(const TopicFile& topics) const {
 }
 
 ListedQuery QueryReader::json_query(const NumberedLine& line) {
-    ListedQuery query{.id = std::to_string(line.number), .line = line.number};
     const std::uint64_t number = json_lines_++;
     try {
         TextTable text(file_.path, std::string(line.text));
@@ -90,12 +90,10 @@ ListedQuery QueryReader::json_query(const NumberedLine& line) {
         TopicFile topics = collector.finish();
         if (topics.topics.size() > 1) text.fail("put each JSON object on a line of its own");
         if (number == 0) pass_on_notices(topics);
-        query.id = std::move(topics.topics[0].id);
-        query.text = std::move(topics.topics[0].text);
+        return {std::move(topics.topics[0]), line.number};
     } catch (const BadText& bad) {
-        query.error = bad.cause();
+        return {{.id = std::to_string(line.number)}, line.number, false, bad.cause()};
     }
-    return query;
 }
 
 std::vector<ListedQuery> QueryReader::read_to_end(std::vector<NumberedLine> lines) {
@@ -108,7 +106,7 @@ std::vector<ListedQuery> QueryReader::read_to_end(std::vector<NumberedLine> line
     pass_on_notices(topics);
     std::vector<ListedQuery> queries;
     for (Topic& topic : topics.topics) {
-        queries.push_back({std::move(topic.id), std::move(topic.text), topics.lines[queries.size()]});
+        queries.push_back({std::move(topic), topics.lines[queries.size()]});
     }
     return queries;
 }

@@ -84,7 +84,8 @@ std::vector<std::size_t> TopicCollector::choose(const char* at, const Cells& nam
     return chosen;
 }
 
-void TopicCollector::add(const char* at, std::optional<std::string_view> id, const std::vector<std::string>& texts) {
+void TopicCollector::add(const char* at, std::optional<std::string_view> id, const std::vector<std::string>& texts,
+                         std::optional<TermWeights> vector) {
     if (result_.topics.empty() && !id) {
         is_numbered_ = true;
         result_.notices.push_back(
@@ -95,7 +96,7 @@ void TopicCollector::add(const char* at, std::optional<std::string_view> id, con
                           : "the topic has no id, but those before it have");
     }
     Topic topic{id ? std::string(ascii::trim(*id)) : std::to_string(first_number_ + result_.topics.size()),
-                join_words(texts)};
+                join_words(texts), std::move(vector)};
     if (topic.id.empty()) file_.fail(at, "the topic has no id");
     if (!is_valid_utf8(topic.id) || (!replaces_invalid_ && !is_valid_utf8(topic.text))) {
         file_.fail(at, "the topic is not valid UTF-8; save the file as UTF-8");
@@ -119,7 +120,7 @@ void TopicCollector::add(const char* at, std::optional<std::string_view> id, con
 TopicFile TopicCollector::finish() {
     if (result_.topics.empty()) file_.fail("the file holds no topic; write one a line, as id<TAB>query");
     for (std::size_t i = 0; i < fields_.size(); ++i) {
-        if (!found_fields_[i])
+        if (!found_fields_[i] && !fields_[i].empty())
             file_.fail(fmt::format("no topic has the field '{}' that --topic-field names", fields_[i]));
     }
     return std::move(result_);

@@ -36,7 +36,8 @@ public:
     void replace_invalid_bytes() { replaces_invalid_ = true; }
 
     /// `at` is where the topic starts in the file. Either all topics have an id or none has.
-    void add(const char* at, std::optional<std::string_view> id, const std::vector<std::string>& texts);
+    void add(const char* at, std::optional<std::string_view> id, const std::vector<std::string>& texts,
+             std::optional<TermWeights> vector = {});
 
     [[nodiscard]] TopicFile finish();
 

@@ -15,6 +15,15 @@ bool is_markup(std::string_view text) {
 
 }  // namespace
 
+Query query_of(const Topic& topic, const IndexSettings& index, Syntax syntax, bool pretokenized) {
+    if (!topic.vector || !(topic.text.empty() || index.schema.has_weights())) return {topic.text, syntax, pretokenized};
+    Clause terms;
+    for (const auto& [term, weight] : *topic.vector) {
+        terms.clauses.push_back({.kind = Clause::Kind::term, .text = term, .weight = weight});
+    }
+    return {.tree = std::move(terms)};
+}
+
 TopicFile read_topics(const std::string& path, std::span<const std::string> fields) {
     TextTable file(path);
     return read_topics(file, fields);

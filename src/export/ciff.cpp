@@ -109,6 +109,16 @@ void require_utf8_id(std::string_view id) {
                     printable(id)));
 }
 
+/// `import` reads this back.
+std::string description_of(const LiveIndex& index) {
+    const AnalyzerSettings& analyzer = index.settings().analyzer;
+    std::string text = fmt::format("Exported by mpindex. Analyzer: {}; stemmer: {}; stop words: {}.", analyzer.name,
+                                   analyzer.stemmer, analyzer.stopwords.size());
+    if (index.field() == Schema()[0]) return text;
+    return text +
+           fmt::format(" {}: {}.", index.field().kind == FieldKind::weights ? "Weights" : "Field", index.field().name);
+}
+
 /// Counts the terms or ids that are longer than Terrier's importer takes.
 class TerrierLimit {
 public:
@@ -150,13 +160,11 @@ ExportSummary write_ciff(const LiveIndex& index, const fs::path& output) {
     ExportSummary summary{index.documents(), index.count_terms()};
     require_fits("CIFF", "terms", summary.terms, INT32_MAX);
 
-    const AnalyzerSettings& analyzer = index.settings().analyzer;
     ProtoMessage message;
     message.number(1, 1).number(2, summary.terms).number(3, summary.documents);
     message.number(4, summary.terms).number(5, summary.documents).number(6, tokens);
     message.real(7, tokens == 0 ? 0 : static_cast<double>(tokens) / static_cast<double>(summary.documents));
-    message.text(8, fmt::format("Exported by mpindex. Analyzer: {}; stemmer: {}; stop words: {}.", analyzer.name,
-                                analyzer.stemmer, analyzer.stopwords.size()));
+    message.text(8, description_of(index));
     message.write(file);
 
     Bytes kept;

@@ -21,11 +21,23 @@ ExportSummary export_index(const std::string& index, ExportFormat format, const 
         throw Error(fmt::format(
             "{}: an export holds frequencies, and this index keeps none; build it with --postings freqs", index));
     }
+    const Schema& schema = reader.settings().schema;
+    const std::uint32_t field = options.field.empty() ? 0 : schema.number_of(options.field);
+    if (field >= schema.texts()) {
+        throw UsageError(
+            fmt::format("an export holds a field of text or weights; choose one from {}", schema.describe()));
+    }
     const auto write = format == ExportFormat::hadoop ? write_hadoop
                        : format == ExportFormat::ciff ? write_ciff
                                                       : write_pisa;
     Meter meter(options.watch);
-    return write(LiveIndex(reader, meter), output);
+    ExportSummary summary = write(LiveIndex(reader, field, meter), output);
+    if (schema != Schema()) summary.field = schema[field].name;
+    if (options.field.empty() && schema.texts() > 1) {
+        summary.notices.push_back(fmt::format("the export holds only the field {}; choose with --field from {}",
+                                              summary.field, schema.describe()));
+    }
+    return summary;
 }
 
 }  // namespace mpindex

@@ -2,7 +2,8 @@
 
 namespace mpindex {
 
-LiveIndex::LiveIndex(const IndexReader& index, Meter& meter) : index_(index), meter_(meter) {
+LiveIndex::LiveIndex(const IndexReader& index, std::uint32_t field, Meter& meter)
+    : index_(index), field_(field), meter_(meter) {
     for (const SliceReader& slice : index.slices()) {
         numberings_.push_back({&slice, documents_, SurvivorNumbers(slice.size(), {slice.deletions()})});
         documents_ += numberings_.back().numbers.before(slice.size());
@@ -25,6 +26,13 @@ LiveIndex::Block LiveIndex::Numbering::survivors_of(PostingsCursor& cursor, Surv
     return {base, {space.documents.data(), count}, space.frequencies.data()};
 }
 
+std::uint64_t LiveIndex::count_terms() const {
+    if (settings().schema.texts() == 1) return mpindex::count_terms(index_, &meter_);
+    std::uint64_t terms = 0;
+    for (Vocabulary vocabulary(index_, {field_}); vocabulary.next(); ++terms) meter_.check();
+    return terms;
+}
+
 void LiveIndex::for_each_document(const std::function<void(std::string_view, std::uint32_t)>& visit) const {
     NameCursor names;
     PageReleaser pages(index_);
@@ -32,12 +40,10 @@ void LiveIndex::for_each_document(const std::function<void(std::string_view, std
         slice.documents().for_each_block([&](const DocumentBlock& block) {
             meter_.check();
             names.open(block);
-            const char* stats = block.stats.data();
-            for (std::uint32_t row = 0; row < block.size(); ++row) {
+            block.for_each_stats([&](std::uint32_t row, std::span<const DocumentStats> by_field) {
                 names.next();
-                const std::uint32_t length = get_stats(stats).length;
-                if (!slice.is_deleted(block.first_document + row)) visit(names.id(), length);
-            }
+                if (!slice.is_deleted(block.first_document + row)) visit(names.id(), by_field[field_].length);
+            });
             pages.note_read(block.names.size() + block.stats.size());
         });
         slice.release_pages();
@@ -47,10 +53,10 @@ void LiveIndex::for_each_document(const std::function<void(std::string_view, std
 void LiveIndex::for_each_term(const std::function<void(const Term&)>& visit) const {
     PageReleaser pages(index_);
     constexpr std::uint64_t postings_between_reports = 1 << 20;
-    const std::uint64_t total = index_.live_totals().postings;
+    const std::uint64_t total = index_.live_totals().of_field(field_).postings;
     std::uint64_t done = 0;
     std::uint64_t next_report = 0;
-    for (Vocabulary vocabulary(index_); vocabulary.next(); done += vocabulary.documents()) {
+    for (Vocabulary vocabulary(index_, {field_}); vocabulary.next(); done += vocabulary.documents()) {
         if (done >= next_report) {
             meter_.report("exporting", done, total);
             next_report = done + postings_between_reports;

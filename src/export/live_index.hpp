@@ -9,7 +9,8 @@
 
 namespace mpindex {
 
-/// An index as a fresh build of its surviving documents would have it: they are numbered from 0 without holes.
+/// One text field of an index, as a fresh build of its surviving documents would have it: they are numbered from 0
+/// without holes.
 class LiveIndex {
 public:
     /// Up to `block_size` postings. A document's number is `base` plus its entry.
@@ -27,14 +28,15 @@ public:
     };
 
     /// Its walks report to `meter`, and throw Cancelled as that does.
-    LiveIndex(const IndexReader& index, Meter& meter);
+    LiveIndex(const IndexReader& index, std::uint32_t field, Meter& meter);
 
     [[nodiscard]] const fs::path& folder() const { return index_.folder(); }
     [[nodiscard]] const IndexSettings& settings() const { return index_.settings(); }
+    [[nodiscard]] const Field& field() const { return settings().schema[field_]; }
     [[nodiscard]] std::uint64_t documents() const { return documents_; }
 
     /// This may have to walk the whole index.
-    [[nodiscard]] std::uint64_t count_terms() const { return mpindex::count_terms(index_, &meter_); }
+    [[nodiscard]] std::uint64_t count_terms() const;
 
     /// Calls `visit(id, length)` in document order.
     void for_each_document(const std::function<void(std::string_view, std::uint32_t)>& visit) const;
@@ -74,6 +76,7 @@ private:
     [[nodiscard]] const Numbering& numbering_of(const SliceReader& slice) const;
 
     const IndexReader& index_;
+    std::uint32_t field_;
     Meter& meter_;
     std::vector<Numbering> numberings_;  // in the order of their slices' addresses
     std::uint64_t documents_ = 0;

@@ -58,6 +58,26 @@ std::string cost_of(const Part& part) {
 
 }  // namespace
 
+Html show_fields(const Schema& schema, const Counts& totals) {
+    Html rows;
+    for (std::uint32_t field = 0; field < schema.fields().size(); ++field) {
+        rows += html("\n<tr><td class=\"text\">{}<td class=\"text\">{}", verbatim(schema[field].name),
+                     name_of(schema[field].kind));
+        if (field >= schema.texts()) {
+            rows += html("<td><td><td>");
+            continue;
+        }
+        const FieldCounts counts = totals.of_field(field);
+        rows += html("<td>{}<td>{}<td>{}", with_commas(counts.documents), with_commas(counts.tokens),
+                     with_commas(counts.postings));
+    }
+    return html("{}<p class=\"note\">{}</p>\n",
+                table(html(R"(<th class="text">Field<th class="text">Kind<th>Documents<th>Tokens<th>Postings)"), rows),
+                schema.has_weights()
+                    ? "On this page a weight counts as that many tokens, or occurrences, of its term."
+                    : "A term counts once for each text field that has it, and a length covers all text fields.");
+}
+
 Html show_bytes(const IndexReader& index, const Survey& survey) {
     const std::vector<Part> parts = parts_of(index, survey.terms);
     std::uint64_t total = 0;

@@ -21,10 +21,11 @@ Html headline(std::string_view name, std::string_view value, std::string_view re
 }
 
 Html describe_settings(const IndexSettings& settings) {
+    const char* const stored = settings.store_records ? " · stored records" : settings.store ? " · stored text" : "";
+    if (settings.schema.has_weights()) return html("<p>Terms with weights, as the input gave them{}</p>\n", stored);
     const AnalyzerSettings& analyzer = settings.analyzer;
     return html("<p>Analyzer {} · stemmer {} · {} · postings with {}{}</p>\n", analyzer.name, analyzer.stemmer,
-                counted(analyzer.stopwords.size(), "stop word"), name_of(settings.postings),
-                settings.store ? " · stored text" : "");
+                counted(analyzer.stopwords.size(), "stop word"), name_of(settings.postings), stored);
 }
 
 /// Version 0.1.0 logged absolute paths, which a page that is passed around must not show.
@@ -97,6 +98,8 @@ Html page_of(const IndexReader& index, const std::optional<Profile>& profile, co
                  "it.</p>\n",
                  build_log_name));
     }
+    const Schema& schema = index.settings().schema;
+    if (schema != Schema()) add("fields", "Fields", show_fields(schema, totals));
     if (!index.slices().empty()) add("bytes", "Where the bytes go", show_bytes(index, survey));
     if (survey.terms > 0) {
         Html laws = show_laws(survey);
@@ -104,7 +107,8 @@ Html page_of(const IndexReader& index, const std::optional<Profile>& profile, co
             laws +=
                 html("<p class=\"note\">The index keeps no frequencies, so a term counts once in each document.</p>\n");
         }
-        add("laws", "Vocabulary", laws);
+        // The laws are those of running text.
+        if (!schema.has_weights()) add("laws", "Vocabulary", laws);
         add("terms", "Commonest terms", show_terms(survey, totals));
         add("lengths", "Document lengths", show_lengths(survey, totals));
     }

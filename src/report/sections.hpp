@@ -12,6 +12,7 @@ namespace mpindex::report {
 [[nodiscard]] Html show_timeline(const Profile& profile);
 [[nodiscard]] Html show_ranks(const Profile& profile);
 
+[[nodiscard]] Html show_fields(const Schema& schema, const Counts& totals);
 [[nodiscard]] Html show_bytes(const IndexReader& index, const Survey& survey);
 [[nodiscard]] Html show_skipped(const Survey& survey, const Counts& totals);
 

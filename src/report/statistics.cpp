@@ -19,7 +19,6 @@ Statistics read_statistics(const std::string& index, const Watch& watch) {
     meter.report("counting terms", 0, 0);
     Statistics statistics{.finished = finished,
                           .settings = reader.settings(),
-                          .postings_level = std::string(name_of(reader.settings().postings)),
                           .documents = totals.documents,
                           .skipped = totals.skipped_records(),
                           .skipped_files = totals.skipped_files(),
@@ -34,6 +33,11 @@ Statistics read_statistics(const std::string& index, const Watch& watch) {
         statistics.deleted += slice.deleted;
         statistics.segments += slice.segments.size();
         statistics.bytes += slice.bytes();
+    }
+    const Schema& schema = reader.settings().schema;
+    for (std::uint32_t field = 0; finished && field < schema.texts(); ++field) {
+        const FieldCounts counts = totals.of_field(field);
+        statistics.fields.push_back({schema[field].name, counts.documents, counts.tokens, counts.postings});
     }
     statistics.records = statistics.documents + statistics.deleted + statistics.skipped;
     return statistics;
