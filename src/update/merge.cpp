@@ -37,9 +37,14 @@ void adopt_slices(Job& job, const fs::path& source, const Manifest& manifest) {
     job.manifest.inputs.insert(job.manifest.inputs.end(), manifest.inputs.begin(), manifest.inputs.end());
 }
 
-/// The option in which two indexes differ so that they cannot be joined; empty if there is none.
+/// What two indexes differ in so that they cannot be joined; empty if they can.
 std::string difference_between(const IndexSettings& one, const IndexSettings& other) {
+    if (one.schema != other.schema) {
+        return fmt::format("their fields ({} in one, and {} in the other)", one.schema.describe(),
+                           other.schema.describe());
+    }
     if (one.postings != other.postings) return "--postings";
+    if (one.store_records != other.store_records) return "--store-records";
     if (one.store != other.store) return "--store";
     return merged_analysis(one.analyzer, other.analyzer) ? "" : analysis_difference(one.analyzer, other.analyzer);
 }

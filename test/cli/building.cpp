@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <boost/filesystem/operations.hpp>
 
@@ -236,6 +237,35 @@ TEST_CASE("a rank stays within its memory", "[cli][optional]") {
                "--duplicates", "first"},
               {2});
     CHECK(checked_log().ranks.size() == 2);
+}
+
+TEST_CASE("a rank stays within its memory with keywords, weights and many fields", "[cli][optional]") {
+    if (!can_measure_memory()) return;
+    const test::TempDir dir;
+    const std::string option = GENERATE("--keyword=tags", "--vector-field=vector", "--field=a,b,c,d,e,f,g,h");
+    CAPTURE(option);
+    std::string records;
+    for (std::uint64_t record = 0; record < 40000; ++record) {
+        std::vector<std::string> values;
+        for (std::uint64_t i = 0; i < 40; ++i) {
+            const std::uint64_t word = (record * 40 + i) * 0x9E3779B1 % (std::uint64_t{1} << 32);
+            values.push_back(fmt::format("{}{:x}", i % 10 == 0 ? "https://example.org/a/long/path/" : "", word));
+        }
+        const std::string keys =
+            option.starts_with("--keyword")  ? fmt::format(R"("text":"heron","tags":["{}"])", fmt::join(values, R"(",")"))
+            : option.starts_with("--vector") ? fmt::format(R"("vector":{{"{}":7}})", fmt::join(values, R"(":300,")"))
+                                             : fmt::format(R"("{}":"{}")", "abcdefgh"[record % 8], fmt::join(values, " "));
+        records += fmt::format("{{\"id\":\"d{}\",{}}}\n", record, keys);
+    }
+    const std::string input = dir.write("records.jsonl", records).string();
+    const std::string index = (dir.path() / "index").string();
+    output_of({"build", input, option, "-o", index + "-roomy"});
+    output_of({"build", input, option, "-o", index, "--memory", tight_memory}, {2});
+    CHECK(test::index_files(index) == test::index_files(index + "-roomy"));
+    const BuildLog log = read_build_log(index).value_or(BuildLog{});
+    REQUIRE(log.ranks.size() == 2);
+    for (const RankLog& rank : log.ranks) CHECK(rank.peak_memory < rank.memory);
+    CHECK(log.ranks[1].bytes_spilled > 0);
 }
 
 TEST_CASE("a record that does not fit is refused with a budget that works", "[cli][optional]") {

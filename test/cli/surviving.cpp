@@ -49,22 +49,26 @@ void copy_index(const fs::path& from, const fs::path& to) {
 TEST_CASE("a build that is killed at any moment resumes, on other ranks, to the same bytes", "[surviving]") {
     const test::TempDir dir;
     test::Random text(0);
-    dir.write("in/a.jsonl", test::to_jsonl(test::random_corpus(text, 6000, "a")));
-    REQUIRE(
-        test::Process({"gzip", dir.write("in/b.jsonl", test::to_jsonl(test::random_corpus(text, 6000, "b"))).string()})
-            .wait()
-            .status == 0);
-    dir.write("in/c.jsonl", "{\"id\":\"a5\",\"contents\":\"again\"}\n");
+    const test::Shape shape = GENERATE(test::Shape::flat, test::Shape::fields, test::Shape::weights);
+    const auto records = [&](std::size_t count, const std::string& prefix) {
+        return test::to_jsonl(test::random_corpus(text, shape, count, prefix));
+    };
+    const std::size_t count = shape == test::Shape::flat ? 6000 : 2500;
+    dir.write("in/a.jsonl", records(count, "a"));
+    REQUIRE(test::Process({"gzip", dir.write("in/b.jsonl", records(count, "b")).string()}).wait().status == 0);
+    dir.write("in/c.jsonl", records(1, "a5"));
     const fs::path index = dir.path() / "index";
-    const test::Words build{
+    test::Words build{
         "build", (dir.path() / "in").string(), "-o", index.string(), "--slice-size", "200K", "--duplicates", "last"};
+    build.append_range(test::arguments_of(shape));
+    if (shape == test::Shape::fields) build.emplace_back("--store-records");
     const auto start = std::chrono::steady_clock::now();
     test::output_of(build, {2});
     const auto duration = std::chrono::steady_clock::now() - start;
     const Files expected = test::index_files(index);
 
     std::map<std::string, int> resumed;
-    for (unsigned round = 1; round <= environment_number("MPINDEX_KILL_ROUNDS").value_or(6); ++round) {
+    for (unsigned round = 1; round <= environment_number("MPINDEX_KILL_ROUNDS").value_or(3); ++round) {
         test::Random random(round);
         fs::remove_all(index);
         const int ranks = 2 + static_cast<int>(random.below(3));
@@ -93,7 +97,7 @@ TEST_CASE("a build that is killed at any moment resumes, on other ranks, to the 
                   : outcome.err.starts_with("read")   ? "began again"
                                                       : "had finished"];
     }
-    for (const auto& [how, count] : resumed) fmt::print("after a kill, {} {}\n", count, how);
+    for (const auto& [how, times] : resumed) fmt::print("after a kill, {} {}\n", times, how);
 }
 
 TEST_CASE("a failure or a kill at each write, sync and rename leaves the old commit or the new", "[surviving]") {

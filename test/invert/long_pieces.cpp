@@ -11,7 +11,7 @@ namespace {
 bool add_copies(Batch& batch, std::string_view part, std::size_t copies) {
     std::string text;
     while (copies-- > 0) text += part;
-    return batch.add(std::array<std::string_view, 2>{text, "fox"});
+    return batch.add({std::array<std::string_view, 2>{text, "fox"}});
 }
 
 }  // namespace
@@ -28,5 +28,5 @@ TEST_CASE("the tokens of text without spaces count against the memory of a batch
     REQUIRE(add_copies(shared, part, 12'000));
     CHECK_FALSE(add_copies(shared, part, 12'000));
     CHECK(shared.documents() == 1);
-    CHECK(shared.stats(0).length > 3 * 12'000);
+    CHECK(shared.stats(0, 0).length > 3 * 12'000);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,14 @@ struct Record {
     std::string id;
     std::string text;
     std::string title;  ///< a field before the text, unless empty
+
+    // Each is a key of its own name, unless it is empty.
+    std::string language;
+    std::vector<std::string> tags;
+    std::optional<double> score;
+    std::optional<std::int64_t> time;  ///< seconds since 1970
+    std::optional<std::vector<std::pair<std::string, std::uint32_t>>> vector;
+    bool has_nulls = false;  ///< whether an empty one is null, and not absent
 };
 using Corpus = std::vector<Record>;
 
@@ -21,6 +30,17 @@ using Corpus = std::vector<Record>;
 /// nearly all. Ids are `prefix` and a number.
 [[nodiscard]] Corpus random_corpus(Random& random, std::size_t documents, const std::string& prefix = "d");
 
+/// Which keys of its records an index takes.
+enum class Shape : std::uint8_t { flat, fields, weights };
+
+/// The same, with values for all those keys. Some are absent, null or repeated.
+[[nodiscard]] Corpus random_corpus(Random& random, Shape shape, std::size_t documents, const std::string& prefix = "d");
+
+[[nodiscard]] InputOptions keys_of(Shape shape);
+/// The same as arguments of the program.
+[[nodiscard]] std::vector<std::string> arguments_of(Shape shape);
+
+[[nodiscard]] std::string to_json(const Record& record);
 [[nodiscard]] std::string to_jsonl(const Corpus& corpus);
 
 /// Builds the corpus in this process, as `dir/name`, and verifies the index.

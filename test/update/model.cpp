@@ -17,6 +17,7 @@ namespace {
 
 const std::vector<Query> word_queries{{"everywhere heron w13 слово"}, {"+everywhere -w"}, {"NOT heron"}, {"w1*"}};
 const std::vector<Query> phrase_queries{{"everywhere w", Syntax::phrase}, {"\"heron w\"~3"}};
+const std::vector<Query> value_queries{{"+everywhere +language:en"}, {"heron tags:w score:[-20 TO 30] time:<1980"}};
 
 /// What the policy leaves of a corpus in which ids repeat.
 test::Corpus without_repeats(test::Corpus corpus, Duplicates policy) {
@@ -45,9 +46,17 @@ struct Change {
 /// An index that the program changes, beside the documents that it should hold.
 class History {
 public:
-    explicit History(unsigned round) : random_(round), documents_(test::random_corpus(random_, 150)) {
+    explicit History(unsigned round)
+        : random_(round),
+          shape_(std::array{test::Shape::flat, test::Shape::fields, test::Shape::weights, test::Shape::fields,
+                            test::Shape::flat}[round % 5]),
+          documents_(test::random_corpus(random_, shape_, 150)) {
+        options_.input = test::keys_of(shape_);
         options_.store = random_.one_in(2);
-        options_.postings = std::array{PostingsLevel::positions, PostingsLevel::docs, PostingsLevel::freqs}[round % 3];
+        options_.store_records = round % 2 == 1;
+        options_.postings = std::array{PostingsLevel::positions, PostingsLevel::positions, PostingsLevel::freqs,
+                                       PostingsLevel::docs}[round % 4];
+        if (shape_ == test::Shape::weights) options_.postings = PostingsLevel::freqs;
         options_.partitions = random_.pick(std::array{1U, 4U, 16U});
         options_.overwrite = true;
         index_ = test::build_corpus(dir_, documents_, options_);
@@ -95,7 +104,7 @@ private:
         if (kind == 1) return random_deletion();
 
         const std::string name = fmt::format("s{}-", ++batches_);
-        Change change{.io_steps = 80, .added = test::random_corpus(random_, 1 + random_.below(100), name)};
+        Change change{.io_steps = 80, .added = test::random_corpus(random_, shape_, 1 + random_.below(100), name)};
         for (test::Record& record : change.added) {
             if (random_.one_in(10)) record.id = random_.pick(random_.one_in(2) ? documents_ : change.added).id;
         }
@@ -125,7 +134,7 @@ private:
         test::Corpus corpus = without_repeats(change.added, change.policy);
         const std::string id = random_.pick(documents_).id;
         const bool is_new = std::ranges::count(corpus, id, &test::Record::id) == 0;
-        if (is_new) corpus.push_back({id, "heron"});
+        if (is_new) corpus.emplace_back(random_.pick(documents_)).id = id;
         std::string other = test::build_corpus(dir_, corpus, options_, name);
         if (is_new) delete_documents(other, {id});
         return other;
@@ -166,6 +175,7 @@ private:
         const Index expected(fresh);
         std::vector<Query> queries = word_queries;
         if (options_.postings == PostingsLevel::positions) std::ranges::copy(phrase_queries, back_inserter(queries));
+        if (shape_ != test::Shape::flat) std::ranges::copy(value_queries, back_inserter(queries));
         for (const Query& query : queries) {
             CAPTURE(query.text);
             CHECK((found.count(query) == expected.count(query)));
@@ -177,7 +187,7 @@ private:
                 }
             }
         }
-        if (options_.postings != PostingsLevel::docs) {
+        if (options_.postings != PostingsLevel::docs && shape_ != test::Shape::fields) {
             for (const ExportFormat format : {ExportFormat::hadoop, ExportFormat::ciff, ExportFormat::pisa}) {
                 CHECK((exported(index_, format) == exported(fresh, format)));
             }
@@ -190,6 +200,7 @@ private:
     }
 
     test::Random random_;
+    test::Shape shape_;
     test::TempDir dir_;
     BuildOptions options_;
     test::Corpus documents_;
@@ -203,7 +214,7 @@ private:
 // MPINDEX_MODEL_ROUNDS=300 makes this the long test.
 TEST_CASE("after any series of changes and kills an index holds what a fresh build of the survivors would", "[model]") {
     std::map<std::string, int> endings;
-    for (unsigned round = 0; round < environment_number("MPINDEX_MODEL_ROUNDS").value_or(4); ++round) {
+    for (unsigned round = 0; round < environment_number("MPINDEX_MODEL_ROUNDS").value_or(5); ++round) {
         History history(round);
         for (int step = 0; step < 12; ++step) {
             CAPTURE(step);

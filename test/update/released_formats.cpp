@@ -5,6 +5,8 @@
 
 #include <boost/filesystem/directory.hpp>
 #include <boost/filesystem/operations.hpp>
+#include <filesystem>
+#include <sstream>
 
 #include "index/format.hpp"
 #include "index/manifest.hpp"
@@ -70,6 +72,61 @@ TEST_CASE("every index that a release wrote opens whole, and can be searched and
         }
     }
     CHECK(opened >= 3);
+}
+
+TEST_CASE("an index that a release wrote takes additions, deletions and a compaction where it lies", "[formats]") {
+    const fs::path fixture = fs::path(MPINDEX_FIXTURES_DIR) / "version-1" / GENERATE("docs", "freqs", "positions");
+    CAPTURE(fixture.string());
+    test::Random random(0);
+    const test::TempDir dir;
+    const std::string index = (dir.path() / "index").string();
+    std::filesystem::copy(fixture.native(), index, std::filesystem::copy_options::recursive);
+    test::Corpus corpus = fixture_corpus();
+    corpus = {corpus.begin() + 1, corpus.end() - 1};
+    const auto check = [&] {
+        CHECK(verify_index(index).documents == corpus.size());
+        test::check_against_naive_index(index, corpus);
+    };
+    const auto forget = [&](const std::string& id) {
+        std::erase_if(corpus, [&](const test::Record& record) { return record.id == id; });
+    };
+
+    delete_documents(index, {"doc200"});
+    forget("doc200");
+    check();
+
+    test::Corpus added = test::random_corpus(random, 60);
+    added[7].id = "doc7";
+    AddOptions options;
+    options.inputs = {dir.write("more.jsonl", test::to_jsonl(added)).string()};
+    options.duplicates = Duplicates::last;
+    options.slice_size = 24000;
+    CHECK(add_documents(index, options).documents_deleted == 1);
+    forget("doc7");
+    corpus.append_range(added);
+    check();
+
+    CHECK(compact_index(index).slices == 1);
+    check();
+}
+
+// NAME.answers has lines of `$ COMMAND QUERY`, each before what that release printed. It counted deleted documents in
+// its statistics, so it was asked about a copy that it had compacted.
+TEST_CASE("an index that a release wrote answers as it did in that release", "[formats]") {
+    std::vector<std::string> names{"docs", "freqs", "positions", "standard"};
+#ifdef MPINDEX_HAS_SNOWBALL
+    names.emplace_back("snowball");
+#endif
+    const fs::path fixture = fs::path(MPINDEX_FIXTURES_DIR) / "version-1" / GENERATE_COPY(from_range(names));
+    const std::string released = read_file(fixture.string() + ".answers");
+    std::istringstream lines(released);
+    std::string answers;
+    for (std::string line; std::getline(lines, line);) {
+        if (!line.starts_with("$ ")) continue;
+        const std::size_t space = line.find(' ', 2);
+        answers += line + "\n" + test::output_of({line.substr(2, space - 2), fixture.string(), line.substr(space + 1)});
+    }
+    CHECK(answers == released);
 }
 
 // NAME.terms is what `mpindex terms` of that release printed for its index of scripts.jsonl.

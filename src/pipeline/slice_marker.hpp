@@ -1,3 +1,0 @@
-#pragma once
-
-#include "commit/slice_marker.hpp"
