@@ -1,6 +1,7 @@
 #include "base/host.hpp"
 
 #include <linux/magic.h>
+#include <sched.h>
 #include <sys/resource.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -59,6 +60,13 @@ std::optional<std::uint64_t> environment_number(const char* name) {
     std::uint64_t number = 0;
     if (std::from_chars(text.data(), text.data() + text.size(), number).ec != std::errc()) return std::nullopt;
     return number;
+}
+
+unsigned usable_cores() {
+    // One set holds 1,024 cores, and a host may have more.
+    std::array<cpu_set_t, 8> cores{};
+    if (::sched_getaffinity(0, sizeof cores, cores.data()) != 0) return 1;
+    return static_cast<unsigned>(CPU_COUNT_S(sizeof cores, cores.data()));
 }
 
 std::uint64_t allowed_memory() {

@@ -13,6 +13,9 @@ namespace mpindex {
 /// The whole number that an environment variable starts with.
 [[nodiscard]] std::optional<std::uint64_t> environment_number(const char* name);
 
+/// The cores that this process may run on.
+[[nodiscard]] unsigned usable_cores();
+
 /// The memory that the cgroup, the scheduler and the host allow the job's processes here, all together.
 [[nodiscard]] std::uint64_t allowed_memory();
 

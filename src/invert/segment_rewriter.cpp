@@ -102,10 +102,10 @@ public:
           spill_{resources_.scratch, resources_.memory_bytes / 16},
           encoder_(settings_) {
         for (const SourceSlice& slice : sources) {
-            const std::span<const SegmentFile> files = slice.reader().segments();
+            const auto files = slice.reader().segments();
             const std::size_t first = range.number * files.size() / range.count;
-            for (const SegmentFile& each : files.subspan(first, std::max<std::size_t>(files.size() / range.count, 1))) {
-                overlapping_.push_back({&slice, &each, files.size() < range.count});
+            for (std::size_t i = first; i < first + std::max<std::size_t>(files.size() / range.count, 1); ++i) {
+                overlapping_.push_back({&slice, &files[i], files.size() < range.count});
             }
         }
     }

@@ -20,7 +20,7 @@ std::map<std::string, std::string> find_damage(Job& job, const fs::path& folder,
         const auto [slice, range] = segments[task];
         try {
             SegmentFile(folder / slice->name() / segment_name(range), slice->segments[range]).check_all();
-            if (range == 0 && slice->deleted > 0) (void)SliceReader(folder, *slice, listed.settings);
+            if (range == 0 && slice->deleted > 0) (void)SliceReader(folder, *slice, listed.settings).deletions();
             return {};
         } catch (const Error& error) {
             return error.what();

@@ -36,7 +36,7 @@ private:
         mapped_bytes_ += block.names.size() + std::min(at - std::exchange(last_address_, at), mapped_around);
         names_.open(block);
         next_ = block.first_document;
-        block_end_ = next_ + static_cast<std::uint32_t>(block.norms.size());
+        block_end_ = next_ + block.size();
     }
 
     SliceReader reader_;
