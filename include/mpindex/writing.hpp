@@ -51,6 +51,7 @@ struct BuildOptions : AddOptions {
     std::string stopwords;
     PostingsLevel postings = PostingsLevel::positions;
     bool store = false;
+    bool store_records = false;  ///< implies `store`
     bool overwrite = false;
 };
 

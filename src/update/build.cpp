@@ -33,7 +33,8 @@ void close_intake(Job& job, const Intake* intake) {
 IndexSettings settings_of(const BuildOptions& options) {
     IndexSettings settings{.analyzer = make_analyzer_settings(options.analyzer, options.stemmer, options.stopwords),
                            .postings = options.postings,
-                           .store = options.store,
+                           .store = options.store || options.store_records,
+                           .store_records = options.store_records,
                            .schema = schema_of(options.input)};
     if (!settings.schema.has_weights()) return settings;
 
