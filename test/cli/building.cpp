@@ -251,10 +251,11 @@ TEST_CASE("a rank stays within its memory with keywords, weights and many fields
             const std::uint64_t word = (record * 40 + i) * 0x9E3779B1 % (std::uint64_t{1} << 32);
             values.push_back(fmt::format("{}{:x}", i % 10 == 0 ? "https://example.org/a/long/path/" : "", word));
         }
-        const std::string keys =
-            option.starts_with("--keyword")  ? fmt::format(R"("text":"heron","tags":["{}"])", fmt::join(values, R"(",")"))
-            : option.starts_with("--vector") ? fmt::format(R"("vector":{{"{}":7}})", fmt::join(values, R"(":300,")"))
-                                             : fmt::format(R"("{}":"{}")", "abcdefgh"[record % 8], fmt::join(values, " "));
+        const std::string keys = option.starts_with("--keyword")
+                                     ? fmt::format(R"("text":"heron","tags":["{}"])", fmt::join(values, R"(",")"))
+                                 : option.starts_with("--vector")
+                                     ? fmt::format(R"("vector":{{"{}":7}})", fmt::join(values, R"(":300,")"))
+                                     : fmt::format(R"("{}":"{}")", "abcdefgh"[record % 8], fmt::join(values, " "));
         records += fmt::format("{{\"id\":\"d{}\",{}}}\n", record, keys);
     }
     const std::string input = dir.write("records.jsonl", records).string();

@@ -67,7 +67,7 @@ TEST_CASE("many flushes, spilled runs and several merge passes give the segments
     settings.schema = schema_of(test::keys_of(shape));
     if (shape == test::Shape::weights) settings.postings = PostingsLevel::freqs;
     const Inverted roomy = invert(corpus, settings, 1 << 28, 1 << 28);
-    const Inverted tight = invert(corpus, settings, shape == test::Shape::flat ? 1 << 20 : 3 << 20, 1 << 16);
+    const Inverted tight = invert(corpus, settings, shape == test::Shape::flat ? 1 << 20 : 2 << 20, 1 << 16);
     CHECK(roomy.flushes == 1);
     CHECK(tight.flushes > 4);
     CHECK(tight.segments == roomy.segments);

@@ -119,7 +119,8 @@ std::string to_json(const Record& record) {
     put("title", !record.title.empty(), json_string(record.title));
     put("text", true, json_string(record.text));
     put("language", !record.language.empty(), json_string(record.language));
-    put("tags", !record.tags.empty(), fmt::format("[{}]", fmt::join(record.tags | std::views::transform(json_string), ",")));
+    put("tags", !record.tags.empty(),
+        fmt::format("[{}]", fmt::join(record.tags | std::views::transform(json_string), ",")));
     put("score", record.score.has_value(), fmt::format("{}", record.score.value_or(0)));
     const std::chrono::sys_seconds time{std::chrono::seconds(record.time.value_or(0))};
     put("time", record.time.has_value(), std::format("\"{:%FT%TZ}\"", time));
