@@ -12,6 +12,7 @@
 
 #include "mpindex/query.hpp"
 #include "mpindex/settings.hpp"
+#include "mpindex/slice_range.hpp"
 
 namespace mpindex {
 
@@ -44,13 +45,23 @@ struct Scope {
     std::optional<Query> filter;
     /// The text fields that words without a field search, with weights from 0.001 to 1,000. If empty, all at 1.
     std::map<std::string, float> field_weights;
+    /// Only their documents are found, with the scores that they have in the whole index.
+    SliceRange slices;
 };
+
+/// How often each term of a query occurs, by a key that names the term and its field.
+using QueryStatistics = std::map<std::string, ListCounts>;
+
+/// Adds the statistics of some slices to those of others.
+void add_statistics(QueryStatistics& sum, const QueryStatistics& part);
 
 struct SearchOptions {
     std::size_t k = 10;
     Ranking ranking;
     bool exhaustive = false;  ///< scores every match; slower, with the same result
     Scope scope;
+    /// The sum of Index::statistics over all slices. With it, a search opens no slice outside its scope.
+    const QueryStatistics* statistics = nullptr;
 };
 
 struct Hit {
@@ -127,6 +138,9 @@ public:
     /// Throws QueryError, UsageError for a bad ranking or field, and Error for a phrase if the index has no positions.
     [[nodiscard]] std::vector<Hit> search(const Query& query, const SearchOptions& options = {}) const;
 
+    /// What the scope's slices give to the statistics that the query is scored with. Throws as `search` does.
+    [[nodiscard]] QueryStatistics statistics(const Query& query, const Scope& scope = {}) const;
+
     /// Counts all matches and lists the first `max_ids`. Throws as `search` does.
     [[nodiscard]] MatchCount count(const Query& query, std::size_t max_ids = 0, const Scope& scope = {}) const;
 
@@ -165,8 +179,11 @@ public:
     void terms(std::string_view prefix, const std::function<void(const TermCounts&)>& visit,
                std::string_view field = {}) const;
 
-private:
+    /// For mpindex's own use.
     struct State;
+    [[nodiscard]] State& state() const { return *state_; }
+
+private:
     std::unique_ptr<State> state_;
 };
 

@@ -5,13 +5,9 @@
 
 #include "index/document_bitmap.hpp"
 #include "index/term_cursor.hpp"
+#include "mpindex/slice_range.hpp"
 
 namespace mpindex {
-
-struct ListCounts {
-    std::uint64_t documents = 0;
-    std::uint64_t occurrences = 0;
-};
 
 /// A slice's deleted documents, and what they leave of its lists. Any number of threads may use it.
 class Deletions {

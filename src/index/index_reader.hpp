@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <optional>
+#include <ranges>
 
 #include "index/deletions.hpp"
 #include "index/document_table.hpp"
@@ -69,6 +70,16 @@ public:
     [[nodiscard]] const Manifest& manifest() const { return manifest_; }
     [[nodiscard]] const IndexSettings& settings() const { return manifest_.settings; }
     [[nodiscard]] const std::deque<SliceReader>& slices() const { return slices_; }
+
+    /// The slices that the index has in `range`, and their numbers.
+    [[nodiscard]] auto slice_numbers(SliceRange range) const {
+        const std::size_t end = std::min(range.end, slices_.size());
+        return std::views::iota(std::min(range.first, end), end);
+    }
+    [[nodiscard]] auto slices_in(SliceRange range) const {
+        return slice_numbers(range) |
+               std::views::transform([this](std::size_t number) -> const SliceReader& { return slices_[number]; });
+    }
 
     /// The totals of all slices, without the deleted documents.
     [[nodiscard]] Counts live_totals() const;

@@ -14,7 +14,7 @@ template <class Floor, class Visit>
 void for_each_window(const Plan& plan, const PlanNode& node, Accumulators& accumulators, std::uint32_t size,
                      Floor floor, Visit visit) {
     Matches matches;
-    for (std::size_t number = 0; number < plan.index().slices().size(); ++number) {
+    for (const std::size_t number : plan.slice_numbers()) {
         const SliceReader& slice = plan.index().slices()[number];
         const std::unique_ptr<Matcher> matcher = plan.matcher(node, number, accumulators);
         for (DocumentWindow window; matcher && window.end < slice.size();

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "index/term_key.hpp"
 #include "search/plain_scorer.hpp"
 
 namespace mpindex {
@@ -54,6 +55,15 @@ void lift_fields(PlanNode& group) {
     order_clauses(group);
 }
 
+void list_statistics(const PlanNode& node, QueryStatistics& statistics) {
+    for (std::size_t i = 0; i < node.statistics.terms.size(); ++i) {
+        const TermStatistics& term = node.statistics.terms[i];
+        statistics[key_of(node.field, node.query->terms[i].text)] = {static_cast<std::uint64_t>(term.documents),
+                                                                     static_cast<std::uint64_t>(term.occurrences)};
+    }
+    for (const PlanNode& clause : node.clauses) list_statistics(clause, statistics);
+}
+
 }  // namespace
 
 void require_positions(const IndexReader& index) {
@@ -68,24 +78,44 @@ void require_positions(const IndexReader& index) {
                     index.folder().string(), name_of(index.settings().postings)));
 }
 
-Plan::Plan(const IndexReader& index, const QueryNode& query, const QueryNode* filter, FieldWeights weights)
-    : index_(index), documents_(live_documents(index)), weights_(std::move(weights)), root_(look_up(query, weights_)) {
+Plan::Plan(const IndexReader& index, const QueryNode& query, const QueryNode* filter, FieldWeights weights,
+           SliceRange slices, const QueryStatistics* given)
+    : index_(index),
+      slices_(slices),
+      given_(given),
+      documents_(live_documents(index)),
+      weights_(std::move(weights)),
+      root_(look_up(query, weights_)) {
     if (filter != nullptr) filter_ = look_up(*filter, FieldWeights(weights_.size(), 1));
+}
+
+QueryStatistics Plan::statistics() const {
+    QueryStatistics statistics;
+    list_statistics(root_, statistics);
+    if (filter_) list_statistics(*filter_, statistics);
+    return statistics;
 }
 
 void Plan::look_up_terms(PlanNode& node) const {
     const std::vector<QueryTerm>& terms = node.query->terms;
     if (terms.size() > 1) require_positions(index_);
     node.statistics = {std::vector<TermStatistics>(terms.size()), node.query->weight};
-    node.lists.reserve(index_.slices().size() * terms.size());
-    for (const SliceReader& slice : index_.slices()) {
+    const auto count = [&](std::size_t term, ListCounts live) {
+        node.statistics.terms[term].documents += static_cast<double>(live.documents);
+        node.statistics.terms[term].occurrences += static_cast<double>(live.occurrences);
+    };
+    node.lists.reserve(slice_numbers().size() * terms.size());
+    for (const SliceReader& slice : index_.slices_in(slices_)) {
         for (std::size_t i = 0; i < terms.size(); ++i) {
             const TermInfo& list =
                 node.lists.emplace_back(slice.find_term(terms[i].text, node.field).value_or(TermInfo{}));
-            const ListCounts live = slice.deleted().remembered_live_counts(list);
-            node.statistics.terms[i].documents += static_cast<double>(live.documents);
-            node.statistics.terms[i].occurrences += static_cast<double>(live.occurrences);
+            if (given_ == nullptr) count(i, slice.deleted().remembered_live_counts(list));
         }
+    }
+    for (std::size_t i = 0; given_ != nullptr && i < terms.size(); ++i) {
+        const auto found = given_->find(key_of(node.field, terms[i].text));
+        if (found == given_->end()) throw UsageError("the statistics are those of another query or scope");
+        count(i, found->second);
     }
     const TermStatistics rarest = std::ranges::min(node.statistics.terms, {}, &TermStatistics::documents);
     node.cost = static_cast<std::uint64_t>(rarest.documents);

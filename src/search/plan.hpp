@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "index/index_reader.hpp"
+#include "mpindex/index.hpp"
 #include "search/accumulator.hpp"
 #include "search/model.hpp"
 #include "search/query_tree.hpp"
@@ -16,7 +17,7 @@ using Accumulators = std::deque<Accumulator>;
 /// For each text field, its weight, or 0 if only words that name it search it.
 using FieldWeights = std::vector<float>;
 
-/// A part of a query with its terms looked up in every slice. It refers to its QueryNode.
+/// A part of a query with its terms looked up in the plan's slices. It refers to its QueryNode.
 /// Words or a pattern that search several fields have an optional clause for each.
 struct PlanNode {
     const QueryNode* query = nullptr;
@@ -31,12 +32,16 @@ struct PlanNode {
     std::vector<PlanNode> clauses;  ///< by role, then by cost
 };
 
-/// A query made ready for one index. The index, the query and the filter must outlive it.
+/// A query made ready for some slices of one index. All that it is given must outlive it.
 class Plan {
 public:
     /// `filter` may be null. Follow with `rank_by` or `count_occurrences` if scores matter.
+    /// Costs and scores follow from the `given` statistics, or without them from those of `slices`.
     /// Throws Error for a phrase if the index has no positions.
-    Plan(const IndexReader& index, const QueryNode& query, const QueryNode* filter, FieldWeights weights);
+    Plan(const IndexReader& index, const QueryNode& query, const QueryNode* filter, FieldWeights weights,
+         SliceRange slices = {}, const QueryStatistics* given = nullptr);
+
+    [[nodiscard]] QueryStatistics statistics() const;
 
     /// `totals` are those of the live documents.
     void rank_by(const Ranking& ranking, const Counts& totals);
@@ -45,9 +50,16 @@ public:
     void count_occurrences();
 
     [[nodiscard]] const IndexReader& index() const { return index_; }
+    [[nodiscard]] auto slice_numbers() const { return index_.slice_numbers(slices_); }
     [[nodiscard]] const PlanNode& root() const { return root_; }
     [[nodiscard]] bool has_filter() const { return filter_.has_value(); }
     [[nodiscard]] bool has_bounds() const { return has_bounds_; }
+
+    /// The list of each of a node's terms in one of the plan's slices.
+    [[nodiscard]] std::span<const TermInfo> lists_in(const PlanNode& node, std::size_t slice) const {
+        const std::size_t terms = node.query->terms.size();
+        return std::span(node.lists).subspan((slice - slices_.first) * terms, terms);
+    }
 
     /// The matches of the root or of one of its clauses that pass the filter. Null if nothing in that slice can match.
     [[nodiscard]] std::unique_ptr<Matcher> matcher(const PlanNode& node, std::size_t slice,
@@ -73,6 +85,8 @@ private:
                                                          Accumulators& accumulators, std::size_t depth) const;
 
     const IndexReader& index_;
+    SliceRange slices_;
+    const QueryStatistics* given_;
     std::uint64_t documents_;
     FieldWeights weights_;
     std::vector<std::unique_ptr<Model>> models_;

@@ -12,13 +12,12 @@
 namespace mpindex {
 
 std::unique_ptr<Matcher> Plan::terms_matcher(const PlanNode& node, std::size_t slice) const {
-    const std::size_t terms = node.query->terms.size();
-    const auto lists = std::span(node.lists).subspan(slice * terms, terms);
+    const std::span<const TermInfo> lists = lists_in(node, slice);
     if (std::ranges::count(lists, 0, &TermInfo::documents) > 0) return nullptr;
     const SliceReader& reader = index_.slices()[slice];
     SliceScoring scoring{{}, reader.size(), node.scorer.get(), has_bounds_ && node.scorer, node.counts};
     if (node.scorer) scoring.lengths = node.scorer->lengths_in(reader.documents(), node.field);
-    if (terms == 1) return std::make_unique<TermMatcher>(lists[0], scoring);
+    if (lists.size() == 1) return std::make_unique<TermMatcher>(lists[0], scoring);
     return std::make_unique<PhraseMatcher>(*node.query, lists, scoring);
 }
 
