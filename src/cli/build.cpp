@@ -18,6 +18,7 @@ public:
             {{"positions", PostingsLevel::positions}, {"freqs", PostingsLevel::freqs}, {"docs", PostingsLevel::docs}},
             "What is kept of each occurrence; phrases need positions");
         arguments.flag("--store", options_.store, "Keep the text of each document, for get and snippets");
+        arguments.flag("--store-records", options_.store_records, "Keep each whole record too, for get --record");
         input_.declare(arguments, options_);
         arguments.footer("After any kill, the same command resumes.\n\n  mpirun -np 8 mpindex build corpus/ -o index");
     }

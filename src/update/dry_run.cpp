@@ -2,13 +2,12 @@
 
 #include "input/dry_run.hpp"
 #include "pipeline/intake.hpp"
+#include "update/steps.hpp"
 
 namespace mpindex {
 
 std::string describe_build(const std::string& index, const BuildOptions& options) {
-    Manifest manifest;
-    manifest.settings.schema = schema_of(options.input);
-    return describe_input(plan_input(index, options, manifest));
+    return describe_input(plan_input(index, options, Manifest{settings_of(options)}));
 }
 
 std::string describe_add(const std::string& index, const AddOptions& options) {
