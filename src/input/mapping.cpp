@@ -136,7 +136,9 @@ std::string record_mapping(const Mapping& mapping, const std::string& recorded) 
 
 std::string shaping_text(const Mapping& mapping) {
     Mapping shaping{mapping.options};
-    for (const KeyChoice& choice : mapping.choices) shaping.set({choice.format, true, choice.ids, choice.text});
+    for (const KeyChoice& choice : mapping.choices) {
+        if (!choice.ids.empty() || !choice.text.empty()) shaping.set({choice.format, true, choice.ids, choice.text});
+    }
     return record_mapping(shaping, "");
 }
 
