@@ -1,8 +1,7 @@
 #include "invert/batch.hpp"
 
-#include <cmath>
-
 #include "index/term_key.hpp"
+#include "invert/cosine_norm.hpp"
 #include "mpindex/error.hpp"
 
 namespace mpindex {
@@ -23,13 +22,9 @@ constexpr unsigned page_bits = 10;
 /// Marks the last occurrence of a term. As a signed number, that then lies before every document.
 constexpr std::uint32_t term_end = 1U << 31;
 
-/// The squared weight of a term that occurs once.
-constexpr std::uint64_t single_weight = 1 << 20;
-
 /// How much more a term weighs than as many different ones would. Where that is less, it wraps around.
 std::uint64_t excess_weight(std::uint32_t frequency) {
-    const double weight = 1 + std::log(frequency);
-    return static_cast<std::uint64_t>(std::llround(weight * weight * single_weight)) - frequency * single_weight;
+    return squared_weight(frequency) - frequency * single_weight;
 }
 
 /// How many items of a kind a budget has room for, within reason: this much is set aside at the start.
@@ -396,7 +391,7 @@ void Batch::write_field(std::uint32_t range, std::uint32_t field, RunWriter& run
 DocumentStats Batch::stats(std::uint32_t document, std::uint32_t field) const {
     const FieldTotals& totals = totals_[std::size_t{document} * fields_ + field];
     return {totals.length, totals.distinct_terms,
-            static_cast<float>(std::sqrt(static_cast<double>(totals.squared_weights) / single_weight))};
+            cosine_norm_of(totals.squared_weights)};
 }
 
 }  // namespace mpindex

@@ -44,6 +44,34 @@ void RunWriter::add_entry(std::string_view term, const ListPart& part) {
     terms_.settle();
 }
 
+void RunWriter::add_list(std::string_view term, std::span<const Posting> postings, const std::uint8_t* norms) {
+    ListPart part{static_cast<std::uint32_t>(postings.size()), 0, 0, postings.back().document};
+    std::uint32_t next_document = 0;
+    while (!postings.empty()) {
+        const std::size_t count = std::min(postings.size(), PackedStreamWriter::max_batch);
+        std::uint32_t* const gaps = gaps_.stage();
+        std::uint32_t* const frequencies = frequencies_.stage();
+        char* const lengths = lengths_.tail().room(count);
+        for (std::size_t i = 0; i < count; ++i) {
+            const auto [document, frequency] = postings[i];
+            gaps[i] = document - std::exchange(next_document, document + 1);
+            frequencies[i] = frequency - 1;
+            lengths[i] = static_cast<char>(norms == nullptr ? 0 : norms[document]);
+            part.occurrences += frequency;
+        }
+        gaps_.commit(count);
+        frequencies_.commit(count);
+        lengths_.tail().set_end(lengths + count);
+        lengths_.settle();
+        if (level_ == PostingsLevel::positions) {
+            std::fill_n(positions_.stage(), count, 0);
+            positions_.commit(count);
+        }
+        postings = postings.subspan(count);
+    }
+    add_entry(term, part);
+}
+
 std::array<SpillBuffer*, 5> RunWriter::finished_parts() {
     return {&terms_, &gaps_.finish(), &frequencies_.finish(), &lengths_, &positions_.finish()};
 }

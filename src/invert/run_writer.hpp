@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 
 #include "base/spill_buffer.hpp"
 #include "index/term_writer.hpp"
@@ -33,10 +34,19 @@ private:
 /// A term may come several times in a row, with its parts in document order.
 class RunWriter {
 public:
+    struct Posting {
+        std::uint32_t document;
+        std::uint32_t frequency;
+    };
+
     RunWriter(PostingsLevel level, const SpillPolicy& spill);
 
     /// `term` must be padded. The part's values go to the streams, before or after this call.
     void add_entry(std::string_view term, const ListPart& part);
+
+    /// Writes an entry with its values. `norms` has a byte for each document, and is null for a keyword. In a run with
+    /// positions each posting must have the frequency 1, and stands at 0.
+    void add_list(std::string_view term, std::span<const Posting> postings, const std::uint8_t* norms);
 
     [[nodiscard]] PackedStreamWriter& gaps() { return gaps_; }
     [[nodiscard]] PackedStreamWriter& frequencies() { return frequencies_; }

@@ -1,8 +1,7 @@
 #include "invert/value_batch.hpp"
 
-#include <cmath>
-
 #include "index/term_key.hpp"
+#include "invert/cosine_norm.hpp"
 #include "mpindex/error.hpp"
 
 namespace mpindex {
@@ -14,21 +13,10 @@ constexpr std::uint64_t max_value_memory = std::uint64_t{8} << 30;
 /// Beyond this many postings, the sort's scattered writes cost more than another flush.
 constexpr std::size_t usual_values = 1 << 23;
 
-double squared_weight(std::uint32_t frequency) {
-    const auto exactly = [](std::uint32_t count) { return std::pow(1 + std::log(count), 2); };
-    static const auto common = [&] {
-        std::array<double, 1024> squares{};
-        for (std::uint32_t count = 1; count < squares.size(); ++count) squares[count] = exactly(count);
-        return squares;
-    }();
-    return frequency < common.size() ? common[frequency] : exactly(frequency);
-}
-
 }  // namespace
 
 ValueBatch::ValueBatch(const IndexSettings& settings, std::uint64_t memory_bytes, std::uint64_t parser_bytes)
-    : has_positions_(settings.postings == PostingsLevel::positions),
-      first_keyword_(settings.schema.texts()),
+    : first_keyword_(settings.schema.texts()),
       memory_bytes_(std::min(memory_bytes, max_value_memory)),
       parser_bytes_(parser_bytes),
       table_(settings.analyzer, std::min<std::size_t>(memory_bytes_ / 256, usual_values)) {
@@ -78,13 +66,13 @@ void ValueBatch::add(const Content& content) {
     const std::size_t first = values_.size();
     for (const auto& [term, weight] : content.weights) value_of(0, term, first).frequency += weight;
     DocumentStats stats;
-    double squares = 0;
+    std::uint64_t squares = 0;
     for (const Value& value : std::span(values_).subspan(first)) {
         stats.length += value.frequency;
         ++stats.distinct_terms;
         squares += squared_weight(value.frequency);
     }
-    stats.cosine_norm = static_cast<float>(std::sqrt(squares));
+    stats.cosine_norm = cosine_norm_of(squares);
     for (const auto& [keyword, value] : content.keywords)
         value_of(first_keyword_ + keyword, value, first).frequency = 1;
     documents_.push_back({static_cast<std::uint32_t>(values_.size()), stats});
@@ -124,39 +112,12 @@ void ValueBatch::sort(std::uint32_t ranges) {
     written_ = 0;
 }
 
-void ValueBatch::write_list(std::string_view tagged_term, std::span<const Posting> postings, RunWriter& run) {
-    const auto field = static_cast<std::uint32_t>(static_cast<unsigned char>(tagged_term[0]));
-    const bool is_keyword = field >= first_keyword_;
-    ListPart part{static_cast<std::uint32_t>(postings.size()), 0, 0, postings.back().document};
-    std::uint32_t next_document = 0;
-    while (!postings.empty()) {
-        const std::size_t count = std::min(postings.size(), PackedStreamWriter::max_batch);
-        std::uint32_t* const gaps = run.gaps().stage();
-        std::uint32_t* const frequencies = run.frequencies().stage();
-        char* const lengths = run.lengths().tail().room(count);
-        for (std::size_t i = 0; i < count; ++i) {
-            const auto [document, frequency] = postings[i];
-            gaps[i] = document - std::exchange(next_document, document + 1);
-            frequencies[i] = frequency - 1;
-            lengths[i] = static_cast<char>(is_keyword ? 0 : norms_[document]);
-            part.occurrences += frequency;
-        }
-        run.gaps().commit(count);
-        run.frequencies().commit(count);
-        run.lengths().tail().set_end(lengths + count);
-        // Only keywords come here in an index with positions, and each stands at 0.
-        if (has_positions_) {
-            std::fill_n(run.positions().stage(), count, 0);
-            run.positions().commit(count);
-        }
-        postings = postings.subspan(count);
-    }
-    run.add_entry(padded_key_of(field, tagged_term.substr(1), key_), part);
-}
-
 void ValueBatch::write_run(std::uint32_t range, RunWriter& run) {
     for (const TermOrder::Term& term : order_.group(range)) {
-        write_list(table_.text(term.number), {&postings_[written_], term.occurrences}, run);
+        const std::string_view tagged_term = table_.text(term.number);
+        const auto field = static_cast<std::uint32_t>(static_cast<unsigned char>(tagged_term[0]));
+        run.add_list(padded_key_of(field, tagged_term.substr(1), key_), {&postings_[written_], term.occurrences},
+                     field >= first_keyword_ ? nullptr : norms_.data());
         written_ += term.occurrences;
     }
 }

@@ -32,10 +32,7 @@ private:
         std::uint32_t term;
         std::uint32_t frequency;
     };
-    struct Posting {
-        std::uint32_t document;
-        std::uint32_t frequency;
-    };
+    using Posting = RunWriter::Posting;
     struct Term {
         std::uint32_t documents;   // during the sort, where its next posting goes
         std::uint32_t last_value;  // one more than its place in `values_`
@@ -47,9 +44,7 @@ private:
 
     /// Returns the value, which has frequency 0 if it is new in this document.
     [[nodiscard]] Value& value_of(std::uint32_t field, std::string_view term, std::size_t first_value);
-    void write_list(std::string_view tagged_term, std::span<const Posting> postings, RunWriter& run);
 
-    bool has_positions_;
     std::uint32_t first_keyword_;
     std::uint64_t memory_bytes_;
     std::uint64_t parser_bytes_;
