@@ -18,6 +18,7 @@ std::unique_ptr<Command> make_delete_command();
 std::unique_ptr<Command> make_eval_command();
 std::unique_ptr<Command> make_export_command();
 std::unique_ptr<Command> make_get_command();
+std::unique_ptr<Command> make_import_command();
 std::unique_ptr<Command> make_merge_command();
 std::unique_ptr<Command> make_postings_command();
 std::unique_ptr<Command> make_report_command();
@@ -49,6 +50,7 @@ inline constexpr std::array commands{
     CommandEntry{"eval", "Score a run against judgments, as trec_eval does", make_eval_command},
     CommandEntry{"analyze", "Show the terms that an analyzer makes of a text", make_analyze_command},
     CommandEntry{"export", "Write an index as Hadoop text, CIFF or PISA's files", make_export_command},
+    CommandEntry{"import", "Make an index of a CIFF file", make_import_command},
     CommandEntry{"stats", "Summarise an index", make_stats_command},
     CommandEntry{"report", "Write an HTML page on a build and its collection", make_report_command},
     CommandEntry{"verify", "Check every checksum and invariant of an index", make_verify_command},

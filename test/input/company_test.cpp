@@ -113,7 +113,8 @@ TEST_CASE("a doubt that the sample misses is still met by the reader", "[input]"
 
 TEST_CASE("an index in CIFF is no document", "[input]") {
     const TempDir dir;
-    CHECK_THAT(read_input({dir.write("a.ciff", "\x10\x08\x01")}).all_skips(), Contains("error") && Contains("CIFF"));
+    for (const fs::path& file : {dir.write("a.ciff", "\x02\x08\x01"), dir.write("b", "\x04\x08\x01\x10\x01")})
+        CHECK_THAT(read_input({file}).all_skips(), Contains("error") && Contains("mpindex import"));
 }
 
 TEST_CASE("names are UTF-8 and stay apart", "[input]") {

@@ -14,6 +14,12 @@ OpenedFile name_member(const OpenedFile& archive, const std::string& member, boo
     return {.source = archive.source + '/' + member, .path = archive.path + '/' + member, .id = prefix + member};
 }
 
+/// The size of its header, the version 1 and the key of the number of lists.
+bool opens_like_ciff(std::string_view head) {
+    const std::size_t start = head.substr(0, 5).find("\x08\x01\x10");
+    return start == 1 || start == 2;
+}
+
 }  // namespace
 
 OpenedFile name_content(const InputFile& file) {
@@ -103,8 +109,8 @@ bool Unpacker::unwrap(OpenedFile& content, unsigned depth) {
             return false;
         }
         if (has_archive_name(name)) throw BadInput(reasons::damaged, "the file is truncated, or is not an archive");
-        if (has_index_name(name)) {
-            throw BadInput(reasons::binary, "the file is an index in CIFF, not a collection of texts");
+        if (has_index_name(name) || opens_like_ciff(bytes->peek(head_bytes))) {
+            throw BadInput(reasons::binary, "the file is an index in CIFF, which `mpindex import` reads");
         }
         const bool was_wide = narrow_to_utf8(bytes, options_.encoding);
         content.dialect = detect_dialect(name, bytes->peek(head_bytes), options_, was_wide);
