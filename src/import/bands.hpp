@@ -14,7 +14,7 @@ namespace mpindex {
 
 /// A stretch of one term's postings that lies in one band.
 struct BandPart {
-    std::string_view term;  ///< padded
+    std::string_view term;            ///< padded
     std::uint32_t earlier_bands = 0;  ///< the term's postings before this part lie in bands below this number
     std::uint32_t count = 0;
     std::string_view postings;  ///< pairs of varints: the document, counted from the band's first, and its frequency

@@ -22,7 +22,8 @@ CiffDescription parse_description(std::string_view text) {
     CiffDescription described{std::string(labelled(text, "Analyzer: ")), std::string(labelled(text, "stemmer: "))};
     const std::string_view count = labelled(text, "stop words: ");
     std::from_chars(count.data(), count.data() + count.size(), described.stop_words);
-    for (const auto& [label, kind] : {std::pair(" Field: ", FieldKind::text), std::pair(" Weights: ", FieldKind::weights)}) {
+    for (const auto& [label, kind] :
+         {std::pair(" Field: ", FieldKind::text), std::pair(" Weights: ", FieldKind::weights)}) {
         if (const std::string_view name = labelled(text, label); !name.empty())
             described.schema = Schema({{std::string(name), kind}});
     }

@@ -33,17 +33,19 @@ CiffReader::CiffReader(SourcePtr source, std::string name) : source_(std::move(s
 }
 
 void CiffReader::fail(std::string_view cause) const {
-    const std::string place = part_ == Part::header      ? "the header"
-                              : part_ == Part::end       ? "after the last document"
-                              : part_ == Part::documents ? fmt::format("document {}", with_commas(messages_))
-                              : term_.empty() || valid_utf8_bytes(term_) < term_.size()
-                                  ? fmt::format("list {}", with_commas(messages_))
-                                  : fmt::format("list {} (\"{}\")", with_commas(messages_), printable(whole_characters(term_, 40)));
+    const std::string place =
+        part_ == Part::header      ? "the header"
+        : part_ == Part::end       ? "after the last document"
+        : part_ == Part::documents ? fmt::format("document {}", with_commas(messages_))
+        : term_.empty() || valid_utf8_bytes(term_) < term_.size()
+            ? fmt::format("list {}", with_commas(messages_))
+            : fmt::format("list {} (\"{}\")", with_commas(messages_), printable(whole_characters(term_, 40)));
     throw Error(fmt::format("{}, {}, byte {}: {}", printable(name_), place, with_commas(position()), cause));
 }
 
 void CiffReader::fail_damaged(std::string_view cause) const {
-    fail(fmt::format("{}; {}", cause, part_ == Part::header ? "the file is not CIFF, or is damaged" : "the file is damaged"));
+    fail(fmt::format("{}; {}", cause,
+                     part_ == Part::header ? "the file is not CIFF, or is damaged" : "the file is damaged"));
 }
 
 bool CiffReader::refill() {
@@ -149,12 +151,14 @@ void CiffReader::read_header() {
                 skip_field(key);
         }
     }
-    if (version != 1) fail(fmt::format("the version is {}, not 1; the file is not CIFF, or is of a later kind", version));
+    if (version != 1)
+        fail(fmt::format("the version is {}, not 1; the file is not CIFF, or is of a later kind", version));
     if (all_lists > header_.lists || all_documents > header_.documents) {
-        fail(fmt::format("the file holds only {} of its index's {} and {} of its {}, which would give other scores; "
-                         "export the whole index",
-                         with_commas(header_.lists), counted(all_lists, "list"), with_commas(header_.documents),
-                         counted(all_documents, "document")));
+        fail(
+            fmt::format("the file holds only {} of its index's {} and {} of its {}, which would give other scores; "
+                        "export the whole index",
+                        with_commas(header_.lists), counted(all_lists, "list"), with_commas(header_.documents),
+                        counted(all_documents, "document")));
     }
     part_ = Part::lists;
     messages_ = 0;
@@ -200,10 +204,12 @@ bool CiffReader::find_posting() {
 
 void CiffReader::end_list() {
     if (stated_.documents != found_.documents)
-        fail_damaged(fmt::format("the list has {}, but its df is {}", counted(found_.documents, "posting"), stated_.documents));
+        fail_damaged(
+            fmt::format("the list has {}, but its df is {}", counted(found_.documents, "posting"), stated_.documents));
     // Not every writer fills it in.
     if (stated_.occurrences != 0 && stated_.occurrences != found_.occurrences)
-        fail_damaged(fmt::format("the frequencies add up to {}, but the cf is {}", found_.occurrences, stated_.occurrences));
+        fail_damaged(
+            fmt::format("the frequencies add up to {}, but the cf is {}", found_.occurrences, stated_.occurrences));
 }
 
 inline CiffPosting CiffReader::read_posting() {
@@ -223,7 +229,8 @@ inline CiffPosting CiffReader::read_posting() {
     if (gap == 0 && found_.documents > 0) fail_damaged("a document stands twice in the list");
     last_document_ += gap;
     if (last_document_ >= header_.documents) {
-        fail_damaged(fmt::format("a posting is for docid {}, but there are {}", last_document_, counted(header_.documents, "document")));
+        fail_damaged(fmt::format("a posting is for docid {}, but there are {}", last_document_,
+                                 counted(header_.documents, "document")));
     }
     ++found_.documents;
     found_.occurrences += frequency;
@@ -239,7 +246,8 @@ std::span<CiffPosting> CiffReader::read_postings(std::span<CiffPosting> space) {
 std::optional<CiffDocument> CiffReader::next_document() {
     if (messages_ == header_.documents) {
         part_ = Part::end;
-        if (taken_ < window_.size() || refill()) fail("more follows; the file is damaged, or is several that were joined");
+        if (taken_ < window_.size() || refill())
+            fail("more follows; the file is damaged, or is several that were joined");
         return std::nullopt;
     }
     std::uint32_t number = 0;
@@ -260,7 +268,9 @@ std::optional<CiffDocument> CiffReader::next_document() {
                 skip_field(key);
         }
     }
-    if (number != messages_ - 1) fail(fmt::format("the docid is {} where {} is due; documents must be numbered in order from 0", number, messages_ - 1));
+    if (number != messages_ - 1)
+        fail(fmt::format("the docid is {} where {} is due; documents must be numbered in order from 0", number,
+                         messages_ - 1));
     if (id_.empty()) fail("the document has no id");
     if (id_.size() > max_id_bytes) fail(fmt::format("the id has more than {} bytes", with_commas(max_id_bytes)));
     if (valid_utf8_bytes(id_) < id_.size()) fail_damaged("the id is not UTF-8");

@@ -28,7 +28,8 @@ constexpr std::uint64_t text_bytes_of_a_posting = 8;
 std::uint32_t band_documents_for(std::uint64_t slice_bytes) {
     constexpr std::uint64_t most = 1 << 18;
     return static_cast<std::uint32_t>(
-        slice_bytes == 0 ? most : std::clamp<std::uint64_t>(std::bit_floor(slice_bytes / 4096), max_block_documents, most));
+        slice_bytes == 0 ? most
+                         : std::clamp<std::uint64_t>(std::bit_floor(slice_bytes / 4096), max_block_documents, most));
 }
 
 class CiffImport {
@@ -36,7 +37,8 @@ public:
     CiffImport(Job& job, const std::string& file)
         : job_(job),
           path_(file == "-" ? "standard input" : file),
-          source_(file == "-" || !fs::is_regular_file(file) ? "stdin" : utf8_name(without_compression(base_name(file)))),
+          source_(file == "-" || !fs::is_regular_file(file) ? "stdin"
+                                                            : utf8_name(without_compression(base_name(file)))),
           resources_{job.memory.work(), job.scratch, [this] { checkpoint(); }},
           watch_(resources_.checkpoint),
           reader_(open(file), path_),
@@ -56,12 +58,14 @@ public:
         job_.log.inputs = {source_};
 
         job_.timeline.enter(Activity::merge);
-        const std::uint64_t slice_bytes = job_.options.slice_size > 0 ? job_.options.slice_size : least_default_slice_bytes;
+        const std::uint64_t slice_bytes =
+            job_.options.slice_size > 0 ? job_.options.slice_size : least_default_slice_bytes;
         const std::uint32_t bands = (header().documents - 1) / bands_.band_documents() + 1;
         progress_ = {.stage = "writing", .total = bands};
         for (std::uint32_t first = 0, end = 0; first < bands; first = end) {
             std::uint64_t bytes = 0;
-            for (; end < bands && bytes < slice_bytes; ++end) bytes += bands_.postings_in(end) * text_bytes_of_a_posting;
+            for (; end < bands && bytes < slice_bytes; ++end)
+                bytes += bands_.postings_in(end) * text_bytes_of_a_posting;
             write_slice(first, end, job_.options.partitions > 0 ? job_.options.partitions : ranges_for(bytes));
         }
     }
@@ -128,7 +132,8 @@ private:
             file.close();
             ++job_.counters.segments;
         }
-        if (terms != parcels.lists()) throw Error(fmt::format("{}: a term has two lists; the file is damaged", printable(path_)));
+        if (terms != parcels.lists())
+            throw Error(fmt::format("{}: a term has two lists; the file is damaged", printable(path_)));
         job_.folder().publish_slice(staged, slice);
         fs::remove_all(staged);
         job_.manifest.slices.push_back(std::move(slice));
@@ -149,8 +154,9 @@ private:
 AnalyzerSettings choose_analyzer(const Job& job, const ImportOptions& options, const CiffDescription& described) {
     if (!options.analyzer.empty()) return make_analyzer_settings(options.analyzer, options.stemmer, options.stopwords);
     if (described.analyzer.empty()) {
-        job.note("the file names no analyzer, so queries will be analysed as standard; if its terms are stemmed, as "
-                 "Anserini's are, give --analyzer english");
+        job.note(
+            "the file names no analyzer, so queries will be analysed as standard; if its terms are stemmed, as "
+            "Anserini's are, give --analyzer english");
         return make_analyzer_settings("standard", options.stemmer, options.stopwords);
     }
     const std::string& stemmer = options.stemmer.empty() ? described.stemmer : options.stemmer;
@@ -159,9 +165,10 @@ AnalyzerSettings choose_analyzer(const Job& job, const ImportOptions& options, c
         AnalyzerSettings settings = make_analyzer_settings(described.analyzer, stemmer, list);
         if (settings.stopwords.size() == described.stop_words) return settings;
     }
-    throw Error(fmt::format("the exported index had a list of {} that the file does not hold; name it with --stopwords, "
-                            "or give --stopwords none",
-                            counted(described.stop_words, "stop word")));
+    throw Error(
+        fmt::format("the exported index had a list of {} that the file does not hold; name it with --stopwords, "
+                    "or give --stopwords none",
+                    counted(described.stop_words, "stop word")));
 }
 
 }  // namespace
@@ -180,7 +187,8 @@ JobSummary import_ciff(const std::string& file, const std::string& index, const 
                                      .schema = described.schema};
             ciff.run();
         } catch (const MemoryTooSmall& error) {
-            throw Error(fmt::format("{}; {}", error.what(), job.memory.advice(job.memory.input(), error.needed_bytes())));
+            throw Error(
+                fmt::format("{}; {}", error.what(), job.memory.advice(job.memory.input(), error.needed_bytes())));
         }
         compact_slices(job, {}, find_duplicates(job, 0, options.duplicates));
         summarize_new_slices(job, 0, {});

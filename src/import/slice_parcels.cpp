@@ -53,8 +53,9 @@ void SliceParcels::total_documents(std::uint32_t band) {
                 ++totals.distinct_terms;
                 totals.squared_weights += squared_weight(frequency);
                 if ((totals.length += frequency) <= max_weight_sum) continue;
-                throw Error(fmt::format("{}: the frequencies of docid {} add up to more than the limit of {}", printable(source_),
-                                        band * bands_.band_documents() + document, with_commas(max_weight_sum)));
+                throw Error(fmt::format("{}: the frequencies of docid {} add up to more than the limit of {}",
+                                        printable(source_), band * bands_.band_documents() + document,
+                                        with_commas(max_weight_sum)));
             }
         }
         resources_.checkpoint();

@@ -35,7 +35,9 @@ private:
         std::uint64_t squared_weights = 0;
     };
 
-    [[nodiscard]] std::uint32_t base_of(std::uint32_t band) const { return (band - first_band_) * bands_.band_documents(); }
+    [[nodiscard]] std::uint32_t base_of(std::uint32_t band) const {
+        return (band - first_band_) * bands_.band_documents();
+    }
     void total_documents(std::uint32_t band);
     void write_runs(std::uint32_t band, std::span<const BandPart> parts);
     void write_documents(std::uint32_t band);

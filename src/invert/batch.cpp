@@ -390,8 +390,7 @@ void Batch::write_field(std::uint32_t range, std::uint32_t field, RunWriter& run
 
 DocumentStats Batch::stats(std::uint32_t document, std::uint32_t field) const {
     const FieldTotals& totals = totals_[std::size_t{document} * fields_ + field];
-    return {totals.length, totals.distinct_terms,
-            cosine_norm_of(totals.squared_weights)};
+    return {totals.length, totals.distinct_terms, cosine_norm_of(totals.squared_weights)};
 }
 
 }  // namespace mpindex

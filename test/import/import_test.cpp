@@ -19,7 +19,8 @@ using Catch::Contains;
 namespace {
 
 std::string varint(std::uint64_t value) {
-    return value < 0x80 ? std::string(1, static_cast<char>(value)) : static_cast<char>(value | 0x80) + varint(value >> 7);
+    return value < 0x80 ? std::string(1, static_cast<char>(value))
+                        : static_cast<char>(value | 0x80) + varint(value >> 7);
 }
 std::string sized(const std::string& bytes) {
     return varint(bytes.size()) + bytes;
@@ -206,7 +207,8 @@ TEST_CASE("a damaged file is refused with its place, and leaves the index as it 
         {header_message(1, 1) + fox + document_message(0, "", 1), "no id"},
         {header_message(1, 1) + fox + document_message(0, std::string(9000, 'i'), 1), "more than 4,096"},
         {header_message(1, 2) + fox + document_message(0, "a", 1) + document_message(1, "a", 0), "--duplicates"}};
-    for (const auto& [bytes, cause] : cases) CHECK_THROWS_WITH(shop.import(bytes), Contains("in.ciff") && Contains(cause));
+    for (const auto& [bytes, cause] : cases)
+        CHECK_THROWS_WITH(shop.import(bytes), Contains("in.ciff") && Contains(cause));
     CHECK(read_file(shop.path("imported/manifest.json")) == before);
     CHECK(verify_index(shop.path("imported")).documents == 2);
 }
@@ -216,10 +218,10 @@ TEST_CASE("what an index cannot hold is counted", "[import]") {
     const JobSummary summary =
         shop.import(header_message(4, 2) + list_message("", {{0, 1}}) + list_message("fox", {{0, 0}, {1, 2}}) +
                     list_message("owl", {}) + list_message(std::string(766, 'x'), {{0, 1}}) + two_documents);
-    CHECK(summary.tallies == std::map<std::string, std::uint64_t>{
-                                 {"documents whose stated length is not the sum of their frequencies", 1},
-                                 {"lists left out for a term that is empty or too long", 2},
-                                 {"postings left out for a frequency of 0", 1}});
+    CHECK(summary.tallies ==
+          std::map<std::string, std::uint64_t>{{"documents whose stated length is not the sum of their frequencies", 1},
+                                               {"lists left out for a term that is empty or too long", 2},
+                                               {"postings left out for a frequency of 0", 1}});
     CHECK(Index(shop.path("imported")).count({"fox"}).documents == 1);
 }
 
@@ -255,7 +257,8 @@ TEST_CASE("CACM has its published MAP after an export and an import", "[import][
     for (const Topic& topic : read_topics((*cacm / "topics.cacm.txt").string()).topics)
         append_run_lines(lines, topic.id, index.search({topic.text, Syntax::plain}, {.k = 1000}), "imported");
     File::create(shop.path("run")).write(lines);
-    const auto measured = evaluate(read_qrels((*cacm / "qrels.cacm.txt").string()), read_run(shop.path("run")), {.measures = {"map"}});
+    const auto measured =
+        evaluate(read_qrels((*cacm / "qrels.cacm.txt").string()), read_run(shop.path("run")), {.measures = {"map"}});
     CHECK(measured.value("map") == Approx(0.3123).margin(0.00005));
 }
 
