@@ -46,7 +46,7 @@ def strategies(bench: Bench) -> None:
 
 def codes(bench: Bench) -> None:
     index = bench.scratch / "index"
-    measure(product.command(bench, 2, "build", docs, "-o", index))
+    measure(product.command(bench, 2, "build", corpora.corpus(bench, "docs"), "-o", index))
     publish(bench, "strategies.md", "codes", [bench.program("bench_codes"), index])
 
 
