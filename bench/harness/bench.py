@@ -23,6 +23,8 @@ class Bench:
     corpora: Path
     build: Path
     query_log: Path
+    questions: Path
+    kinds: list[str]  # of queries
     repeat: int
     shared: Path  # a folder that lasts for the run
     results: Path

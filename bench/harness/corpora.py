@@ -15,8 +15,10 @@ SMALL_FILES = 200_000
 
 
 def corpus(bench: Bench, name: str) -> Path:
-    """docs (JSON Lines), passages (TSV), web (TRECWEB), russian or chinese (JSON Lines)."""
+    """docs (JSON Lines), passages (TSV), web (TRECWEB), heldout, russian or chinese (JSON Lines)."""
     folder = bench.corpora / name
+    if name == "heldout":
+        return made_once(folder, lambda out: debian_text.write_held_out(bench.work / "debs", out))
     if name in debian_text.LANGUAGES:
         language = debian_text.LANGUAGES[name]
         return made_once(folder, lambda out: debian_text.write_corpus(language, bench.work / "debs", out))

@@ -1,4 +1,4 @@
-"""Corpora in other scripts than Latin, from the translated manuals and messages of Debian packages."""
+"""Corpora from the manuals, messages and dictionaries of Debian packages."""
 
 import gzip
 import html
@@ -15,6 +15,7 @@ from harness.bench import Unavailable
 
 DOCUMENT_CHARACTERS = 2000
 CORPUS_BYTES = 300_000_000
+HELD_OUT_BYTES = 100_000_000
 
 MARKUP = re.compile(r"<[/!?a-zA-Z][^<>]*>|\\f[BIRP]|^\.[A-Z]+ |\x1b\[[0-9;]*m", re.MULTILINE)
 BREAK = re.compile(r"[\0-\x1f]+")
@@ -39,6 +40,11 @@ LANGUAGES = {
         gimp-help-zh-cn kicad-doc-zh libreoffice-help-zh-cn libreoffice-help-zh-tw libreoffice-l10n-zh-cn
         libreoffice-l10n-zh-tw maint-guide-zh-cn maint-guide-zh-tw manpages-zh"""),
 }
+# No other corpus uses these packages.
+HELD_OUT = Language("[A-Za-z ]", """
+    bind9-doc debian-policy dict-devil emacs-el exim4-doc-html fortunes freebsd-manpages gimp-help-en kicad-doc-en
+    libglib2.0-doc libgtk-4-doc libreoffice-help-en-us postfix-doc python-pandas-doc python-sklearn-doc
+    python-statsmodels-doc""", 0.7)
 
 
 def download(package: str, folder: Path) -> Path:
@@ -88,3 +94,11 @@ def write_corpus(language: Language, downloads: Path, folder: Path) -> None:
         random.Random(copy).shuffle(texts)
         (folder / f"part-{copy:03}.jsonl").write_bytes(
             b"".join(b'{"id": "%d-%d", "contents": %b}\n' % (copy, number, text) for number, text in enumerate(texts)))
+
+
+def write_held_out(downloads: Path, folder: Path) -> None:
+    with (folder / "all.jsonl").open("wb") as file:
+        for number, text in enumerate(documents(HELD_OUT, downloads)):
+            if file.tell() < HELD_OUT_BYTES:
+                record = {"id": f"doc-{number:06}", "contents": text}
+                file.write(json.dumps(record, ensure_ascii=False).encode() + b"\n")

@@ -2,7 +2,9 @@
 
 import os
 import re
+from collections import defaultdict
 from pathlib import Path
+from statistics import geometric_mean
 
 from harness.measure import Measurement
 
@@ -22,6 +24,7 @@ class Report:
         self.met = 0
         self.missed: list[str] = []
         self.skipped: list[str] = []
+        self.pooled: dict[tuple[str, float], list[float]] = defaultdict(list)
         self.has_heading = False
 
     def describe_machine(self) -> None:
@@ -59,12 +62,20 @@ class Report:
     def at_most(self, what: str, value: float, target: float) -> None:
         self.require(f"{what}: {value:.3g} (at most {target:g})", value <= target)
 
+    def mean_at_least(self, what: str, values: list[float], target: float) -> None:
+        """The target is for the geometric mean of all cases' values, so it is judged at the end."""
+        self.note(f"{'':7}{what}, geometric mean: {geometric_mean(values):.3g}")
+        self.pooled[what, target] += values
+
     def skip(self, reason: str) -> None:
         self.note(f"skipped: {reason}")
         self.skipped.append(self.case)
 
     def finish(self) -> int:
         """Print the totals, and return the exit status."""
+        for (what, target), values in self.pooled.items():
+            self.begin("all cases")
+            self.at_least(f"{what}, geometric mean of {len(values)}", geometric_mean(values), target)
         say(f"\n{self.met} targets met, {len(self.missed)} missed, {len(self.skipped)} cases skipped")
         for claim in self.missed:
             self.note(f"MISSED {claim}")

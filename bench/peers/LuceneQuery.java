@@ -2,12 +2,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Random;
 import org.apache.lucene.analysis.CharArraySet;
 import org.apache.lucene.analysis.standard.StandardAnalyzer;
 import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
@@ -29,8 +29,8 @@ import org.apache.lucene.store.MMapDirectory;
 import org.apache.lucene.util.QueryBuilder;
 
 /**
- * Times queries on one thread, as bench_query does for mpindex, and prints a line of JSON for each file.
- * Usage: LuceneQuery INDEX top10|top1000|and|phrase WARMUP_SECONDS QUERIES...
+ * Times queries on one thread, and prints the rows that bench_query prints for mpindex.
+ * Usage: LuceneQuery INDEX KIND,KIND... WARMUP_SECONDS QUERIES...
  *
  * <p>LuceneQuery INDEX run K QUERIES prints a TREC run instead, made without pruning. Ranked queries follow the
  * properties model (bm25f), weights (title=2,text=1) and filter (KEY:VALUE or KEY:[INSTANT TO INSTANT]).
@@ -38,16 +38,15 @@ import org.apache.lucene.util.QueryBuilder;
 public final class LuceneQuery {
     private static final String FIELD = "contents";
     private static final long TIMED_NANOSECONDS = 1_000_000_000;
+    private static final long TURN_NANOSECONDS = 20_000_000;
 
     private final QueryBuilder builder = new QueryBuilder(new StandardAnalyzer(CharArraySet.EMPTY_SET));
     private final boolean combinesFields = "bm25f".equals(System.getProperty("model"));
     private final Map<String, Float> weights = new LinkedHashMap<>();
     private final Query filter = filterOf(System.getProperty("filter"));
     private final IndexSearcher searcher;
-    private final String mode;
 
-    private LuceneQuery(Path index, String mode) throws IOException {
-        this.mode = mode;
+    private LuceneQuery(Path index) throws IOException {
         searcher = new IndexSearcher(DirectoryReader.open(new MMapDirectory(index)));
         searcher.setQueryCache(null);
         searcher.setSimilarity(new BM25Similarity(0.9f, 0.4f));
@@ -75,8 +74,10 @@ public final class LuceneQuery {
             weights.forEach(combined::addField);
             any.add(combined.build(), Occur.SHOULD);
         } else {
-            weights.forEach((field, weight) ->
-                    any.add(new BoostQuery(new TermQuery(new Term(field, word)), weight), Occur.SHOULD));
+            weights.forEach((field, weight) -> {
+                Query term = new TermQuery(new Term(field, word));
+                any.add(weight == 1 ? term : new BoostQuery(term, weight), Occur.SHOULD);
+            });
         }
     }
 
@@ -94,21 +95,25 @@ public final class LuceneQuery {
     }
 
     /** Counts at least `counted` matches, and may skip any after those. */
-    private ScoreDoc[] best(String text, int k, int counted) throws IOException {
-        return searcher.search(ranked(text), new TopScoreDocCollectorManager(k, counted)).scoreDocs;
+    private ScoreDoc[] best(Query query, int k, int counted) throws IOException {
+        return query == null ? new ScoreDoc[0]
+                : searcher.search(query, new TopScoreDocCollectorManager(k, counted)).scoreDocs;
     }
 
     private int count(Query query) throws IOException {
         return query == null ? 0 : searcher.count(query);
     }
 
-    private int answer(String text) throws IOException {
-        return switch (mode) {
-            case "top10" -> best(text, 10, 10).length;
-            case "top1000" -> best(text, 1000, 1000).length;
-            case "and" -> count(builder.createBooleanQuery(FIELD, text, Occur.MUST));
-            case "phrase" -> count(builder.createPhraseQuery(FIELD, text));
-            default -> throw new IllegalArgumentException("unknown mode " + mode);
+    private int answer(String kind, String text) throws IOException {
+        return switch (kind) {
+            case "or10" -> best(ranked(text), 10, 10).length;
+            case "or1000" -> best(ranked(text), 1000, 1000).length;
+            case "and10" -> best(builder.createBooleanQuery(FIELD, text, Occur.MUST), 10, 10).length;
+            case "phrase10" -> best(builder.createPhraseQuery(FIELD, text), 10, 10).length;
+            case "or-count" -> count(ranked(text));
+            case "and-count" -> count(builder.createBooleanQuery(FIELD, text, Occur.MUST));
+            case "phrase-count" -> count(builder.createPhraseQuery(FIELD, text));
+            default -> throw new IllegalArgumentException("unknown kind " + kind);
         };
     }
 
@@ -117,47 +122,68 @@ public final class LuceneQuery {
         for (String line : Files.readAllLines(queries)) {
             String[] cells = line.split("\t", 2);
             int rank = 0;
-            for (ScoreDoc hit : best(cells[1], k, Integer.MAX_VALUE)) {
+            for (ScoreDoc hit : best(ranked(cells[1]), k, Integer.MAX_VALUE)) {
                 String id = stored.document(hit.doc).get("id");
                 System.out.println(cells[0] + " Q0 " + id + " " + ++rank + " " + hit.score + " lucene");
             }
         }
     }
 
-    /** Answers all queries in whole passes until the time is up. */
-    private String time(List<String> queries, long nanoseconds) throws IOException {
-        List<Long> latencies = new ArrayList<>();
-        long results;
-        long start = System.nanoTime();
-        do {
-            results = 0;
-            for (String query : queries) {
-                long before = System.nanoTime();
-                results += answer(query);
-                latencies.add(System.nanoTime() - before);
+    /** Gives the kinds equal turns, so that the compiler sees them all before it settles. */
+    private void warmUp(String[] kinds, List<String> queries, long nanoseconds) throws IOException {
+        var chance = new Random(0);
+        for (long turn = 0; turn < nanoseconds / TURN_NANOSECONDS; turn++) {
+            for (long start = System.nanoTime(); System.nanoTime() - start < TURN_NANOSECONDS;) {
+                answer(kinds[(int) (turn % kinds.length)], queries.get(chance.nextInt(queries.size())));
             }
-        } while (System.nanoTime() - start < nanoseconds);
-        double seconds = (System.nanoTime() - start) / 1e9;
-        latencies.sort(null);
-        int count = latencies.size();
-        return String.format(Locale.ROOT,
-                "{\"queries_per_second\": %f, \"median_ms\": %f, \"p99_ms\": %f, \"results\": %d}", count / seconds,
-                latencies.get(count / 2) / 1e6, latencies.get((int) (count * 0.99)) / 1e6, results);
+        }
+    }
+
+    private record Pass(long nanoseconds, long[] latencies, long results) {}
+
+    private Pass answerAll(String kind, List<String> queries) throws IOException {
+        long[] latencies = new long[queries.size()];
+        long results = 0;
+        for (int i = 0; i < latencies.length; i++) {
+            long before = System.nanoTime();
+            results += answer(kind, queries.get(i));
+            latencies[i] = System.nanoTime() - before;
+        }
+        Arrays.sort(latencies);
+        return new Pass(Arrays.stream(latencies).sum(), latencies, results);
+    }
+
+    private void printFastestPass(String kind, String name, List<String> queries) throws IOException {
+        long start = System.nanoTime();
+        Pass fastest = answerAll(kind, queries);
+        do {
+            Pass pass = answerAll(kind, queries);
+            fastest = pass.nanoseconds < fastest.nanoseconds ? pass : fastest;
+        } while (System.nanoTime() - start < TIMED_NANOSECONDS);
+        int count = queries.size();
+        System.out.printf(Locale.ROOT, "%s %s %.1f %.4f %.4f %d%n", kind, name, count * 1e9 / fastest.nanoseconds,
+                fastest.latencies[count / 2] / 1e6, fastest.latencies[count * 99 / 100] / 1e6, fastest.results);
     }
 
     public static void main(String[] arguments) throws IOException {
-        var bench = new LuceneQuery(Path.of(arguments[0]), arguments[1]);
-        if (bench.mode.equals("run")) {
+        var bench = new LuceneQuery(Path.of(arguments[0]));
+        if (arguments[1].equals("run")) {
             bench.printRun(Path.of(arguments[3]), Integer.parseInt(arguments[2]));
             return;
         }
-        List<List<String>> files = new ArrayList<>();
+        Map<String, List<String>> files = new LinkedHashMap<>();
         for (String file : Arrays.copyOfRange(arguments, 3, arguments.length)) {
-            files.add(Files.readAllLines(Path.of(file)).stream().map(line -> line.split("\t", 2)[1]).toList());
+            files.put(Path.of(file).getFileName().toString().replaceFirst("[.][^.]*$", ""),
+                    Files.readAllLines(Path.of(file)).stream().map(line -> line.split("\t", 2)[1]).toList());
         }
-        bench.time(files.stream().flatMap(List::stream).toList(), Long.parseLong(arguments[2]) * 1_000_000_000);
-        for (List<String> queries : files) {
-            System.out.println(bench.time(queries, TIMED_NANOSECONDS));
+        String[] kinds = arguments[1].split(",");
+        bench.warmUp(kinds, files.values().stream().flatMap(List::stream).toList(),
+                Long.parseLong(arguments[2]) * 1_000_000_000);
+        System.out.println("kind queries per_second median_ms p99_ms results");
+        for (String kind : kinds) {
+            for (var file : files.entrySet()) {
+                bench.printFastestPass(kind, file.getKey(), file.getValue());
+            }
         }
     }
 }

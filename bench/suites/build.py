@@ -7,15 +7,15 @@ from harness.bench import Bench, Case
 from harness.measure import size_of
 
 
-def against_peers(name: str, speedup: float, bench: Bench) -> None:
+def against_peers(name: str, over_lucene: float, over_fts5: float, bench: Bench) -> None:
     corpus = corpora.fourfold_docs(bench) if name == "fourfold" else corpora.corpus(bench, name)
     ours = product.build(bench, "mpindex", [corpus])
     lucene = peers.lucene(bench, corpus)
     fts5 = peers.fts5(bench, corpus)
     documents = product.stats(bench, bench.scratch / "index")["documents"]
     bench.report.require(f"the same {documents:,} documents as Lucene", documents == int(lucene.output))
-    bench.report.at_least("speed over Lucene's", lucene.wall / ours.wall, speedup)
-    bench.report.at_least("speed over FTS5's", fts5.wall / ours.wall, speedup)
+    bench.report.at_least("speed over Lucene's", lucene.wall / ours.wall, over_lucene)
+    bench.report.at_least("speed over FTS5's", fts5.wall / ours.wall, over_fts5)
     bench.report.at_most("size over Lucene's", ours.index_bytes / lucene.index_bytes, 1.1)
 
 
@@ -30,10 +30,10 @@ def scaling(bench: Bench) -> None:
 
 
 CASES: dict[str, Case] = {
-    "docs": partial(against_peers, "docs", 10),
-    "passages": partial(against_peers, "passages", 10),
-    "russian": partial(against_peers, "russian", 7),
-    "chinese": partial(against_peers, "chinese", 7),
-    "fourfold": partial(against_peers, "fourfold", 15),
+    "docs": partial(against_peers, "docs", 15, 10),
+    "passages": partial(against_peers, "passages", 15, 10),
+    "russian": partial(against_peers, "russian", 7, 7),
+    "chinese": partial(against_peers, "chinese", 7, 7),
+    "fourfold": partial(against_peers, "fourfold", 15, 15),
     "scaling": scaling,
 }

@@ -66,8 +66,8 @@ def our_index(bench: Bench, corpus: Path) -> Path:
 
 def top10(bench: Bench, **settings: str) -> None:
     corpus = records(bench)
-    queries.race_lucene(bench, our_index(bench, corpus), peers.lucene_for_queries(bench, corpus), "top10",
-                        weights=WEIGHTS, **settings)
+    queries.race_lucene(bench, our_index(bench, corpus), peers.lucene_for_queries(bench, corpus),
+                        queries.query_sets(bench), ["or10"], weights=WEIGHTS, **settings)
 
 
 def ascii_words(text: str) -> str:
@@ -96,8 +96,8 @@ def ranking(bench: Bench) -> None:
     with (corpus / "all.jsonl").open("w") as output:
         for record in map(json.loads, islice(corpora.lines(records(bench)), 0, None, round(1 / RANKED_SHARE))):
             print(json.dumps(record | {key: ascii_words(record[key]) for key in ("title", "text")}), file=output)
-    texts = (ascii_words(line.decode().partition("\t")[2]) for line in corpora.lines(queries.corpus_queries(bench)))
-    topics.write_text("".join(f"{number}\t{text}\n" for number, text in enumerate(texts, 1) if text))
+    texts = map(ascii_words, queries.texts_of(queries.own_queries(bench)))
+    queries.write_set(topics, filter(None, texts))
     index = our_index(bench, corpus)
     measure(peers.lucene_program(bench, "LuceneIndex", corpus, lucene_index, 1, "merged"))
 

@@ -51,13 +51,12 @@ def small_adds(bench: Bench) -> None:
     bench.report.note(f"{len(batches)} adds took {time.perf_counter() - start:.0f} s")
     bench.report.at_most("slices", product.stats(bench, index)["slices"], 40)
 
-    before = queries.time_queries(bench, index, queries.corpus_queries(bench), "top10")
+    sets = [queries.own_queries(bench)]
+    [before] = queries.time_queries(bench, index, sets, ["or10"]).values()
     measure(product.command(bench, 2, "compact", index))
-    after = queries.time_queries(bench, index, queries.corpus_queries(bench), "top10")
-    queries.show(bench, "before compact", before)
-    queries.show(bench, "after compact", after)
-    bench.report.at_most("query time over that after compact",
-                         after["queries_per_second"] / before["queries_per_second"], 2)
+    [after] = queries.time_queries(bench, index, sets, ["or10"]).values()
+    bench.report.note(f"{before.per_second:,.0f} queries/s before compact, and {after.per_second:,.0f} after")
+    bench.report.at_most("query time over that after compact", after.per_second / before.per_second, 2)
 
 
 def compact_and_merge(bench: Bench) -> None:
