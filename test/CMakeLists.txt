@@ -40,6 +40,7 @@ endfunction()
 target_compile_options(test_support PRIVATE -O0)
 
 mpindex_test(input mpindex_input)
+add_dependencies(test_input mpindex)
 # Independent parsers to compare with, where they are packaged.
 foreach(oracle csv gumbo)
     find_library(${oracle}_LIBRARY ${oracle})
@@ -73,7 +74,8 @@ mpindex_test(export mpindex_export mpindex_update mpindex_search)
 
 mpindex_test(batch mpindex_batch mpindex_update mpindex_report mpindex_export)
 
-mpindex_test(import test_oracle mpindex_import mpindex_search mpindex_export mpindex_eval)
+mpindex_test(import mpindex_import mpindex_search mpindex_export mpindex_eval)
+add_dependencies(test_import mpindex)
 
 mpindex_test(study test_oracle)
 target_include_directories(test_study PRIVATE ${PROJECT_SOURCE_DIR}/bench)
