@@ -3,7 +3,8 @@ project(mpindex VERSION 0.1.0 DESCRIPTION "A distributed inverted-index builder"
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
     message(FATAL_ERROR "mpindex needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "
-        "docs/install.md shows how to get it.")
+        "Put a newer one first on the PATH, or name it in CC and CXX, and start with an empty build folder. "
+        "docs/install.md shows how to get one.")
 endif()
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -23,9 +24,7 @@ set(MPINDEX_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefine
 
 # Fused multiply-adds would make scores differ between machines.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
-if(MPINDEX_WERROR)
-    add_compile_options(-Werror)
-endif()
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${MPINDEX_WERROR})
 if(MPINDEX_SANITIZE)
     add_compile_options(-fsanitize=${MPINDEX_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
     add_link_options(-fsanitize=${MPINDEX_SANITIZE})

@@ -1,9 +1,10 @@
 # Finds everything that the build needs, and names all that is missing in one message.
 
 # With conda's compiler, take conda's headers: the system's belong to other versions of the same libraries.
-string(FIND "${CMAKE_CXX_COMPILER}" "$ENV{CONDA_PREFIX}/" conda_prefix_place)
-if(NOT "$ENV{CONDA_PREFIX}" STREQUAL "" AND conda_prefix_place EQUAL 0)
-    list(APPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
+set(conda_prefix "$ENV{CONDA_PREFIX}")
+cmake_path(IS_PREFIX conda_prefix "${CMAKE_CXX_COMPILER}" is_conda_compiler)
+if(conda_prefix AND is_conda_compiler)
+    list(APPEND CMAKE_PREFIX_PATH ${conda_prefix})
     list(APPEND CMAKE_IGNORE_PATH /usr/include /usr/local/include)
 endif()
 

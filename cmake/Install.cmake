@@ -7,7 +7,7 @@ foreach(part search mpi)
     install(TARGETS library_${part} EXPORT ${part}-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
     install(EXPORT ${part}-targets NAMESPACE mpindex:: DESTINATION ${package_dir})
 endforeach()
-write_basic_package_version_file(mpindexConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(mpindexConfigVersion.cmake COMPATIBILITY SemanticVersion)
 install(FILES cmake/mpindexConfig.cmake cmake/FindLibraries.cmake ${PROJECT_BINARY_DIR}/mpindexConfigVersion.cmake
     DESTINATION ${package_dir})
 
@@ -19,7 +19,8 @@ install(DIRECTORY cluster hostfiles DESTINATION ${CMAKE_INSTALL_DATADIR}/mpindex
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "mpindex maintainers")
 set(CPACK_PACKAGE_DESCRIPTION
-    "Builds positional inverted indexes over MPI, and searches them. Holds the program and the C++ library.")
+    "Builds positional inverted indexes over MPI, and searches them. Holds the program and the C++ library.
+Programs that link to the library need GCC 16 and CMake 4.4.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION text)

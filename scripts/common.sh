@@ -17,16 +17,35 @@ install_libraries() {
     [[ -n ${CONDA_PREFIX:-} && -f $CONDA_PREFIX/bin/mpicxx ]] || scripts/install-packages "$@"
 }
 
+# CMake's own refusal would not say where to get a newer one.
+require_cmake() {
+    local found
+    found=$(cmake --version 2>/dev/null | awk 'NR == 1 { print $3 }') || true
+    printf '%s\n' 4.4 "$found" | sort --version-sort --check=quiet && return
+    echo "mpindex needs CMake 4.4 or later on the PATH, and found ${found:-none}. docs/install.md shows how to get it." >&2
+    return 1
+}
+
 # configure [CMAKE_OPTION...]: a new build folder gets Ninja and a unity build; an existing one keeps its choices.
 configure() {
     local first_time=()
+    require_cmake || return
     if [[ ! -f $build_dir/CMakeCache.txt ]]; then
         first_time=(-DCMAKE_UNITY_BUILD=ON)
         if command -v ninja >/dev/null; then first_time+=(-G Ninja); fi
     fi
-    cmake -S . -B "$build_dir" --log-level=WARNING "${first_time[@]}" "$@" || return
+    if ! cmake -S . -B "$build_dir" --log-level=WARNING "${first_time[@]}" "$@"; then
+        # The cache would hold the next try to the same compiler.
+        if ((${#first_time[@]})); then rm -f "$build_dir/CMakeCache.txt"; fi
+        return 1
+    fi
     # Left to "sudo cmake --install", this file would be root's, and the user's later installs and cpack would fail.
     [[ -e $build_dir/install_manifest.txt ]] || touch "$build_dir/install_manifest.txt"
+}
+
+# Prints the option that gives Clang the C++ library of g++. By itself it would take the system's, which may be older.
+clang_library_option() {
+    echo "--gcc-install-dir=$(dirname "$(g++ -print-libgcc-file-name)")"
 }
 
 # compile TARGET...

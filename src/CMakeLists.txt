@@ -15,8 +15,6 @@ else()
 endif()
 
 mpindex_module(analysis mpindex_base ICU::uc ICU::data)
-# Highway includes this file once for each target.
-set_source_files_properties(analysis/piece_kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(STEMMER_LIBRARY AND STEMMER_INCLUDE_DIR)
     target_compile_definitions(mpindex_analysis PUBLIC MPINDEX_HAS_SNOWBALL)
     target_include_directories(mpindex_analysis SYSTEM PRIVATE ${STEMMER_INCLUDE_DIR})
@@ -54,3 +52,7 @@ foreach(module comm index analysis update search eval export report batch import
     target_link_libraries(mpindex PRIVATE $<TARGET_NAME_IF_EXISTS:mpindex_${module}>)
 endforeach()
 target_link_libraries(mpindex PRIVATE CLI11::CLI11)
+# The system's libstdc++ may be older than the compiler's, on a compute node or where the package is installed.
+if(NOT MPINDEX_SANITIZE)
+    target_link_options(mpindex PRIVATE $<$<CXX_COMPILER_ID:GNU>:-static-libstdc++>)
+endif()
