@@ -8,7 +8,7 @@ std::string_view IdReader::id(std::uint64_t document) {
         const DocumentBlock block = address.slice->documents().block_of(address.document);
         names_.open(block);
         next_ = address.slice->info().base + block.first_document;
-        block_end_ = next_ + block.norms.size();
+        block_end_ = next_ + block.size();
     }
     for (; next_ <= document; ++next_) names_.next();
     if (!names_.is_numbered()) return names_.own_id();
