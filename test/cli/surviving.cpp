@@ -56,7 +56,7 @@ TEST_CASE("a build that is killed at any moment resumes, on other ranks, to the 
     const std::size_t count = shape == test::Shape::flat ? 6000 : 2500;
     dir.write("in/a.jsonl", records(count, "a"));
     REQUIRE(test::Process({"gzip", dir.write("in/b.jsonl", records(count, "b")).string()}).wait().status == 0);
-    dir.write("in/c.jsonl", records(1, "a5"));
+    dir.write("in/c.jsonl", records(1, "a5"));  // a50 stands twice
     const fs::path index = dir.path() / "index";
     test::Words build{
         "build", (dir.path() / "in").string(), "-o", index.string(), "--slice-size", "200K", "--duplicates", "last"};

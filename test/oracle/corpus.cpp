@@ -94,6 +94,12 @@ Corpus random_corpus(Random& random, Shape shape, std::size_t documents, const s
         if (shape != Shape::flat) add_metadata(random, record);
         if (shape == Shape::weights) add_vector(random, record);
     }
+    // A key that no record has would be taken for a misspelling.
+    if (shape != Shape::flat) {
+        Record& last = corpus.back();
+        last = {last.id, "heron " + last.text, "Otter", "en", {"w"}, 0, 0, last.vector};
+        if (last.vector) last.vector->emplace_back("##ing", 1);
+    }
     return corpus;
 }
 
