@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "mpindex/error.hpp"
@@ -85,6 +86,13 @@ struct Clause {
     operator Query() const;  // NOLINT(google-explicit-constructor)
 };
 
+/// What feedback adds to a query: terms as indexed, each with its weight, which are optional and search all text
+/// fields. What the query requires or excludes stays so.
+struct Expansion {
+    double query_factor = 1;  ///< multiplies the query's own weights
+    std::vector<std::pair<std::string, float>> terms{};
+};
+
 /// UTF-8 text, whose words pass through the analyzer of the index that is asked; or else a tree.
 struct Query {
     std::string text{};
@@ -92,6 +100,7 @@ struct Query {
     bool pretokenized =
         false;  ///< the words, between white space, are terms as indexed; always so in an index of weights
     std::optional<Clause> tree{};
+    std::optional<Expansion> expansion{};  ///< set by `expand`, of feedback.hpp
 };
 
 inline constexpr std::size_t max_query_bytes = 1'000'000;

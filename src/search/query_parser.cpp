@@ -102,6 +102,30 @@ private:
     std::size_t depth_ = 0;
 };
 
+void scale_weights(QueryNode& node, double factor) {
+    node.weight = static_cast<float>(node.weight * factor);
+    for (QueryNode& clause : node.clauses) scale_weights(clause, factor);
+}
+
+MaybeNode expanded(QueryNode root, const Expansion& expansion) {
+    const auto check = [](double weight) {
+        if (!(weight >= 0 && weight <= 1e6)) throw QueryError("an expansion's weights must be between 0 and 1000000");
+    };
+    check(expansion.query_factor);
+    scale_weights(root, expansion.query_factor);
+    QueryGroup group;
+    for (QueryNode& clause : root.clauses) {
+        const ClauseRole role = clause.role;
+        group.add(std::move(clause), role);
+    }
+    if (root.clauses.empty()) group.add(std::move(root));
+    for (const auto& [term, weight] : expansion.terms) {
+        check(weight);
+        if (!term.empty()) group.add(QueryNode{.kind = QueryNode::Kind::words, .terms = {{term}}, .weight = weight});
+    }
+    return group.finish();
+}
+
 }  // namespace
 
 std::optional<QueryNode> parse_query(const Query& query, Analyzer& analyzer, const IndexSettings& settings) {
@@ -118,6 +142,7 @@ std::optional<QueryNode> parse_query(const Query& query, Analyzer& analyzer, con
     MaybeNode root =
         query.tree ? build_tree(*query.tree, builder) : QueryParser(query.text, builder).parse(query.syntax);
     if (root && matches_nothing(*root)) return std::nullopt;
+    if (root && query.expansion) return expanded(std::move(*root), *query.expansion);
     return root;
 }
 
