@@ -20,10 +20,4 @@ struct FieldText {
                                        const std::optional<QueryNode>& query, Analyzer& analyzer, std::string_view open,
                                        std::string_view close);
 
-[[nodiscard]] inline std::string make_snippet(std::string_view text, const std::optional<QueryNode>& query,
-                                              Analyzer& analyzer, std::string_view open, std::string_view close) {
-    const FieldText only{0, text};
-    return make_snippet({&only, 1}, Schema(), query, analyzer, open, close);
-}
-
 }  // namespace mpindex

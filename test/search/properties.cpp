@@ -83,7 +83,8 @@ private:
         const double qtf = query.at(word), tf = bag.at(word), df = df_.at(word), cf = cf_.at(word);
         const double dl = length(bag), avgdl = tokens_ / n_, mavgtf = verbosity_ / n_;
         const double rounded = decode_length(encode_length(static_cast<std::uint32_t>(dl)));
-        if (model == "bm25")
+        if (model == "impact") return qtf * tf;
+        if (model == "bm25" || model == "bm25f")
             return qtf * log(1 + (n_ - df + 0.5) / (df + 0.5)) * tf / (tf + 0.9 * (0.6 + 0.4 * rounded / avgdl));
         if (model == "tfidf") return qtf * (1 + log(tf)) * log(n_ / df);
         if (model == "ql")
@@ -151,7 +152,7 @@ TEST_CASE("for every k, pruning gives the first k of the exhaustive ranking, wit
     for (unsigned round = 0; round < 200; ++round) {
         Random random(round);
         const Query query = any_query(random);
-        const Ranking ranking = any_ranking(random, {"bm25", "bm25", "ql", "tfidf"});
+        const Ranking ranking = any_ranking(random, {"bm25", "bm25", "bm25f", "impact", "ql", "tfidf"});
         const Index& index = *random.pick(std::array{&corpus.whole, &corpus.sliced, &corpus.holed});
         CAPTURE(query.text, describe(ranking));
         const std::vector<Hit> all = index.search(query, {SIZE_MAX, ranking, true});
@@ -180,7 +181,7 @@ TEST_CASE("rankings do not depend on slices or partitions", "[search]") {
 
 TEST_CASE("each model scores by its documented formula", "[search]") {
     const NaiveRanker naive;
-    for (unsigned round = 0; round < 60; ++round) {
+    for (unsigned round = 0; round < 64; ++round) {
         Random random(round);
         const std::string model = model_names()[round % model_names().size()];
         Bag query;

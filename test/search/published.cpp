@@ -22,8 +22,9 @@ struct JudgedCollection {
     std::vector<Figure> figures;
 };
 
-Index index_in_english(const test::TempDir& dir, const fs::path& documents) {
+Index index_in_english(const test::TempDir& dir, const fs::path& documents, std::vector<std::string> fields = {}) {
     BuildOptions options;
+    options.input.fields = std::move(fields);
     options.inputs = {documents.string()};
     options.analyzer = "english";
     build_index((dir.path() / "index").string(), options);
@@ -91,6 +92,20 @@ TEST_CASE("runs score what Anserini's do", "[published][optional]") {
             }
         }
     }
+}
+
+TEST_CASE("SciFact in two fields scores what Anserini's multifield run does", "[published][optional]") {
+    const auto scifact = test::sample("judged/scifact");
+    if (!scifact) return;
+    const test::TempDir dir;
+    const Index index = index_in_english(dir, *scifact / "corpus", {"title", "text"});
+    CHECK(index.stats().fields.at(1).tokens == 784'591);
+    const auto topics = read_topics((*scifact / "topics.beir-v1.0.0-scifact.test.tsv.gz").string()).topics;
+    const Evaluation evaluation =
+        evaluate(read_qrels((*scifact / "qrels/test.tsv").string()),
+                 read_run(dir.write("run", run_lines(index, topics, {100})).string()), {{"ndcg_cut.10", "recall.100"}});
+    CHECK(evaluation.value("ndcg_cut_10") == Approx(0.6647).margin(0.00005));
+    CHECK(evaluation.value("recall_100") == Approx(0.9076).margin(0.00005));
 }
 
 // But for Thai, the floors are the figures of mpindex 0.1.0.
