@@ -26,6 +26,19 @@ std::string shown_value(std::string_view text) {
     return printable(text.substr(0, size)) + "...";
 }
 
+/// Nearly every weight is one of these. Anything else gives 0.
+std::uint32_t small_whole_number(std::string_view text) {
+    constexpr std::size_t most_digits = 7;
+    static_assert(max_weight >= 9'999'999);
+    if (text.size() > most_digits) return 0;
+    std::uint32_t number = 0;
+    for (const char c : text) {
+        if (!ascii::is_digit(c)) return 0;
+        number = 10 * number + static_cast<std::uint32_t>(c - '0');
+    }
+    return number;
+}
+
 [[noreturn]] void throw_wrong_value(std::string_view key, std::string_view what) {
     throw BadInput(wrong_type, fmt::format("'{}' {}", printable(key), what));
 }
@@ -163,7 +176,8 @@ double Metadata::scaled_weight(std::string_view term, std::string_view number) c
 }
 
 void Metadata::add_weight(std::string_view term, std::string_view number) {
-    const auto weight = static_cast<std::uint32_t>(scaled_weight(term, number));
+    std::uint32_t weight = scale_ == 0 ? small_whole_number(number) : 0;
+    if (weight == 0) weight = static_cast<std::uint32_t>(scaled_weight(term, number));
     if (weight == 0) return;
     if (term.empty() || term.size() > max_weighted_term_bytes) {
         throw_wrong_value(vector_key_, fmt::format("holds a term of {} bytes, and one must have 1 to {}", term.size(),

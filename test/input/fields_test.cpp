@@ -65,6 +65,7 @@ TEST_CASE("fields join keys, and take absent, null and repeated values", "[input
          "f.jsonl:1=x n:0; f.jsonl:2=y; f.jsonl:3=z",
          {},
          typed},
+        {"f.csv", "About,,Values,\nid,text,k,n\na,x,p,2\n", "a=x k:p n:2", {}, {.keywords = {"k"}, .numbers = {"n"}}},
         {"f.tsv", "a\ten\tred fox\n", "a=red fox lang:en", {}, {.keywords = {"lang=2"}}},
         {"f.trec",
          "<DOC><DOCNO>a</DOCNO><K>p &amp; q</K><K>r</K></DOC>",
@@ -88,6 +89,7 @@ TEST_CASE("a value of the wrong type is a bad record, with its place and key", "
     };
     check_cases({
         refused(R"("n":"high")", "'n' holds 'high', which is not a number"),
+        refused(R"("n":-Infinity)", "'n' holds '-Infinity', which is not a number"),
         refused(R"("n":true)", "'n' holds 'true'"),
         refused(R"("n":[1])", "'n' holds a list"),
         refused(R"("n":{"v":1})", "'n' holds '{"),

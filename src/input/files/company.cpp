@@ -80,7 +80,8 @@ void Company::judge(OpenedFile& content, const InputOptions& options) const {
         if (companion_of(content.source, content.named, options) != Companion::none) return;
         content.skip = {reasons::in_doubt,
                         "neither its name nor its first bytes tell its format; give --format text to index it as one "
-                        "document, --format lines for a document on each line, or the --format of its records"};
+                        "document, --format lines for a document on each line, or the --format of its records "
+                        "(for XML, their --record-tag)"};
         return;
     }
     if (is_asked_for(content.named, options)) return;

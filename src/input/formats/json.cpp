@@ -172,6 +172,7 @@ private:
     }
 
     static bool is_number_token(std::string_view token) {
+        if (token == "Infinity" || token == "-Infinity") return true;  // as Python writes them
         return (token.starts_with('-') || (!token.empty() && ascii::is_digit(token[0]))) &&
                token.find_first_not_of("0123456789+-.eE") == ascii::npos;
     }

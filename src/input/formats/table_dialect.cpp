@@ -59,9 +59,13 @@ bool is_known_name(std::string_view cell, const InputOptions& options) {
            (is_named(name, options) || is_among(name, known_id_keys) || is_among(name, known_text_keys));
 }
 
+std::ptrdiff_t known_names(const SampleRow& row, const InputOptions& options) {
+    return std::ranges::count_if(row.cells, [&](auto& cell) { return is_known_name(cell, options); });
+}
+
 /// Whether the row has the names of a header. `refuse_doubtful_header` has the last word.
 bool is_header(const SampleRow& row, const InputOptions& options) {
-    const auto known = std::ranges::count_if(row.cells, [&](auto& cell) { return is_known_name(cell, options); });
+    const auto known = known_names(row, options);
     // The row `1<TAB>text` is a document.
     return known > 1 || (known == 1 && (row.cells[0].empty() || !std::ranges::all_of(row.cells[0], ascii::is_digit)));
 }
@@ -72,6 +76,9 @@ std::size_t find_header(const std::vector<SampleRow>& rows, const InputOptions& 
     for (std::size_t i = 0; i < rows.size(); ++i) {
         if (rows[i].filled() <= 1) continue;
         if (is_header(rows[i], options)) return i;
+        // A spreadsheet's merged cells can name groups of columns, in a row with gaps.
+        const bool has_gaps = rows[i].filled() < std::ssize(rows[i].cells);
+        if (has_gaps && i + 1 < rows.size() && known_names(rows[i + 1], options) > 1) return i + 1;
         if (options.header == true) return i;
         // A title may hold the separator too, but is narrower than the table.
         if (rows[i].cells.size() >= rows.back().cells.size()) break;
