@@ -10,6 +10,7 @@
 #include "import/ciff_description.hpp"
 #include "import/slice_parcels.hpp"
 #include "input/files/file_names.hpp"
+#include "input/mapping.hpp"
 #include "input/stream/bad_input.hpp"
 #include "input/stream/decompress.hpp"
 #include "input/stream/pipe.hpp"
@@ -171,6 +172,13 @@ AnalyzerSettings choose_analyzer(const Job& job, const ImportOptions& options, c
                     counted(described.stop_words, "stop word")));
 }
 
+/// So that `add` fills a named field from the key of that name.
+std::string mapping_for(const Schema& schema) {
+    if (schema == Schema()) return {};
+    const std::string& name = schema[0].name;
+    return record_mapping({schema.has_weights() ? InputOptions{.vector_field = name} : InputOptions{.fields = {name}}}, "");
+}
+
 }  // namespace
 
 JobSummary import_ciff(const std::string& file, const std::string& index, const ImportOptions& options) {
@@ -185,6 +193,7 @@ JobSummary import_ciff(const std::string& file, const std::string& index, const 
             job.manifest.settings = {.analyzer = choose_analyzer(job, options, described),
                                      .postings = PostingsLevel::freqs,
                                      .schema = described.schema};
+            job.manifest.mapping = mapping_for(described.schema);
             ciff.run();
         } catch (const MemoryTooSmall& error) {
             throw Error(

@@ -160,6 +160,16 @@ TEST_CASE("an export of mpindex names its analyzer, and comes back byte for byte
     CHECK_THROWS_WITH(import_ciff(shop.path("out.ciff.gz"), shop.path("imported")), Contains("--overwrite"));
 }
 
+TEST_CASE("weights come back as weights, and take more", "[import]") {
+    const Workshop shop;
+    (void)test::output_of({"build", "-", "-o", shop.path("built"), "--vector-field", "v"},
+                          {.input = R"({"id":"a","v":{"Fox":300,"##es":2}})"});
+    (void)shop.import(shop.exported("built"));
+    CHECK(shop.exported("imported") == shop.exported("built"));
+    (void)test::output_of({"add", shop.path("imported"), "-"}, {.input = R"({"id":"b","v":{"Fox":7}})"});
+    CHECK(best(shop.path("imported"), "Fox ##es", "") == std::vector<std::pair<std::string, float>>{{"a", 302}, {"b", 7}});
+}
+
 TEST_CASE("an analyzer that the file does not tell is asked for", "[import]") {
     const Workshop shop;
     std::string notes;
