@@ -15,10 +15,10 @@ DRAWS = (70, 230)  # from the background, for each passage; with its topics' ter
 TOPICS_OF_A_PASSAGE = 2
 BACKGROUND_WEIGHT = 24
 MOST_WEIGHT = 300
-QUERIES = 500
+QUERIES = 100
 
-QUERY_FILES = {"SPLADE++, DL19": "topics.dl19-passage.splade-pp-ed.tsv.gz",
-               "SPLADE v3, dev": "topics.msmarco-passage.dev-subset.splade-v3.tsv.gz"}
+QUERY_FILES = {"splade-pp": "topics.dl19-passage.splade-pp-ed.tsv.gz",
+               "splade-v3": "topics.msmarco-passage.dev-subset.splade-v3.tsv.gz"}
 
 
 def query_lines(bench: Bench, name: str) -> list[str]:
@@ -29,12 +29,11 @@ def query_lines(bench: Bench, name: str) -> list[str]:
     raise Unavailable(f"no {name} in {bench.corpora / 'sparse-topics'}; bench/README.md says what to put there")
 
 
-def query_sets(bench: Bench) -> dict[str, Path]:
-    sets = {}
-    for label, name in QUERY_FILES.items():
-        sets[label] = bench.scratch / name.removesuffix(".gz")
-        sets[label].write_text("".join(f"{line}\n" for line in query_lines(bench, name)[:QUERIES]), encoding="utf-8")
-    return sets
+def query_sets(bench: Bench) -> list[Path]:
+    sets = {bench.scratch / f"{label}.tsv": name for label, name in QUERY_FILES.items()}
+    for path, name in sets.items():
+        path.write_text("".join(f"{line}\n" for line in query_lines(bench, name)[:QUERIES]), encoding="utf-8")
+    return list(sets)
 
 
 def member(term: str, weight: float) -> tuple[str, str]:

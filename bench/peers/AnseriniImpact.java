@@ -9,13 +9,15 @@ import java.util.List;
 import java.util.Locale;
 import org.apache.lucene.analysis.core.WhitespaceAnalyzer;
 import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.index.IndexWriter;
+import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.TopScoreDocCollector;
 import org.apache.lucene.store.MMapDirectory;
 
 /**
  * Times the queries of Anserini's -impact -pretokenized on one thread, with ties broken in any order and no ids read,
- * and prints a line of JSON for each file. Usage: AnseriniImpact INDEX K WARMUP_SECONDS QUERIES...
+ * and prints the table of bench_query. Usage: AnseriniImpact INDEX WARMUP_SECONDS QUERIES...
  */
 public final class AnseriniImpact {
     private final BagOfWordsQueryGenerator generator = new BagOfWordsQueryGenerator();
@@ -48,17 +50,26 @@ public final class AnseriniImpact {
         } while (total < 1000 * seconds);
         milliseconds.sort(null);
         int count = milliseconds.size();
-        return String.format(Locale.ROOT,
-                "{\"queries_per_second\": %f, \"median_ms\": %f, \"p99_ms\": %f, \"results\": %d}",
-                1000 * count / total, milliseconds.get(count / 2), milliseconds.get(count * 99 / 100), results);
+        return String.format(Locale.ROOT, "%f %f %f %d", 1000 * count / total, milliseconds.get(count / 2),
+                milliseconds.get(count * 99 / 100), results);
     }
 
     public static void main(String[] arguments) throws IOException {
-        var bench = new AnseriniImpact(Path.of(arguments[0]), Integer.parseInt(arguments[1]));
-        for (int i = 3; i < arguments.length; i++) {
-            List<String> lines = Files.readAllLines(Path.of(arguments[i]));
-            bench.time(lines, Long.parseLong(arguments[2]));
-            System.out.println(bench.time(lines, 1));
+        // Lucene searches one segment fastest.
+        try (var writer = new IndexWriter(new MMapDirectory(Path.of(arguments[0])), new IndexWriterConfig())) {
+            writer.forceMerge(1);
+        }
+        System.out.println("kind set queries/s median p99 results");
+        long warmupSeconds = Long.parseLong(arguments[1]);
+        for (int k : new int[] {10, 1000}) {
+            var bench = new AnseriniImpact(Path.of(arguments[0]), k);
+            for (int i = 2; i < arguments.length; i++) {
+                Path file = Path.of(arguments[i]);
+                List<String> lines = Files.readAllLines(file);
+                if (i == 2) bench.time(lines, warmupSeconds);
+                String name = file.getFileName().toString().replaceFirst("\\.tsv$", "");
+                System.out.println("or" + k + " " + name + " " + bench.time(lines, 1));
+            }
         }
     }
 }

@@ -176,7 +176,8 @@ AnalyzerSettings choose_analyzer(const Job& job, const ImportOptions& options, c
 std::string mapping_for(const Schema& schema) {
     if (schema == Schema()) return {};
     const std::string& name = schema[0].name;
-    return record_mapping({schema.has_weights() ? InputOptions{.vector_field = name} : InputOptions{.fields = {name}}}, "");
+    return record_mapping({schema.has_weights() ? InputOptions{.vector_field = name} : InputOptions{.fields = {name}}},
+                          "");
 }
 
 }  // namespace

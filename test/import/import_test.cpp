@@ -167,7 +167,8 @@ TEST_CASE("weights come back as weights, and take more", "[import]") {
     (void)shop.import(shop.exported("built"));
     CHECK(shop.exported("imported") == shop.exported("built"));
     (void)test::output_of({"add", shop.path("imported"), "-"}, {.input = R"({"id":"b","v":{"Fox":7}})"});
-    CHECK(best(shop.path("imported"), "Fox ##es", "") == std::vector<std::pair<std::string, float>>{{"a", 302}, {"b", 7}});
+    CHECK(best(shop.path("imported"), "Fox ##es", "") ==
+          std::vector<std::pair<std::string, float>>{{"a", 302}, {"b", 7}});
 }
 
 TEST_CASE("an analyzer that the file does not tell is asked for", "[import]") {
