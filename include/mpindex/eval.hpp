@@ -72,14 +72,20 @@ struct Run {
 /// Throws Error, calling `text` a `what`, if it is empty or holds white space or a control character.
 void check_run_field(std::string_view what, std::string_view text);
 
+/// The same for a tag that was given as an option, and so throws UsageError.
+void check_run_tag(std::string_view tag);
+
 /// Appends a run's lines for one topic's hits, which come best first. Scores are rounded to four decimals and ties
 /// are parted in the sixth, as Anserini does, since evaluators order by score alone.
 /// Throws as `check_run_field` for the topic, the tag or an id, and then appends nothing.
 void append_run_lines(std::string& out, std::string_view topic, std::span<const Hit> hits, std::string_view tag);
 
+/// A run's lines for one topic, in the order that `evaluate` sees and with every digit of the scores. Throws likewise.
+[[nodiscard]] std::string exact_run_lines(std::string_view topic, std::span<const Retrieved> documents, std::string_view tag);
+
 /// trec_eval's flags.
 struct EvalOptions {
-    std::vector<std::string> measures;  ///< -m, such as "map", "P.5,10" or "all_trec"; "official" if there is none
+    std::vector<std::string> measures;  ///< -m, such as "map", "P.5,10" or "nDCG@10"; "official" if there is none
     bool complete = false;              ///< -c: a judged topic that the run lacks counts, as an empty ranking
     bool judged_only = false;           ///< -J: unjudged documents leave the ranking
     std::uint64_t depth = std::numeric_limits<std::uint64_t>::max();  ///< -M

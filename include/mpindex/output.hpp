@@ -14,7 +14,7 @@ namespace mpindex {
 class Output {
 public:
     /// Throws UsageError if it would replace one of `inputs`, a part of any index, or a file that the index in the
-    /// folder `index` was built from. Throws IoError if it would replace a write-protected file.
+    /// folder `index` was built from; that may be empty. Throws IoError if it would replace a write-protected file.
     Output(const std::string& path, const std::string& index, std::span<const std::string> inputs = {});
     Output(const Output&) = delete;
     Output& operator=(const Output&) = delete;

@@ -68,14 +68,6 @@ std::vector<Topic> choose_topics(const std::string& path, const RunOptions& opti
     return chosen;
 }
 
-void check_tag(const std::string& tag) {
-    try {
-        check_run_field("tag", tag);
-    } catch (const Error& error) {
-        throw UsageError(error.what());
-    }
-}
-
 }  // namespace
 
 void search_topics(const Index& index, std::span<const Topic> topics, const TopicOptions& options,
@@ -88,7 +80,7 @@ void search_topics(const Index& index, std::span<const Topic> topics, const Topi
 
 RunSummary write_run(const Index& index, const std::string& topics, const std::string& output,
                      const RunOptions& options, const Communicator& ranks) {
-    check_tag(options.tag);
+    check_run_tag(options.tag);
     check_scope(index, options.search.scope);
     std::optional<Output> out;
     const std::vector<Topic> chosen = batch::from_master(ranks, [&] {

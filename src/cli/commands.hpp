@@ -17,6 +17,7 @@ std::unique_ptr<Command> make_count_command();
 std::unique_ptr<Command> make_delete_command();
 std::unique_ptr<Command> make_eval_command();
 std::unique_ptr<Command> make_export_command();
+std::unique_ptr<Command> make_fuse_command();
 std::unique_ptr<Command> make_get_command();
 std::unique_ptr<Command> make_import_command();
 std::unique_ptr<Command> make_merge_command();
@@ -47,7 +48,8 @@ inline constexpr std::array commands{
     CommandEntry{"get", "Print documents' stored text or source, by id", make_get_command},
     CommandEntry{"postings", "List the documents that hold a term", make_postings_command},
     CommandEntry{"terms", "List the terms of an index with their frequencies", make_terms_command},
-    CommandEntry{"eval", "Score a run against judgments, as trec_eval does", make_eval_command},
+    CommandEntry{"eval", "Score runs against judgments, as trec_eval does, and compare them", make_eval_command},
+    CommandEntry{"fuse", "Make one run of several, by their ranks or scores", make_fuse_command},
     CommandEntry{"analyze", "Show the terms that an analyzer makes of a text", make_analyze_command},
     CommandEntry{"export", "Write an index as Hadoop text, CIFF or PISA's files", make_export_command},
     CommandEntry{"import", "Make an index of a CIFF file", make_import_command},

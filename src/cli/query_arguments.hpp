@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,9 @@
 #include "mpindex/lists.hpp"
 
 namespace mpindex {
+
+/// Nothing unless all of `text` is a number.
+[[nodiscard]] std::optional<double> weight_from(std::string_view text);
 
 /// The arguments that say where `search`, `count` and `run` look.
 class ScopeArguments {

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "eval/measures.hpp"
 #include "eval/topic_prefix.hpp"
+#include "input/stream/ascii.hpp"
 
 namespace mpindex {
 namespace {
@@ -128,8 +129,14 @@ Evaluation evaluate(const Qrels& qrels, const Run& run, const EvalOptions& optio
         const bool missing = results == rankings.end();
         if (missing) evaluation.missing_topics.push_back(topic);
         if (missing && !options.complete) continue;
-        const JudgedRanking ranking(judgments, missing ? std::span<const Retrieved>() : results->second, options);
+        const std::span<const Retrieved> documents = missing ? std::span<const Retrieved>() : results->second;
+        std::map<std::pair<int, bool>, JudgedRanking> by_settings;
         for (std::size_t i = 0; i < measures.size(); ++i) {
+            const EvalOptions own{.judged_only = measures[i].judged_only.value_or(options.judged_only),
+                                  .depth = options.depth,
+                                  .relevance_level = measures[i].relevance_level.value_or(options.relevance_level)};
+            const JudgedRanking& ranking =
+                by_settings.try_emplace({own.relevance_level, own.judged_only}, judgments, documents, own).first->second;
             totals[i] += measure_topic(measures[i], topic, ranking, evaluation.per_topic);
         }
         ++topics;
@@ -140,7 +147,7 @@ Evaluation evaluate(const Qrels& qrels, const Run& run, const EvalOptions& optio
 }
 
 double Evaluation::value(std::string_view measure) const {
-    const auto found = std::ranges::find(summary, measure, &Measurement::measure);
+    const auto found = std::ranges::find_if(summary, [&](const Measurement& each) { return ascii::same(each.measure, measure); });
     if (found == summary.end()) throw UsageError(fmt::format("the evaluation has no measure '{}'", measure));
     return found->value;
 }

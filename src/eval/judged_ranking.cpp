@@ -5,6 +5,15 @@
 
 namespace mpindex {
 
+std::vector<const Retrieved*> in_rank_order(std::span<const Retrieved> documents, std::uint64_t depth) {
+    std::vector<const Retrieved*> order;
+    order.reserve(documents.size());
+    for (const Retrieved& document : documents) order.push_back(&document);
+    std::ranges::sort(order, std::greater(), [](const Retrieved* each) { return std::tie(each->score, each->id); });
+    order.resize(std::min<std::uint64_t>(order.size(), depth));
+    return order;
+}
+
 JudgedRanking::JudgedRanking(const Qrels::mapped_type& judgments, std::span<const Retrieved> documents,
                              const EvalOptions& options)
     : relevance_level(options.relevance_level) {
@@ -15,12 +24,7 @@ JudgedRanking::JudgedRanking(const Qrels::mapped_type& judgments, std::span<cons
     }
     std::ranges::sort(ideal_grades, std::greater());
 
-    std::vector<const Retrieved*> order;
-    order.reserve(documents.size());
-    for (const Retrieved& document : documents) order.push_back(&document);
-    std::ranges::sort(order, std::greater(), [](const Retrieved* each) { return std::tie(each->score, each->id); });
-    order.resize(std::min<std::uint64_t>(order.size(), options.depth));
-    for (const Retrieved* document : order) {
+    for (const Retrieved* document : in_rank_order(documents, options.depth)) {
         const auto judgment = judgments.find(document->id);
         const int grade = judgment == judgments.end() ? unpooled : judgment->second < 0 ? unjudged : judgment->second;
         if (grade < 0 && options.judged_only) continue;

@@ -6,13 +6,16 @@
 
 namespace mpindex {
 
+/// The first `depth` documents in trec_eval's order: by score, then by id, both descending.
+[[nodiscard]] std::vector<const Retrieved*> in_rank_order(std::span<const Retrieved> documents,
+                                                          std::uint64_t depth = UINT64_MAX);
+
 /// One topic's ranking beside its judgments: all that a measure needs. Ranks count from 1.
 struct JudgedRanking {
     /// The grade of a document that the qrels lack, and of one that they list with a negative grade.
     static constexpr int unpooled = -1;
     static constexpr int unjudged = -2;
 
-    /// Orders as trec_eval does: by score, then by id, both descending.
     JudgedRanking(const Qrels::mapped_type& judgments, std::span<const Retrieved> documents,
                   const EvalOptions& options);
 

@@ -1,11 +1,13 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 #include <tuple>
 
 #include "base/text.hpp"
 #include "eval/cells.hpp"
+#include "eval/measure_aliases.hpp"
 #include "eval/measures.hpp"
 #include "input/stream/ascii.hpp"
 
@@ -47,30 +49,35 @@ void choose_measure(const Measure& measure, std::string_view parameters, std::ve
     }
 }
 
-void choose_request(std::string_view request, std::vector<ChosenMeasure>& chosen) {
+/// False if trec_eval has no such name.
+bool choose_request(std::string_view request, std::vector<ChosenMeasure>& chosen) {
     if (request == "all_trec") {
         for (const Measure& measure : all_measures()) choose_measure(measure, "", chosen);
-        return;
+        return true;
     }
     if (request == "official" || request == "set") {
         for (std::string_view rest = request == "set" ? set_measures : official_measures; !rest.empty();) {
             choose_request(ascii::take_until(rest, ' '), chosen);
         }
-        return;
+        return true;
     }
-    std::string names;
     for (const Measure& measure : all_measures()) {
-        names += fmt::format(", {}", measure.name);
         if (!ascii::starts(request, measure.name)) continue;
         // The printed form, P_30, is taken too.
         const std::string_view rest = request.substr(measure.name.size());
         if (rest.empty() || rest[0] == '.' || (rest.size() > 1 && rest[0] == '_' && ascii::is_digit(rest[1]))) {
             choose_measure(measure, rest.substr(rest.empty() ? 0 : 1), chosen);
-            return;
+            return true;
         }
     }
-    throw UsageError(
-        fmt::format("unknown measure '{}'; choose from official, set, all_trec{}", printable(request), names));
+    return false;
+}
+
+[[noreturn]] void refuse_measure(std::string_view request) {
+    std::string names;
+    for (const Measure& measure : all_measures()) names += fmt::format(", {}", measure.name);
+    throw UsageError(fmt::format("unknown measure '{}'; choose from official, set, all_trec{}; or, as in nDCG@10, from {}",
+                                 printable(request), names, measure_alias_names()));
 }
 
 }  // namespace
@@ -78,7 +85,13 @@ void choose_request(std::string_view request, std::vector<ChosenMeasure>& chosen
 std::vector<ChosenMeasure> choose_measures(std::span<const std::string> requests) {
     std::vector<ChosenMeasure> chosen;
     if (requests.empty()) choose_request("official", chosen);
-    for (const std::string& request : requests) choose_request(request, chosen);
+    std::vector<ChosenMeasure> aliased;
+    for (const std::string& request : requests) {
+        if (choose_request(request, chosen)) continue;
+        const std::optional<ChosenMeasure> alias = aliased_measure(request);
+        if (!alias) refuse_measure(request);
+        if (!std::ranges::contains(aliased, request, &ChosenMeasure::label)) aliased.push_back(*alias);
+    }
     // Parameters that were given replace a measure's defaults, as in -m all_trec -m P.7.
     std::set<const Measure*> given;
     for (const ChosenMeasure& each : chosen) {
@@ -89,6 +102,7 @@ std::vector<ChosenMeasure> choose_measures(std::span<const std::string> requests
     std::ranges::sort(chosen, {}, key);
     const auto same = [&](const ChosenMeasure& a, const ChosenMeasure& b) { return key(a) == key(b); };
     chosen.erase(std::unique(chosen.begin(), chosen.end(), same), chosen.end());
+    chosen.insert(chosen.end(), aliased.begin(), aliased.end());
     return chosen;
 }
 

@@ -45,6 +45,11 @@ double average_precision(Judged ranking, double depth) {
     return ratio(sum_over(ranking.grades, depth, term), ranking.relevant);
 }
 
+/// A depth below 1 sets no limit.
+double reciprocal_rank(Judged ranking, double depth) {
+    return ranking.relevant_within(depth < 1 ? whole_ranking : depth) > 0 ? 1 / ranking.relevant_ranks.front() : 0;
+}
+
 double bpref(Judged ranking, double) {
     double above = 0;
     const auto term = [&](int grade, double) {
@@ -207,7 +212,7 @@ std::span<const Measure> all_measures() {
         {"gm_map", whole_average_precision, geometric_mean},
         {"Rprec", [](Judged r, double) { return precision(r, r.relevant); }},
         {"bpref", bpref},
-        {"recip_rank", [](Judged r, double) { return r.relevant_ranks.empty() ? 0 : 1 / r.relevant_ranks.front(); }},
+        {"recip_rank", reciprocal_rank},
         {"iprec_at_recall", interpolated_precision, mean, fractions, "0,.1,.2,.3,.4,.5,.6,.7,.8,.9,1"},
         {"P", precision, mean, ranks, usual_ranks},
         {"relstring", nothing, grade_string, one_rank, "10"},

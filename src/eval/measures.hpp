@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "eval/judged_ranking.hpp"
 
 namespace mpindex {
@@ -27,9 +29,11 @@ struct ChosenMeasure {
     double parameter;
     std::string label;
     bool is_default = true;
+    std::optional<int> relevance_level{};  ///< this and the next, where set, take the place of the options
+    std::optional<bool> judged_only{};
 };
 
-/// Resolves the values of -m, in the order of the output. Throws UsageError.
+/// Resolves the values of -m, in the order of the output: trec_eval's, and then its aliases as they were given. Throws UsageError.
 [[nodiscard]] std::vector<ChosenMeasure> choose_measures(std::span<const std::string> requests);
 
 }  // namespace mpindex

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "eval/judged_ranking.hpp"
 #include "mpindex/eval.hpp"
 
 namespace mpindex {
@@ -52,6 +53,25 @@ void check_run_field(std::string_view what, std::string_view text) {
         fmt::format("a run file cannot hold the {} '{}': its fields are parted by white space, so none may be "
                     "empty or hold white space or a control character; change it where it comes from",
                     what, printable(text)));
+}
+
+void check_run_tag(std::string_view tag) {
+    try {
+        check_run_field("tag", tag);
+    } catch (const Error& error) {
+        throw UsageError(error.what());
+    }
+}
+
+std::string exact_run_lines(std::string_view topic, std::span<const Retrieved> documents, std::string_view tag) {
+    check_run_field("topic id", topic);
+    check_run_field("tag", tag);
+    fmt::memory_buffer lines;
+    for (std::size_t rank = 0; const Retrieved* document : in_rank_order(documents)) {
+        check_run_field("document id", document->id);
+        fmt::format_to(fmt::appender(lines), "{} Q0 {} {} {} {}\n", topic, document->id, ++rank, document->score, tag);
+    }
+    return {lines.data(), lines.size()};
 }
 
 void append_run_lines(std::string& out, std::string_view topic, std::span<const Hit> hits, std::string_view tag) {

@@ -109,6 +109,7 @@ const fs::path& guarded(const fs::path& output, const fs::path& index, std::span
             throw UsageError(fmt::format("the output would replace the input {}; give -o another name", shown));
         }
     }
+    if (index.empty()) return output;
     // The corpus may have been named through a link, or behind it.
     const fs::path as_named = fs::absolute(output).lexically_normal();
     if (fs::file_size(file) > 0 &&

@@ -93,7 +93,7 @@ private:
                                  [&] { return LongDocument{slice.documents().name(document), length}; });
                 });
                 meter_.check();
-                pages_.note_read(block.names.size() + block.stats.size() + block.norms.size());
+                pages_.note_read(block.names.size() + block.stats.size());
             });
         }
         survey_.lengths = lengths.finish();

@@ -91,7 +91,7 @@ TEST_CASE("measures are named as for trec_eval, and printed in its order", "[eva
     };
     CHECK(labels({"ndcg_cut_10", "P.30,5", "map", "P.5", "rbp.p=0.8"}) == "map P_5 P_30 ndcg_cut_10 rbp_p=0.8 ");
     CHECK(labels({"success", "success.3"}) == "success_3 ");
-    for (const char* bad : {"mrr", "P.0", "P.x", "P.1.5", "map.10", "rbp.p=2", ""}) {
+    for (const char* bad : {"err", "P.0", "P.x", "P.1.5", "map.10", "rbp.p=2", ""}) {
         CAPTURE(bad);
         CHECK_THROWS_AS(labels({bad}), UsageError);
     }
