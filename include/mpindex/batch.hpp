@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "mpindex/eval.hpp"
+#include "mpindex/feedback.hpp"
 #include "mpindex/index.hpp"
 #include "mpindex/lists.hpp"
 #include "mpindex/progress.hpp"
@@ -22,11 +23,16 @@ namespace mpindex {
 /// do this first, so that the fault is not laid to each query.
 void check_scope(const Index& index, const Scope& scope);
 
-/// How topics are searched for. Each is a bag of words, or else its vector.
+/// How topics are searched for. Each is its text, or else its vector.
 struct TopicOptions {
     SearchOptions search{.k = 1000};
     bool remove_query = false;  ///< leaves out a document whose id is the topic's
     bool pretokenized = false;  ///< as in a Query
+    Syntax syntax = Syntax::plain;
+    Feedback feedback;
+    /// If not empty, an id up to the last of these names a passage's document. Hits are then documents, each with the
+    /// score and the number of its best passage, and `k` counts those.
+    std::string max_passage;
     Watch watch;
 };
 
@@ -40,7 +46,12 @@ void search_topics(const Index& index, std::span<const Topic> topics, const Topi
 struct RunOptions : TopicOptions {
     std::vector<std::string> topic_fields;
     std::string only_judged;  ///< a file of judgments
+    std::string exclude;      ///< a file of judgments, whose relevant documents are left out
+    std::string rescore;      ///< a run; only its topics are answered, and only with its documents
     std::string tag = "mpindex";
+
+    /// If set, gives a topic's part of the file in place of TREC's lines. It is called on any rank and thread.
+    std::function<std::string(const Topic&, std::span<const Hit>)> format;
 
     /// Gets the notices of the topics, and word of the first few that find nothing.
     std::function<void(const std::string&)> on_note;

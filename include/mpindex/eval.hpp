@@ -81,7 +81,8 @@ void check_run_tag(std::string_view tag);
 void append_run_lines(std::string& out, std::string_view topic, std::span<const Hit> hits, std::string_view tag);
 
 /// A run's lines for one topic, in the order that `evaluate` sees and with every digit of the scores. Throws likewise.
-[[nodiscard]] std::string exact_run_lines(std::string_view topic, std::span<const Retrieved> documents, std::string_view tag);
+[[nodiscard]] std::string exact_run_lines(std::string_view topic, std::span<const Retrieved> documents,
+                                          std::string_view tag);
 
 /// trec_eval's flags.
 struct EvalOptions {

@@ -27,7 +27,8 @@ public:
     void declare(Arguments& arguments) override {
         arguments.add("QRELS", qrels_, "The judgments, in TREC's or BEIR's form").required();
         arguments.add("RUN", runs_, "One run or more, in TREC's or MS MARCO's form; - is standard input").required();
-        arguments.add("-m,--measure", options_.measures, "A measure such as map, P.5,10, all_trec or nDCG@10; repeatable")
+        arguments
+            .add("-m,--measure", options_.measures, "A measure such as map, P.5,10, all_trec or nDCG@10; repeatable")
             .named("MEASURE");
         arguments.flag("-q,--query_eval_wanted", per_topic_, "Print each topic's values too");
         arguments.flag("-n,--nosummary", no_summary_, "Leave out the summary");
@@ -36,7 +37,12 @@ public:
         arguments.flag("-J,--Judged_docs_only", options_.judged_only, "Drop unjudged documents from the run");
         arguments.add("-M,--Max_retrieved_per_topic", depth_, "Use only each topic's best N documents").named("N");
         arguments.add("-l,--level_for_rel", level_, "The least grade that is relevant").named("GRADE");
-        arguments.choice<std::optional<TableFormat>>("--table", table_, {{"text", TableFormat::text}, {"markdown", TableFormat::markdown}, {"latex", TableFormat::latex}, {"csv", TableFormat::csv}}, "Print a table, even of one run");
+        arguments.choice<std::optional<TableFormat>>("--table", table_,
+                                                     {{"text", TableFormat::text},
+                                                      {"markdown", TableFormat::markdown},
+                                                      {"latex", TableFormat::latex},
+                                                      {"csv", TableFormat::csv}},
+                                                     "Print a table, even of one run");
         arguments.footer(
             "Prints trec_eval's lines for one run. Several give a table, with paired t-tests against the first.\n\n"
             "  mpindex eval -m map -m P.30 qrels.txt run.txt\n"
@@ -44,7 +50,8 @@ public:
     }
 
     void run(const Communicator& /*ranks*/) override {
-        if (std::ranges::count(runs_, "-") + (qrels_ == "-") > 1) throw UsageError("only one of QRELS and RUN can be standard input");
+        if (std::ranges::count(runs_, "-") + (qrels_ == "-") > 1)
+            throw UsageError("only one of QRELS and RUN can be standard input");
         if (depth_ == 0) throw UsageError("-M must be at least 1");
         options_.depth = depth_;
         options_.relevance_level = static_cast<int>(std::min<std::uint64_t>(level_, std::numeric_limits<int>::max()));

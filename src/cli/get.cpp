@@ -5,8 +5,10 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/json_text.hpp"
+#include "cli/notices.hpp"
 #include "mpindex/lists.hpp"
 #include "mpindex/printed_id.hpp"
+#include "mpindex/term_counts.hpp"
 
 namespace mpindex {
 namespace {
@@ -21,6 +23,11 @@ std::string safe_for_terminal(std::string_view text) {
     return safe + printable(text);
 }
 
+/// Made at once, since an ordered object searches all its keys for each that is added.
+JsonAnswer vector_json(const DocumentVector& vector) {
+    return JsonAnswer::object_t(vector.begin(), vector.end());
+}
+
 class GetCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
@@ -29,18 +36,24 @@ public:
         arguments.add("--ids", file_, "Read an id from each line; - is standard input").named("FILE");
         arguments.flag("--source", source_, "Print path<TAB>record number, which needs no stored text");
         arguments.flag("--record", record_, "Print the whole record, as it was in the input");
+        arguments.flag("--vector", vector_, "Print term<TAB>frequency, with id<TAB> in front for several ids");
+        arguments.add("--field", field_, "For --vector: a field of text, weights or keywords")
+            .named("NAME")
+            .by_default("the first");
         arguments.flag("--json", json_, "Print a line of JSON for each id");
         arguments.footer("Prints each document's stored text. Each line of standard input is answered at once.");
     }
 
     void run(const Communicator& /*ranks*/) override {
         if (ids_.empty() && file_.empty()) throw UsageError("give an ID or --ids FILE");
-        if (source_ && record_) throw UsageError("give either --source or --record, not both");
+        if (source_ + record_ + vector_ > 1) throw UsageError("give only one of --source, --record and --vector");
+        if (!field_.empty() && !vector_) throw UsageError("--field needs --vector");
         const Index index(index_);
         if (record_ && !index.settings().store_records) {
             throw Error(fmt::format("{} holds no records; build it with --store-records", index_));
         }
-        if (!source_ && !json_ && !index.settings().store) {
+        if (vector_) notice_default_field(index, field_);
+        if (!source_ && !json_ && !vector_ && !index.settings().store) {
             throw Error(fmt::format("{} holds no text; build it with --store, or use --source", index_));
         }
         OutputFile out;
@@ -65,6 +78,15 @@ private:
         return json_ ? json_line({{"id", id}, {"error", cause}}) : "";
     }
 
+    [[nodiscard]] std::string vector_rows(const Index& index, DocumentNumber document) const {
+        const std::string lead = ids_.size() == 1 && file_.empty() ? "" : printable(index.origin(document).id) + '\t';
+        std::string text;
+        for (const auto& [term, frequency] : document_vector(index, document, field_)) {
+            text += fmt::format("{}{}\t{}\n", lead, printable(term), frequency);
+        }
+        return text;
+    }
+
     [[nodiscard]] std::string answer(const Index& index, std::string_view id) {
         std::optional<DocumentNumber> document;
         try {
@@ -78,10 +100,12 @@ private:
             return refusal(id, "no document has this id");
         }
         if (json_) {
-            JsonAnswer object = document_json(index, *document);
+            JsonAnswer object = document_json(index, *document, true);
             if (record_) object["original"] = index.record(*document);
+            if (vector_) object["vector"] = vector_json(document_vector(index, *document, field_));
             return json_line(object);
         }
+        if (vector_) return vector_rows(index, *document);
         if (source_) {
             const DocumentOrigin origin = index.origin(*document);
             return fmt::format("{}\t{}\n", printable(origin.source), origin.record);
@@ -96,6 +120,8 @@ private:
     std::string file_;
     bool source_ = false;
     bool record_ = false;
+    bool vector_ = false;
+    std::string field_;
     bool json_ = false;
     bool to_terminal_ = ::isatty(STDOUT_FILENO) != 0;
     std::uint64_t missing_ = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
+#include <span>
 #include <string>
 
 #include "mpindex/index.hpp"
@@ -15,7 +16,12 @@ using JsonAnswer = nlohmann::ordered_json;
 /// With the digits that the float has, not those of the nearest double.
 [[nodiscard]] JsonAnswer score_json(float score);
 
-/// Adds `id`, `source`, `record`, `text` if the index stores it, and `fields` if it has named ones.
-[[nodiscard]] JsonAnswer document_json(const Index& index, DocumentNumber document, JsonAnswer object = {});
+/// Adds `id`, `source`, `record`, `text` if the index stores it, and `fields` if it has named ones. Without
+/// `with_text`, text is left out of both.
+[[nodiscard]] JsonAnswer document_json(const Index& index, DocumentNumber document, bool with_text,
+                                       JsonAnswer object = {});
+
+/// Each with its `rank` and `score` too. A hit that stands for a passage's document has the `passage` as well.
+[[nodiscard]] JsonAnswer hits_json(const Index& index, std::span<const Hit> hits, bool with_text);
 
 }  // namespace mpindex

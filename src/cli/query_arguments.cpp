@@ -84,6 +84,15 @@ void declare_topic_fields(Arguments& arguments, std::vector<std::string>& fields
         .by_default("title");
 }
 
+void declare_feedback(Arguments& arguments, Feedback& feedback) {
+    arguments.choice("--feedback", feedback.method,
+                     {{"rm3", FeedbackMethod::rm3}, {"rocchio", FeedbackMethod::rocchio}},
+                     "Add terms from the best documents, and search again");
+    arguments.add("--fb-docs", feedback.documents, "For feedback: how many documents give terms");
+    arguments.add("--fb-terms", feedback.terms, "For feedback: how many terms are taken");
+    arguments.add("--original-weight", feedback.original_weight, "For feedback: the query's own share, from 0 to 1");
+}
+
 void RankingArguments::declare(Arguments& arguments) {
     arguments.add("-k", k_, "How many documents to return for a query");
     arguments.add("--model", ranking_.model, "The ranking model")

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "mpindex/feedback.hpp"
 #include "mpindex/index.hpp"
 #include "mpindex/lists.hpp"
 
@@ -52,6 +53,8 @@ struct QueryArguments {
 };
 
 void declare_topic_fields(Arguments& arguments, std::vector<std::string>& fields);
+
+void declare_feedback(Arguments& arguments, Feedback& feedback);
 
 /// The arguments that say how `search` and `run` rank.
 class RankingArguments {

@@ -24,9 +24,14 @@ std::string markdown_text(std::string_view text) {
 
 std::string latex_text(std::string_view text) {
     static const std::map<char, std::string_view> spelled{
-        {'\\', "\\textbackslash{}"}, {'~', "\\textasciitilde{}"}, {'^', "\\textasciicircum{}"},
-        {'<', "\\textless{}"},       {'>', "\\textgreater{}"},    {'|', "\\textbar{}"},
-        {'[', "{[}"},                {'*', "{*}"}};  // either would join the \\ that ends the row before
+        {'\\', "\\textbackslash{}"},
+        {'~', "\\textasciitilde{}"},
+        {'^', "\\textasciicircum{}"},
+        {'<', "\\textless{}"},
+        {'>', "\\textgreater{}"},
+        {'|', "\\textbar{}"},
+        {'[', "{[}"},
+        {'*', "{*}"}};  // either would join the \\ that ends the row before
     std::string escaped;
     for (const char c : printable(text)) {
         if (const auto word = spelled.find(c); word != spelled.end()) {
@@ -95,8 +100,9 @@ std::vector<TableRow> table_rows(const Comparison& comparison, const TableStyle&
 /// Empty if nothing was tested.
 std::string table_legend(const Comparison& comparison, std::string_view before, std::string_view mark) {
     if (!has_tests(comparison)) return {};
-    return fmt::format("{}p is of a paired t-test against the first run on {}, with Holm's correction; {} is under {}.\n",
-                       before, counted(comparison.topics, "topic"), mark, significance_level);
+    return fmt::format(
+        "{}p is of a paired t-test against the first run on {}, with Holm's correction; {} is under {}.\n", before,
+        counted(comparison.topics, "topic"), mark, significance_level);
 }
 
 std::string aligned_table(const Comparison& comparison) {

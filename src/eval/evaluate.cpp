@@ -136,7 +136,8 @@ Evaluation evaluate(const Qrels& qrels, const Run& run, const EvalOptions& optio
                                   .depth = options.depth,
                                   .relevance_level = measures[i].relevance_level.value_or(options.relevance_level)};
             const JudgedRanking& ranking =
-                by_settings.try_emplace({own.relevance_level, own.judged_only}, judgments, documents, own).first->second;
+                by_settings.try_emplace({own.relevance_level, own.judged_only}, judgments, documents, own)
+                    .first->second;
             totals[i] += measure_topic(measures[i], topic, ranking, evaluation.per_topic);
         }
         ++topics;
@@ -147,7 +148,8 @@ Evaluation evaluate(const Qrels& qrels, const Run& run, const EvalOptions& optio
 }
 
 double Evaluation::value(std::string_view measure) const {
-    const auto found = std::ranges::find_if(summary, [&](const Measurement& each) { return ascii::same(each.measure, measure); });
+    const auto found =
+        std::ranges::find_if(summary, [&](const Measurement& each) { return ascii::same(each.measure, measure); });
     if (found == summary.end()) throw UsageError(fmt::format("the evaluation has no measure '{}'", measure));
     return found->value;
 }

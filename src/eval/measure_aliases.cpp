@@ -83,15 +83,18 @@ std::optional<ChosenMeasure> aliased_measure(std::string_view request) {
     }
     if (!rest.empty() && rest[0] != '@') refuse_alias(request, "write a measure as in AP, nDCG@10 or P(rel=2)@10");
     std::string_view target = rest.empty() ? alias->whole : alias->cut;
-    if (target.empty()) refuse_alias(request, rest.empty() ? "an @ and a number must follow" : "this measure takes no @");
+    if (target.empty())
+        refuse_alias(request, rest.empty() ? "an @ and a number must follow" : "this measure takes no @");
     if (chosen.relevance_level && target == "num_ret") target = "num_rel_ret";
-    if (chosen.relevance_level && alias->name == "nDCG") refuse_alias(request, "nDCG counts every grade, and has no rel");
+    if (chosen.relevance_level && alias->name == "nDCG")
+        refuse_alias(request, "nDCG counts every grade, and has no rel");
 
     chosen.measure = &*std::ranges::find(all_measures(), target, &Measure::name);
     chosen.parameter = parse_number(rest.empty() ? chosen.measure->defaults : rest.substr(1)).value_or(-1);
     if (rest.empty()) return chosen;
     if (chosen.measure->parameters == Measure::Parameters::fractions) {
-        if (chosen.parameter < 0 || chosen.parameter > 1) refuse_alias(request, "a recall from 0 to 1 must follow the @");
+        if (chosen.parameter < 0 || chosen.parameter > 1)
+            refuse_alias(request, "a recall from 0 to 1 must follow the @");
     } else if (rest.contains(',') || !is_whole_within(chosen.parameter, 1, 1e15)) {
         refuse_alias(request, "one rank must follow the @");
     }

@@ -76,8 +76,9 @@ bool choose_request(std::string_view request, std::vector<ChosenMeasure>& chosen
 [[noreturn]] void refuse_measure(std::string_view request) {
     std::string names;
     for (const Measure& measure : all_measures()) names += fmt::format(", {}", measure.name);
-    throw UsageError(fmt::format("unknown measure '{}'; choose from official, set, all_trec{}; or, as in nDCG@10, from {}",
-                                 printable(request), names, measure_alias_names()));
+    throw UsageError(
+        fmt::format("unknown measure '{}'; choose from official, set, all_trec{}; or, as in nDCG@10, from {}",
+                    printable(request), names, measure_alias_names()));
 }
 
 }  // namespace

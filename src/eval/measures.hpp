@@ -33,7 +33,8 @@ struct ChosenMeasure {
     std::optional<bool> judged_only{};
 };
 
-/// Resolves the values of -m, in the order of the output: trec_eval's, and then its aliases as they were given. Throws UsageError.
+/// Resolves the values of -m, in the order of the output: trec_eval's, and then its aliases as they were given. Throws
+/// UsageError.
 [[nodiscard]] std::vector<ChosenMeasure> choose_measures(std::span<const std::string> requests);
 
 }  // namespace mpindex

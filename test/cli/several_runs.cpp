@@ -17,7 +17,8 @@ TEST_CASE("fuse and eval take several runs", "[runs]") {
     CHECK(output_of({"fuse", one, two, "--constant", "0", "-k", "2", "-o", "-"}) ==
           "1 Q0 b 1 1.5 fused\n1 Q0 a 2 1 fused\n2 Q0 a 1 1 fused\n");
     for (const char* tag : {"first", "again"}) {
-        CHECK_THAT(error_of({"fuse", one, two, "--weights", "0.5,2", "--tag", tag, "-o", fused}, {}, 0), Contains("only some of the runs have: 1"));
+        CHECK_THAT(error_of({"fuse", one, two, "--weights", "0.5,2", "--tag", tag, "-o", fused}, {}, 0),
+                   Contains("only some of the runs have: 1"));
     }
     CHECK(read_file(fused) == "1 Q0 b 1 2.25 again\n1 Q0 a 2 0.5 again\n1 Q0 c 3 0 again\n2 Q0 a 1 0.5 again\n");
     CHECK_THAT(error_of({"fuse", one, two, "-o", two}, {}, 2), Contains("would replace the input"));

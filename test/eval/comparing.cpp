@@ -33,7 +33,8 @@ Run random_run(test::Random& random) {
     Run run;
     for (const char* topic : {"a", "b", "c"}) {
         for (int id = 0; id < 12; ++id) {
-            if (random.one_in(3)) run.topics[topic].push_back({std::to_string(id), static_cast<double>(random.below(5)) - 2});
+            if (random.one_in(3))
+                run.topics[topic].push_back({std::to_string(id), static_cast<double>(random.below(5)) - 2});
         }
     }
     return run;
@@ -58,7 +59,8 @@ double naive_gain(const Retrieved& document, const std::vector<Retrieved>& all, 
 TEST_CASE("paired t-tests equal SciPy's", "[compare]") {
     using Values = std::vector<double>;
     const auto p_of = [](const Values& one, const Values& other) { return paired_t_test(one, other).value_or(-1); };
-    CHECK(p_of({.2, .5, 1, 0, .25, .75, .3}, {.3, .5, 1, .2, .5, .7, .6}) == Approx(0.07031797866700093).epsilon(1e-12));
+    CHECK(p_of({.2, .5, 1, 0, .25, .75, .3}, {.3, .5, 1, .2, .5, .7, .6}) ==
+          Approx(0.07031797866700093).epsilon(1e-12));
     CHECK(p_of({1, 0}, {.5, .25}) == Approx(0.7951672353008665).epsilon(1e-12));
     Values one;
     Values other;
@@ -75,7 +77,8 @@ TEST_CASE("paired t-tests equal SciPy's", "[compare]") {
 }
 
 TEST_CASE("Holm's correction keeps the order of the p-values, and stops at 1", "[compare]") {
-    CHECK_THAT(holm_corrected(std::vector{0.04, 0.01, 0.6, 0.035, 0.7}), Catch::Approx(std::vector{0.14, 0.05, 1.0, 0.14, 1.0}));
+    CHECK_THAT(holm_corrected(std::vector{0.04, 0.01, 0.6, 0.035, 0.7}),
+               Catch::Approx(std::vector{0.14, 0.05, 1.0, 0.14, 1.0}));
 }
 
 TEST_CASE("each run is tested against the first, and its name stays text in every table", "[compare]") {
@@ -91,11 +94,13 @@ TEST_CASE("each run is tested against the first, and its name stays text in ever
                                                                 "base     0.3528\n"
                                                                 "[a_b|c]  0.9167*  0.0008\n"
                                                                 "=1,\"%    0.4639   0.2488\n\np is"));
-    CHECK_THAT(format_comparison(comparison, TableFormat::markdown), Contains("| \\[a\\_b\\|c\\] | 0.9167† | 0.0008 |\n"));
+    CHECK_THAT(format_comparison(comparison, TableFormat::markdown),
+               Contains("| \\[a\\_b\\|c\\] | 0.9167† | 0.0008 |\n"));
     CHECK_THAT(format_comparison(comparison, TableFormat::latex),
                Contains("{[}a\\_b\\textbar{}c] & 0.9167$^\\dagger$ & 0.0008 \\\\\n=1,\"\\% & "));
     CHECK_THAT(format_comparison(comparison, TableFormat::csv),
-               Catch::StartsWith("run,RR,RR p,RR p Holm\nbase,0.3527777777") && Contains(",,\n") && Contains("1,\"\"%\",") && !Contains("\"="));
+               Catch::StartsWith("run,RR,RR p,RR p Holm\nbase,0.3527777777") && Contains(",,\n") &&
+                   Contains("1,\"\"%\",") && !Contains("\"="));
 }
 
 TEST_CASE("a run gains nothing by lacking a topic that another has", "[compare]") {
@@ -118,7 +123,8 @@ TEST_CASE("the names of ir_measures mean what trec_eval's names and flags do", "
     for (const char* topic : {"1", "2", "3", "4", "5", "6"}) {
         for (int id = 0; id < 40; ++id) {
             if (random.one_in(2)) qrels[topic][std::to_string(id)] = static_cast<int>(random.below(3));
-            if (random.one_in(2)) run.topics[topic].push_back({std::to_string(id), static_cast<double>(random.below(20))});
+            if (random.one_in(2))
+                run.topics[topic].push_back({std::to_string(id), static_cast<double>(random.below(20))});
         }
     }
     const std::vector<std::pair<std::string, EvalOptions>> meanings{
@@ -140,7 +146,8 @@ TEST_CASE("the names of ir_measures mean what trec_eval's names and flags do", "
         CAPTURE(name);
         CHECK(together.value(name) == evaluate(qrels, run, options).summary.at(0).value);
     }
-    for (const char* bad : {"R", "P@0", "P@1.5", "P@5,0", "Bpref@3", "AP(rel=x)", "AP(rel=2", "AP()x", "nDCG(rel=2)@10", "ERR@5"}) {
+    for (const char* bad :
+         {"R", "P@0", "P@1.5", "P@5,0", "Bpref@3", "AP(rel=x)", "AP(rel=2", "AP()x", "nDCG(rel=2)@10", "ERR@5"}) {
         CHECK_THROWS_WITH(evaluate(qrels, run, {{bad}}), Contains(bad));
     }
 }

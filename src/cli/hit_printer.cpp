@@ -1,0 +1,83 @@
+#include "cli/hit_printer.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "cli/json_text.hpp"
+#include "mpindex/scoring.hpp"
+
+namespace mpindex {
+namespace {
+
+/// As a query would have it. An index without named fields has none to show.
+std::string part_text(const Index& index, const QueryPart& part) {
+    const bool has_field = !part.field.empty() && index.settings().schema != Schema();
+    return fmt::format("{}{}{}", has_field ? part.field + ':' : "", printable(part.text),
+                       part.weight == 1 ? "" : fmt::format("^{:.4g}", part.weight));
+}
+
+JsonAnswer part_json(const QueryPart& part) {
+    JsonAnswer object{{"term", part.text}, {"weight", score_json(part.weight)}};
+    if (!part.field.empty()) object["field"] = part.field;
+    return object;
+}
+
+JsonAnswer explanation_json(const std::vector<ScorePart>& parts) {
+    JsonAnswer list = JsonAnswer::array();
+    for (const ScorePart& part : parts) list.emplace_back(part_json(part))["score"] = score_json(part.score);
+    return list;
+}
+
+}  // namespace
+
+void HitPrinter::declare(Arguments& arguments) {
+    arguments.flag("--snippets", snippets_, "Add a line of each document's text, with [matches] marked");
+    arguments.flag("--explain", explain_, "Show each score term by term, and the query that feedback made");
+    arguments.flag("--json", json_, "Print one line of JSON for each query");
+    arguments.flag("--no-text", no_text_, "With --json, leave out the stored text");
+}
+
+void HitPrinter::check(const Index& index) const {
+    if (no_text_ && !json_) throw UsageError("--no-text needs --json");
+    if (snippets_ && !index.settings().store) {
+        throw Error(fmt::format("{} holds no text for --snippets; build it with --store", index.folder()));
+    }
+}
+
+std::string HitPrinter::answer(const Index& index, const Query& query, const SearchOptions& options,
+                               std::span<const Hit> hits, const std::string* qid) const {
+    const auto snippet = [&](const Hit& hit) { return index.snippet(hit.document, query, "[", "]", options.scope); };
+    const auto parts = [&](const Hit& hit) { return explain(index, query, hit.document, options); };
+    const std::vector<QueryPart> expanded =
+        explain_ && query.expansion ? query_parts(index, query) : std::vector<QueryPart>();
+    if (json_) {
+        JsonAnswer object;
+        if (qid != nullptr) object["qid"] = *qid;
+        for (const QueryPart& part : expanded) object["expanded"].push_back(part_json(part));
+        JsonAnswer& list = object["hits"] = hits_json(index, hits, !no_text_);
+        for (std::size_t i = 0; i < hits.size(); ++i) {
+            if (snippets_) list[i]["snippet"] = snippet(hits[i]);
+            if (explain_) list[i]["explanation"] = explanation_json(parts(hits[i]));
+        }
+        return json_line(object);
+    }
+
+    const std::string lead = qid != nullptr ? printable(*qid) + '\t' : "";
+    std::string text;
+    for (const QueryPart& part : expanded) text += (text.empty() ? lead + "expanded\t" : " ") + part_text(index, part);
+    if (!text.empty()) text += '\n';
+    for (std::size_t rank = 0; const Hit& hit : hits) {
+        text += fmt::format("{}{}\t{}\t{:.6f}{}\n", lead, ++rank, printable(hit.id), hit.score,
+                            snippets_ ? '\t' + snippet(hit) : "");
+        if (!explain_) continue;
+        for (const ScorePart& part : parts(hit))
+            text += fmt::format("{}\t{}\t{:.6f}\n", lead, part_text(index, part), part.score);
+    }
+    return text;
+}
+
+std::string HitPrinter::refusal(const std::string& qid, const std::string& cause) const {
+    return json_ ? json_line({{"qid", qid}, {"error", cause}}) : "";
+}
+
+}  // namespace mpindex
