@@ -14,6 +14,7 @@
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "index/document_bitmap.hpp"
+#include "index/held_commit.hpp"
 #include "index/skipped_record.hpp"
 #include "mpindex/error.hpp"
 
@@ -226,6 +227,7 @@ void IndexFolder::commit(const Manifest& manifest, std::string_view log) {
     rename_path(staging_, folder);
     staging_ = folder;
     sync_folder(resume_);
+    retire_commit(path_);
     rename_path(folder / manifest_name, path_ / manifest_name);
     has_succeeded_ = true;
     complete_commit();
@@ -245,6 +247,15 @@ void IndexFolder::complete_commit() {
     fs::remove_all(folder);
 }
 
+std::size_t IndexFolder::slices_kept_for_readers(const Manifest& current) const {
+    std::set<std::string> names;
+    for (const Manifest& held : commits_still_read(path_)) {
+        for (const SliceInfo& slice : held.slices) names.insert(slice.name());
+    }
+    for (const SliceInfo& slice : current.slices) names.erase(slice.name());
+    return names.size();
+}
+
 void IndexFolder::remove_unused_slices() const {
     std::set<fs::path> used;
     const auto keep = [&](const SliceInfo& slice) {
@@ -253,6 +264,7 @@ void IndexFolder::remove_unused_slices() const {
         if (slice.deleted > 0) used.insert(folder / slice.deletions_name());
     };
     if (has_commit()) std::ranges::for_each(read_manifest(path_).slices, keep);
+    for (const Manifest& held : commits_still_read(path_)) std::ranges::for_each(held.slices, keep);
     for (const auto& [fingerprint, marker] : markers_) keep(marker.info);
     // A failed job may have met a manifest that is missing or out of date, and cannot tell what is of use.
     const auto is_waste = [&](const fs::path& path) {

@@ -53,6 +53,9 @@ public:
     /// Follows `stage_skipped`, unless the list is unchanged. An empty `log` leaves build.json as it is.
     void commit(const Manifest& manifest, std::string_view log);
 
+    /// How many slices that `current` does not have stay on the disk, since a reader holds an earlier commit.
+    [[nodiscard]] std::size_t slices_kept_for_readers(const Manifest& current) const;
+
 private:
     void refuse_foreign_files() const;
     void lock();

@@ -145,7 +145,11 @@ void describe_index(const Manifest& manifest, JobSummary& summary) {
     }
 }
 
-std::string Job::finish_summary() {
+std::string Job::finish_summary(Leftovers leftovers) {
+    if (const std::size_t held = leftovers == Leftovers::discard ? folder().slices_kept_for_readers(manifest) : 0) {
+        note(fmt::format("keeping {} for a reader that has the index open; `mpindex compact` frees the space later",
+                         counted(held, "old slice")));
+    }
     folder_.reset();
     describe_index(manifest, summary);
     summary.seconds = timeline.seconds();
@@ -157,7 +161,7 @@ JobSummary Job::leave_unchanged(Leftovers leftovers) {
     return from_wire<JobSummary>(on_master(ranks, [&] {
         handle(leftovers);
         folder().settle();
-        return finish_summary();
+        return finish_summary(leftovers);
     }));
 }
 
@@ -183,7 +187,7 @@ JobSummary Job::commit(Leftovers leftovers, std::optional<std::uint64_t> fingerp
         if (fingerprint) log.fingerprint = commit_fingerprint(*fingerprint, to_text(manifest));
         handle(leftovers);
         folder().commit(manifest, to_text(log));
-        return finish_summary();
+        return finish_summary(leftovers);
     }));
 }
 

@@ -70,7 +70,7 @@ public:
 private:
     void choose_scratch();
     void handle(Leftovers leftovers);
-    [[nodiscard]] std::string finish_summary();
+    [[nodiscard]] std::string finish_summary(Leftovers leftovers);
 
     std::unique_ptr<IndexFolder> folder_;
     double cpu_seconds_before_;

@@ -1,9 +1,12 @@
 #include <fmt/core.h>
 
 #include <boost/filesystem/operations.hpp>
+#include <deque>
 #include <filesystem>
 
-#include "index/index_reader.hpp"
+#include "comm/task_farm.hpp"
+#include "index/document_bitmap.hpp"
+#include "index/held_commit.hpp"
 #include "index/skipped_record.hpp"
 #include "mpindex/analysis.hpp"
 #include "update/compaction.hpp"
@@ -50,13 +53,14 @@ std::string difference_between(const IndexSettings& one, const IndexSettings& ot
 }
 
 /// Gives the job's manifest the settings and the mapping of an index that joins the sources.
-void merge_settings(Job& job, const std::vector<std::string>& sources) {
-    const Manifest first = read_manifest(sources[0]);
+void merge_settings(Job& job, const std::vector<std::string>& sources, const std::deque<HeldCommit>& commits) {
+    const Manifest& first = commits[0].manifest;
     IndexSettings& settings = job.manifest.settings = first.settings;
     job.manifest.mapping = first.mapping;
     std::string drift;
-    for (const std::string& source : sources) {
-        const Manifest other = read_manifest(source);
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        const std::string& source = sources[i];
+        const Manifest& other = commits[i].manifest;
         refuse_to_drop(other.unknown_keys, source);
         if (const std::string option = difference_between(settings, other.settings); !option.empty()) {
             throw Error(
@@ -77,21 +81,26 @@ JobSummary merge_indexes(const std::vector<std::string>& sources, const std::str
                          const Communicator& ranks) {
     return run_job("merge", index, options, ranks, [&](Job& job) {
         SliceOrigins origins;
+        std::deque<HeldCommit> commits;  // on the master
         job.start([&] {
             if (sources.empty()) throw UsageError("name the indexes to merge");
             open_new_folder(job, options.overwrite);
             if (job.folder().has_commit() && !options.overwrite) refuse_to_replace(job, "");
-            merge_settings(job, sources);
-            for (const std::string& source : sources) {
-                const IndexReader reader(source);
-                origins[job.manifest.slices.size()] = source;
-                adopt_slices(job, source, reader.manifest());
-            }
+            for (const std::string& source : sources) commits.emplace_back(source);
+            merge_settings(job, sources, commits);
         });
-        for (const std::string& source : sources) {
-            const auto damage = find_damage(job, source, [&] { return read_manifest(source).slices; });
+        for (std::size_t i = 0; i < sources.size(); ++i) {
+            const auto damage = find_damage(job, sources[i], [&] { return commits[i].manifest.slices; });
             if (!damage.empty()) throw CorruptFile(damage.begin()->second);
         }
+        (void)on_master(ranks, [&] {
+            for (std::size_t i = 0; i < sources.size(); ++i) {
+                origins[job.manifest.slices.size()] = sources[i];
+                adopt_slices(job, sources[i], commits[i].manifest);
+            }
+            return std::string();
+        });
+        commits.clear();
         const SliceBitmaps losers = find_duplicates(job, 0, options.duplicates, origins);
         for (const auto& [slice, bitmap] : losers)
             job.summary.skipped[std::string(duplicate_reason)] += count_documents(bitmap);

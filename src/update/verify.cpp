@@ -1,5 +1,6 @@
 #include "base/meter.hpp"
 #include "comm/task_farm.hpp"
+#include "index/held_commit.hpp"
 #include "index/segment_check.hpp"
 #include "pipeline/job.hpp"
 
@@ -9,8 +10,9 @@ JobSummary verify_index(const std::string& index, const Communicator& ranks, con
     JobSummary summary;
     run_together(ranks, [&] {
         Meter meter(watch);
+        std::optional<HeldCommit> held;
         const auto read = [&] {
-            const Manifest commit = read_manifest(index);
+            const Manifest& commit = held.emplace(index).manifest;
             if (const std::string fault = fault_in_skipped_list(index, commit); !fault.empty())
                 throw CorruptFile(fault);
             return to_text(commit);
