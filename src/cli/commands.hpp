@@ -21,6 +21,7 @@ std::unique_ptr<Command> make_fuse_command();
 std::unique_ptr<Command> make_get_command();
 std::unique_ptr<Command> make_import_command();
 std::unique_ptr<Command> make_merge_command();
+std::unique_ptr<Command> make_overlap_command();
 std::unique_ptr<Command> make_postings_command();
 std::unique_ptr<Command> make_report_command();
 std::unique_ptr<Command> make_run_command();
@@ -44,6 +45,7 @@ inline constexpr std::array commands{
     CommandEntry{"merge", "Join indexes that have the same settings", make_merge_command},
     CommandEntry{"search", "Rank the documents that match a query", make_search_command},
     CommandEntry{"count", "Count the documents that match a query, or each query of a file", make_count_command},
+    CommandEntry{"overlap", "Find the runs of words that texts share with the documents", make_overlap_command},
     CommandEntry{"run", "Search for each topic of a file and write a TREC run", make_run_command},
     CommandEntry{"get", "Print documents' stored text or source, by id", make_get_command},
     CommandEntry{"postings", "List the documents that hold a term", make_postings_command},

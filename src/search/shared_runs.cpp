@@ -1,0 +1,220 @@
+// Some rare words of the text are its anchors, so close together that every long enough run holds one. Each occurrence
+// of an anchor is a candidate, whose bounds close in as the words around it turn out to be missing.
+
+#include "search/shared_runs.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <ranges>
+#include <vector>
+
+#include "index/postings_cursor.hpp"
+
+namespace mpindex {
+namespace {
+
+/// Finds the runs of one stretch of a text, all of whose words the slice has.
+class RunFinder {
+public:
+    RunFinder(const SliceReader& slice, std::span<const Token> words, std::span<const TermInfo> lists,
+              std::uint32_t min_words)
+        : slice_(slice), words_(words), lists_(lists), min_words_(min_words) {}
+
+    template <class Visit>
+    void find(Visit visit) {
+        constexpr std::uint64_t most_candidates = 1 << 20;
+        const std::vector<std::uint32_t> anchors = choose_anchors();
+        std::uint64_t rounds = 1;
+        for (const std::uint32_t anchor : anchors) {
+            rounds = std::max(rounds, 1 + lists_[anchor].occurrences / most_candidates);
+        }
+        for (std::uint64_t round = 0; round < rounds; ++round) {
+            open_runs_.clear();
+            for (std::uint32_t first = 0; const std::uint32_t anchor : anchors) {
+                anchor_ = anchor;
+                take_documents(static_cast<std::uint32_t>(slice_.size() * round / rounds),
+                               static_cast<std::uint32_t>(slice_.size() * (round + 1) / rounds), first);
+                if (!candidates_.empty()) follow_candidates(first, visit);
+                first = anchor + 1;
+            }
+        }
+    }
+
+private:
+    /// An occurrence of the anchor. No word outside [first, end) belongs to its run.
+    struct Candidate {
+        std::uint32_t document;
+        std::uint32_t position;
+        std::uint32_t first;
+        std::uint32_t end;
+    };
+
+    /// A run that has been found, and which later anchors may lie in.
+    struct OpenRun {
+        std::pair<std::uint32_t, std::int64_t> line;  // the document, and its positions less those in the text
+        std::uint32_t end;
+    };
+
+    [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(words_.size()); }
+
+    [[nodiscard]] std::int64_t distance_to(std::uint32_t word) const {
+        return std::int64_t{words_[word].position} - words_[anchor_].position;
+    }
+
+    [[nodiscard]] auto line_of(std::uint32_t document, std::uint32_t position) const {
+        return std::pair(document, std::int64_t{position} - words_[anchor_].position);
+    }
+
+    /// The cheapest words of which every `min_words` in a row hold one.
+    [[nodiscard]] std::vector<std::uint32_t> choose_anchors() const {
+        constexpr std::uint64_t cost_of_any = 8;
+        constexpr std::uint32_t none = UINT32_MAX;
+        std::vector<std::uint32_t> previous(size());
+        // Those of the last `min_words` that may yet be the best to follow, each with the cost of all up to it.
+        std::deque<std::pair<std::uint32_t, std::uint64_t>> best;
+        for (std::uint32_t word = 0; word < size(); ++word) {
+            previous[word] = word < min_words_ ? none : best.front().first;
+            const std::uint64_t cost =
+                lists_[word].documents + cost_of_any + (word < min_words_ ? 0 : best.front().second);
+            while (!best.empty() && best.back().second >= cost) best.pop_back();
+            best.emplace_back(word, cost);
+            if (word - best.front().first >= min_words_) best.pop_front();
+        }
+        std::vector<std::uint32_t> anchors;
+        for (std::uint32_t word = best.front().first; word != none; word = previous[word]) anchors.push_back(word);
+        std::ranges::reverse(anchors);
+        return anchors;
+    }
+
+    /// Makes a candidate, still without a position, of each live document in [begin, end) that has the anchor.
+    void take_documents(std::uint32_t begin, std::uint32_t end, std::uint32_t first) {
+        candidates_.clear();
+        PostingsCursor cursor(lists_[anchor_]);
+        for (std::uint32_t next = begin; next < end && cursor.seek_block(next); next = cursor.documents().back() + 1) {
+            cursor.load();
+            for (const std::uint32_t document : cursor.documents()) {
+                if (document < begin || document >= end || slice_.is_deleted(document)) continue;
+                candidates_.push_back({document, 0, first, size()});
+            }
+        }
+    }
+
+    /// Gives each document a candidate for each of its positions, unless an earlier anchor has found that run.
+    void take_positions() {
+        std::erase_if(open_runs_, [&](const OpenRun& run) { return run.end <= anchor_; });
+        std::ranges::sort(open_runs_, {}, &OpenRun::line);
+        documents_.swap(candidates_);
+        candidates_.clear();
+        PostingsCursor cursor(lists_[anchor_]);
+        for (const Candidate& each : documents_) {
+            for (const std::uint32_t position : cursor.positions(*place_of(cursor, each.document))) {
+                if (std::ranges::binary_search(open_runs_, line_of(each.document, position), {}, &OpenRun::line)) continue;
+                candidates_.push_back({each.document, position, each.first, each.end});
+            }
+        }
+    }
+
+    static std::optional<std::uint32_t> place_of(PostingsCursor& cursor, std::uint32_t document) {
+        if (!cursor.seek_block(document)) return std::nullopt;
+        cursor.load();
+        const std::uint32_t place = cursor.index_from(document);
+        return cursor.documents()[place] == document ? std::optional(place) : std::nullopt;
+    }
+
+    /// Closes in on the candidates for which `holds` is false, and drops those that become too short.
+    template <class Holds>
+    void narrow(std::uint32_t word, Holds holds) {
+        std::size_t kept = 0;
+        for (Candidate each : candidates_) {
+            if (word >= each.first && word < each.end && !holds(each)) {
+                word < anchor_ ? each.first = word + 1 : each.end = word;
+            }
+            candidates_[kept] = each;
+            kept += each.end - each.first >= min_words_ ? 1 : 0;
+        }
+        candidates_.resize(kept);
+    }
+
+    void narrow_by_documents(std::uint32_t word) {
+        PostingsCursor cursor(lists_[word]);
+        narrow(word, [&](const Candidate& each) { return place_of(cursor, each.document).has_value(); });
+    }
+
+    void narrow_by_positions(std::uint32_t word) {
+        PostingsCursor cursor(lists_[word]);
+        const std::int64_t distance = distance_to(word);
+        std::uint32_t document = no_document;
+        std::span<const std::uint32_t> rest;
+        narrow(word, [&](const Candidate& each) {
+            if (std::exchange(document, each.document) != each.document) {
+                const std::optional<std::uint32_t> place = place_of(cursor, document);
+                rest = place ? cursor.positions(*place) : std::span<const std::uint32_t>();
+            }
+            while (!rest.empty() && rest.front() < each.position + distance) rest = rest.subspan(1);
+            return !rest.empty() && rest.front() == each.position + distance;
+        });
+    }
+
+    template <class Visit>
+    void follow_candidates(std::uint32_t first, Visit& visit) {
+        const std::uint32_t reach = anchor_ + std::min(min_words_, size() - anchor_);
+        near_.assign_range(std::views::iota(first, reach));
+        std::erase(near_, anchor_);
+        std::ranges::sort(near_, {}, [&](std::uint32_t word) { return lists_[word].documents; });
+
+        // Rare words rule out most documents before any positions are read.
+        constexpr std::size_t few_documents = 4;
+        for (const std::uint32_t word : near_) {
+            if (candidates_.size() <= few_documents || lists_[word].documents > slice_.size() / 4) break;
+            narrow_by_documents(word);
+        }
+        take_positions();
+        for (std::size_t i = 0; i < near_.size() && !candidates_.empty(); ++i) narrow_by_positions(near_[i]);
+        for (std::uint32_t word = reach; !candidates_.empty(); ++word) {
+            std::erase_if(candidates_, [&](const Candidate& each) {
+                if (each.end > word) return false;
+                open_runs_.push_back({line_of(each.document, each.position), each.end});
+                visit(SharedRun{each.document, static_cast<std::uint32_t>(each.position + distance_to(each.first)),
+                                each.first, each.end});
+                return true;
+            });
+            if (!candidates_.empty()) narrow_by_positions(word);
+        }
+    }
+
+    const SliceReader& slice_;
+    std::span<const Token> words_;
+    std::span<const TermInfo> lists_;
+    std::uint32_t min_words_;
+    std::uint32_t anchor_ = 0;
+    std::vector<Candidate> candidates_;  // by document and position
+    std::vector<Candidate> documents_;
+    std::vector<std::uint32_t> near_;
+    std::vector<OpenRun> open_runs_;
+};
+
+}  // namespace
+
+void find_shared_runs(const SliceReader& slice, std::uint32_t field, std::span<const Token> words,
+                      std::size_t min_words, const std::function<void(const SharedRun&)>& visit) {
+    std::vector<TermInfo> lists;
+    for (std::uint32_t first = 0; words.size() - first >= min_words;) {
+        lists.clear();
+        for (std::size_t word = first; word < words.size(); ++word) {
+            // Over so many stop words, a run could reach from one text of a document into the next.
+            if (word > first && words[word].position - words[word - 1].position > field_gap) break;
+            const std::optional<TermInfo> list = slice.find_term(words[word].term, field);
+            if (!list) break;
+            lists.push_back(*list);
+        }
+        if (lists.size() >= min_words) {
+            RunFinder(slice, words.subspan(first, lists.size()), lists, static_cast<std::uint32_t>(min_words))
+                .find([&](const SharedRun& run) {
+                    visit({run.document, run.position, first + run.first, first + run.end});
+                });
+        }
+        first += std::max(static_cast<std::uint32_t>(lists.size()), 1U);
+    }
+}
+
+}  // namespace mpindex
