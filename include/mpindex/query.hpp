@@ -18,6 +18,7 @@ enum class Syntax : std::uint8_t {
     full,    ///< words, operators, groups, phrases, fields, patterns and ranges
     plain,   ///< a bag of words, whatever characters it holds
     phrase,  ///< one literal phrase
+    exact,   ///< one string, to be found in the stored text with its case and punctuation
 };
 
 /// What a clause means to its group. Scores are added in this order.
@@ -52,6 +53,7 @@ struct Clause {
         fuzzy,     ///< any term at most `distance` edits from the folded text
         regex,     ///< any term that the text matches whole, as an expression of RE2
         range,     ///< a number or date from `low` to `high`
+        exact,     ///< the text as a string in the stored text, with its case and punctuation
     };
 
     Kind kind = Kind::group;
@@ -74,6 +76,7 @@ struct Clause {
     [[nodiscard]] static Clause wildcard(std::string pattern);
     [[nodiscard]] static Clause fuzzy(std::string word, std::uint32_t edits);
     [[nodiscard]] static Clause regex(std::string expression);
+    [[nodiscard]] static Clause exact(std::string text);
     [[nodiscard]] static Clause keyword(std::string field, std::string value);
     [[nodiscard]] static Clause range(std::string field, RangeEnd low, RangeEnd high);
 
@@ -97,15 +100,15 @@ struct Expansion {
 struct Query {
     std::string text{};
     Syntax syntax = Syntax::full;
-    bool pretokenized =
-        false;  ///< the words, between white space, are terms as indexed; always so in an index of weights
+    /// The words, between white space, are terms as indexed. That is always so in an index of weights.
+    bool pretokenized = false;
     std::optional<Clause> tree{};
     std::optional<Expansion> expansion{};  ///< set by `expand`, of feedback.hpp
 };
 
 inline constexpr std::size_t max_query_bytes = 1'000'000;
 inline constexpr std::size_t max_query_terms = 10'000;
-inline constexpr std::size_t max_query_prefixes = 100;  ///< with wildcards, fuzzy words and regular expressions
+inline constexpr std::size_t max_query_prefixes = 100;  ///< with all other patterns, and exact strings
 inline constexpr std::size_t max_query_depth = 50;
 inline constexpr std::size_t max_pattern_bytes = 1000;
 inline constexpr std::uint32_t max_fuzzy_edits = 2;

@@ -84,8 +84,9 @@ private:
         // A program that waits for each answer has no use for it.
         if (progress.seconds < next_seconds_ || (file_.path == "-" && output_ == "-")) return;
         next_seconds_ = progress.seconds + std::clamp(progress.seconds / 4, 2.0, 60.0);
-        fmt::print(stderr, "compared {}\n",
-                   progress.total > 0 ? share_text(progress.done, progress.total, "text") : counted(progress.done, "text"));
+        fmt::print(
+            stderr, "compared {}\n",
+            progress.total > 0 ? share_text(progress.done, progress.total, "text") : counted(progress.done, "text"));
     }
 
     void print_summary(const OverlapSummary& summary, const AnalyzerSettings& analyzer) const {

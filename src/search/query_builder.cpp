@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
+#include "analysis/substring_clues.hpp"
 #include "base/column_value.hpp"
 #include "base/content.hpp"
 #include "base/text.hpp"
@@ -46,7 +48,29 @@ MaybeNode phrase_node(QueryField field, std::span<const Token> tokens, std::uint
     return node;
 }
 
-/// `key` is the same for repeats of a pattern, and for nothing else.
+/// Some of the clues narrow a search nearly as well as all.
+ExactString exact_string(std::string_view text, const SubstringClues& clues, PostingsLevel level) {
+    constexpr std::size_t most_terms = 32;
+    constexpr std::size_t most_patterns = 3;
+    ExactString exact{std::string(text)};
+    std::size_t terms = 0;
+    for (const std::vector<Token>& tokens : clues.phrases) {
+        for (std::uint32_t start = 0; const Token& token : tokens | std::views::take(most_terms - terms)) {
+            if (&token == tokens.data() || level != PostingsLevel::positions) {
+                exact.phrases.push_back({.kind = QueryNode::Kind::words});
+                start = token.position;
+            }
+            exact.phrases.back().terms.push_back({token.term, token.position - start});
+            ++terms;
+        }
+    }
+    for (const WordFragment& fragment : clues.fragments | std::views::take(most_patterns)) {
+        exact.patterns.push_back(TermPattern::around(fragment));
+    }
+    return exact;
+}
+
+/// `key` is the pattern as a query writes it. It is the same for repeats, and for nothing else.
 QueryNode pattern_node(QueryField field, std::string key, TermPattern pattern) {
     return {.kind = QueryNode::Kind::pattern,
             .terms = {{std::move(key)}},
@@ -153,6 +177,21 @@ MaybeNode QueryBuilder::phrase(QueryField field, std::string_view text, std::uin
     return term(field, text);
 }
 
+MaybeNode QueryBuilder::exact(QueryField field, std::string_view text) {
+    if (!is_text(field)) return term(field, text);
+    if (!settings_.store) {
+        throw Error("an exact string is sought in the stored text, and this index has none; build it with --store");
+    }
+    if (text.empty()) return std::nullopt;
+    count_pattern(field, 0);
+    const SubstringClues clues =
+        schema().has_weights() ? SubstringClues() : clues_of(text, settings_.analyzer, analyzer_);
+    return QueryNode{.kind = QueryNode::Kind::exact,
+                     .terms = {{std::string(text)}},
+                     .field = field,
+                     .exact = std::make_shared<const ExactString>(exact_string(text, clues, settings_.postings))};
+}
+
 void QueryBuilder::count_pattern(QueryField field, std::size_t bytes) {
     if (is_column(field)) {
         throw UsageError(fmt::format("{0} is a {1} field, which takes a value or a range, as in {0}:[2020 TO 2024]",
@@ -173,7 +212,11 @@ MaybeNode QueryBuilder::wildcard(QueryField field, const std::vector<TermPattern
     std::string key;
     for (const TermPattern::Part& part : parts) {
         bytes += part.text.size() + (part.wildcard != 0 ? 1 : 0);
-        key += fmt::format("{}:{}{}", part.text.size(), part.text, part.wildcard);
+        for (const char character : part.text) {
+            if (std::string_view("*?\\~/").contains(character)) key += '\\';
+            key += character;
+        }
+        if (part.wildcard != 0) key += part.wildcard;
     }
     count_pattern(field, bytes);
     return pattern_node(
@@ -184,14 +227,14 @@ MaybeNode QueryBuilder::wildcard(QueryField field, const std::vector<TermPattern
 MaybeNode QueryBuilder::fuzzy(QueryField field, const std::string& word, std::uint32_t edits) {
     count_pattern(field, word.size());
     check_limit(edits, max_fuzzy_edits, "edits in a fuzzy word");
-    return pattern_node(field, fmt::format("~{}{}", edits, word),
+    return pattern_node(field, fmt::format("{}~{}", word, edits),
                         is_analysed(field) ? analysed_fuzzy(analyzer_, word, edits) : TermPattern::fuzzy(word, edits));
 }
 
 MaybeNode QueryBuilder::regex(QueryField field, const std::string& expression) {
     count_pattern(field, expression.size());
     const bool folded_terms = is_analysed(field) && analyzer_.fold("A") == "a";
-    return pattern_node(field, '/' + expression, TermPattern::regex(expression, folded_terms));
+    return pattern_node(field, '/' + expression + '/', TermPattern::regex(expression, folded_terms));
 }
 
 MaybeNode QueryBuilder::range(QueryField field, const RangeEnd& low, const RangeEnd& high) {

@@ -18,12 +18,14 @@ public:
 
     [[nodiscard]] const Schema& schema() const { return settings_.schema; }
 
-    /// In a field of keywords, numbers or dates, each of these four takes its text for one exact value.
+    /// In a field of keywords, numbers or dates, each of these five takes its text for one exact value.
     [[nodiscard]] MaybeNode term(QueryField field, std::string_view term);
     [[nodiscard]] MaybeNode any_word(QueryField field, std::string_view text);
     /// Text without spaces, as `parts_of_word` reads it.
     [[nodiscard]] MaybeNode word(QueryField field, std::string_view text);
     [[nodiscard]] MaybeNode phrase(QueryField field, std::string_view text, std::uint32_t slop);
+    /// Throws Error if the index stores no text.
+    [[nodiscard]] MaybeNode exact(QueryField field, std::string_view text);
 
     [[nodiscard]] MaybeNode wildcard(QueryField field, const std::vector<TermPattern::Part>& parts);
     [[nodiscard]] MaybeNode fuzzy(QueryField field, const std::string& word, std::uint32_t edits);

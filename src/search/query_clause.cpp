@@ -61,6 +61,8 @@ private:
                 return builder_.regex(field, clause.text);
             case Clause::Kind::range:
                 return builder_.range(field, clause.low, clause.high);
+            case Clause::Kind::exact:
+                return builder_.exact(field, clause.text);
         }
         throw UsageError("a clause is of no known kind");
     }
@@ -119,6 +121,10 @@ Clause Clause::fuzzy(std::string word, std::uint32_t edits) {
 
 Clause Clause::regex(std::string expression) {
     return {Kind::regex, std::move(expression)};
+}
+
+Clause Clause::exact(std::string text) {
+    return {Kind::exact, std::move(text)};
 }
 
 Clause Clause::keyword(std::string field, std::string value) {

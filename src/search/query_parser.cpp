@@ -23,6 +23,7 @@ public:
         try {
             if (syntax == Syntax::plain) return builder_.any_word(std::nullopt, query_);
             if (syntax == Syntax::phrase) return builder_.phrase(std::nullopt, query_, 0);
+            if (syntax == Syntax::exact) return builder_.exact(std::nullopt, query_);
             ahead_ = lexer_.next();
             MaybeNode tree = ahead_.kind == Kind::end ? std::nullopt : alternatives();
             if (ahead_.kind != Kind::end) fail_at_closing();

@@ -21,11 +21,14 @@ struct QueryTerm {
     auto operator<=>(const QueryTerm&) const = default;
 };
 
+struct ExactString;
+
 /// An analysed query.
 struct QueryNode {
     enum class Kind : std::uint8_t {
         words,    ///< one term, or several that make a phrase
         pattern,  ///< any term of the pattern, in a text or keyword field
+        exact,    ///< a string in the stored text of a text field
         keyword,  ///< the one term, in a keyword field
         range,    ///< a value from `low` to `high`, in a number or date field
         group,    ///< its required clauses; without any, one of the optional; without those, every document
@@ -41,6 +44,14 @@ struct QueryNode {
     std::shared_ptr<const TermPattern> pattern{};
     std::int64_t low = 0;  ///< a column value above `no_value`; a range that ends before it matches nothing
     std::int64_t high = 0;
+    std::shared_ptr<const ExactString> exact{};
+};
+
+/// A string, and what every field that holds it must have among its terms.
+struct ExactString {
+    std::string text;
+    std::vector<QueryNode> phrases;  ///< of kind `words`
+    std::vector<TermPattern> patterns;
 };
 
 }  // namespace mpindex

@@ -108,7 +108,8 @@ private:
         PostingsCursor cursor(lists_[anchor_]);
         for (const Candidate& each : documents_) {
             for (const std::uint32_t position : cursor.positions(*place_of(cursor, each.document))) {
-                if (std::ranges::binary_search(open_runs_, line_of(each.document, position), {}, &OpenRun::line)) continue;
+                if (std::ranges::binary_search(open_runs_, line_of(each.document, position), {}, &OpenRun::line))
+                    continue;
                 candidates_.push_back({each.document, position, each.first, each.end});
             }
         }

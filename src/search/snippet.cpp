@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <unordered_map>
 
 #include "base/text.hpp"
@@ -26,6 +27,7 @@ void list_sought(const QueryNode& node, const FieldText& text, std::vector<const
 class TermSieve {
 public:
     void admit(const QueryNode& node) {
+        if (node.exact) return;
         if (!node.pattern) {
             for (const QueryTerm& term : node.terms) sizes_of(term.text) |= std::uint64_t{1} << term.text.size() % 64;
             return;
@@ -54,6 +56,7 @@ public:
     }
 
     void mark(const QueryNode& node) {
+        if (node.exact) return;
         if (!node.pattern) return mark_words(node);
         for (const auto& [term, positions] : positions_) {
             if (node.pattern->matches(term)) marked_.insert(marked_.end(), positions.begin(), positions.end());
@@ -87,6 +90,19 @@ private:
     std::vector<std::uint32_t> marked_;
 };
 
+/// The places of the exact strings, as tokens whose term is the string's number.
+std::vector<Token> exact_places(std::span<const QueryNode* const> sought, std::string_view text) {
+    std::vector<Token> places;
+    for (const auto [number, node] : std::views::enumerate(sought)) {
+        if (!node->exact) continue;
+        const std::string& string = node->exact->text;
+        for (std::size_t at = text.find(string); at < text.size(); at = text.find(string, at + string.size())) {
+            places.push_back({.term = ' ' + std::to_string(number), .begin = at, .end = at + string.size()});
+        }
+    }
+    return places;
+}
+
 struct Stretch {
     std::size_t begin = 0;
     std::size_t end = 0;
@@ -119,9 +135,10 @@ Stretch widen(Stretch core, std::string_view text, std::span<const Stretch> word
     const std::size_t before = std::min(core.begin, spare - std::min(spare / 2, text.size() - core.end));
     Stretch wide{whole_characters(text, core.begin - before).size(),
                  whole_characters(text, core.end + spare - before).size()};
-    if (wide.begin > 0) wide.begin = std::ranges::lower_bound(words, wide.begin, {}, &Stretch::begin)->begin;
+    const auto within = std::ranges::lower_bound(words, wide.begin, {}, &Stretch::begin);
+    if (wide.begin > 0 && within != words.end()) wide.begin = std::min(core.begin, within->begin);
     const auto beyond = std::ranges::upper_bound(words, wide.end, {}, &Stretch::end);
-    if (wide.end < text.size() && beyond != words.begin()) wide.end = beyond[-1].end;
+    if (wide.end < text.size() && beyond != words.begin()) wide.end = std::max(core.end, beyond[-1].end);
     return wide;
 }
 
@@ -150,7 +167,10 @@ std::pair<std::string, Merit> snippet_of_field(const FieldText& field, const std
     });
     TokenMarker marker(tokens);
     for (const QueryNode* node : sought) marker.mark(*node);
-    const std::vector<const Token*> marks = marker.take();
+    std::vector<const Token*> marks = marker.take();
+    const std::vector<Token> places = exact_places(sought, text);
+    for (const Token& place : places) marks.push_back(&place);
+    std::ranges::stable_sort(marks, {}, &Token::begin);
     const auto [core, merit] = best_marks(marks);
     const Stretch shown = widen(core, text, words);
 

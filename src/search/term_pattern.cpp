@@ -98,6 +98,12 @@ TermPattern TermPattern::regex(const std::string& expression, bool folded_terms)
     return pattern;
 }
 
+TermPattern TermPattern::around(WordFragment fragment) {
+    TermPattern pattern(Kind::fragment, fragment.starts_word ? fragment.letters : "");
+    pattern.fragment_ = std::move(fragment);
+    return pattern;
+}
+
 void TermPattern::include(const std::string& term) {
     included_ = term;
     if (prefix_.starts_with(term)) {
@@ -111,6 +117,7 @@ bool TermPattern::matches(std::string_view term) const {
     if (term == included_) return true;
     if (!term.starts_with(prefix_)) return false;
     if (kind_ == Kind::fuzzy) return is_near(term);
+    if (kind_ == Kind::fragment) return fragment_.may_be_in(term);
     return kind_ == Kind::prefix || RE2::FullMatch({term.data(), term.size()}, *expression_);
 }
 

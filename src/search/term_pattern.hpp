@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/substring_clues.hpp"
+
 namespace re2 {
 class RE2;
 }
@@ -35,6 +37,9 @@ public:
     /// Throws UsageError if it is malformed or too large.
     [[nodiscard]] static TermPattern regex(const std::string& expression, bool folded_terms);
 
+    /// The terms that may hold the fragment.
+    [[nodiscard]] static TermPattern around(WordFragment fragment);
+
     /// Adds one term to the set. Call it at most once.
     void include(const std::string& term);
 
@@ -44,7 +49,7 @@ public:
     [[nodiscard]] bool matches(std::string_view term) const;
 
 private:
-    enum class Kind : std::uint8_t { prefix, expression, fuzzy };
+    enum class Kind : std::uint8_t { prefix, expression, fuzzy, fragment };
 
     TermPattern(Kind kind, std::string start) : kind_(kind), prefix_(start), starts_{std::move(start)} {}
 
@@ -57,6 +62,7 @@ private:
     std::shared_ptr<const re2::RE2> expression_;
     std::u32string word_;
     std::uint32_t edits_ = 0;
+    WordFragment fragment_;
 };
 
 }  // namespace mpindex

@@ -163,8 +163,9 @@ Overlap overlap_in(const Index& index, SliceRange slices, std::string_view text,
         IdReader ids(reader);
         for (const auto& [bounds, seen] : runs) {
             const auto run = std::span(words).subspan(bounds.first, bounds.end - bounds.first);
-            OverlapSpan& span = overlap.spans.emplace_back(starts.before(run.front().begin), ends.before(run.back().end),
-                                                           bounds.first, run.size(), seen.documents);
+            OverlapSpan& span =
+                overlap.spans.emplace_back(starts.before(run.front().begin), ends.before(run.back().end), bounds.first,
+                                           run.size(), seen.documents);
             for (const DocumentNumber document : seen.first_documents) span.ids.emplace_back(ids.id(document));
             if (reader.settings().store) span.context = context_of(reader, seen, run, workspace.analyzer);
         }

@@ -79,9 +79,11 @@ Overlap naive_overlap(std::span<const CopiedDocument> documents, const WordList&
             return other != run && other.first <= run.first && other.second >= run.second;
         };
         if (std::ranges::any_of(runs | std::views::keys, holds)) continue;
-        OverlapSpan& span = overlap.spans.emplace_back(start_of(places[run.first]), start_of(places[run.second - 1] + 1) - 3,
-                                                       run.first, run.second - run.first, holders.size());
-        for (const std::size_t holder : holders | std::views::take(options.max_ids)) span.ids.push_back(documents[holder].id);
+        OverlapSpan& span =
+            overlap.spans.emplace_back(start_of(places[run.first]), start_of(places[run.second - 1] + 1) - 3, run.first,
+                                       run.second - run.first, holders.size());
+        for (const std::size_t holder : holders | std::views::take(options.max_ids))
+            span.ids.push_back(documents[holder].id);
     }
     return overlap;
 }
@@ -156,10 +158,12 @@ TEST_CASE("overlap prints the same on any ranks and threads", "[overlap]") {
     const CopiedCorpus corpus(random, false);
     const std::size_t texts = GENERATE(2, 40);
     std::string lines;
-    for (std::size_t i = 0; i < texts; ++i) lines += spelled(words_with_copies(random, corpus.all_words, 4), " ") + '\n';
+    for (std::size_t i = 0; i < texts; ++i)
+        lines += spelled(words_with_copies(random, corpus.all_words, 4), " ") + '\n';
     const std::string file = corpus.dir.write("texts.txt", lines).string();
     const auto answers = [&](const char* threads, int ranks) {
-        return test::output_of({"overlap", corpus.folder, file, "--min-words", "4", "--threads", threads}, {.ranks = ranks});
+        return test::output_of({"overlap", corpus.folder, file, "--min-words", "4", "--threads", threads},
+                               {.ranks = ranks});
     };
     const std::string alone = answers("1", 0);
     CHECK(static_cast<std::size_t>(std::ranges::count(alone, '\n')) == texts);
