@@ -42,13 +42,14 @@ mpindex_module(export mpindex_output)
 mpindex_module(report mpindex_output mpindex_commit)
 
 mpindex_module(batch mpindex_search mpindex_eval mpindex_output mpindex_comm Boost::serialization)
+mpindex_module(selection mpindex_batch mpindex_update)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(mpindex ${cli_sources})
 set_target_properties(mpindex PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set_source_files_properties(cli/command_line.cpp PROPERTIES
     COMPILE_DEFINITIONS MPINDEX_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O1 SKIP_UNITY_BUILD_INCLUSION ON)
-foreach(module comm index analysis update search eval export report batch import)
+foreach(module comm index analysis update search eval export report batch import selection)
     target_link_libraries(mpindex PRIVATE $<TARGET_NAME_IF_EXISTS:mpindex_${module}>)
 endforeach()
 target_link_libraries(mpindex PRIVATE CLI11::CLI11)

@@ -29,6 +29,7 @@ function(mpindex_test name)
     add_executable(test_${name} ${sources})
     target_link_libraries(test_${name} PRIVATE test_support ${ARGN})
     target_compile_options(test_${name} PRIVATE -O0)
+    add_dependencies(test_${name} mpindex faulty_io)
     add_test(NAME ${name} COMMAND test_${name} "~[optional]~[.]")
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE ${skipped_status})
 
@@ -40,7 +41,6 @@ endfunction()
 target_compile_options(test_support PRIVATE -O0)
 
 mpindex_test(input mpindex_input)
-add_dependencies(test_input mpindex)
 # Independent parsers to compare with, where they are packaged.
 foreach(oracle csv gumbo)
     find_library(${oracle}_LIBRARY ${oracle})
@@ -61,21 +61,19 @@ mpindex_test(codec mpindex_codec)
 mpindex_test(invert test_oracle)
 mpindex_test(pipeline test_oracle mpindex_search mpindex_export)
 mpindex_test(update test_oracle mpindex_search mpindex_export)
-add_dependencies(test_update mpindex faulty_io)
 target_compile_definitions(test_update PRIVATE MPINDEX_FIXTURES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 mpindex_test(report test_oracle mpindex_report)
-add_dependencies(test_report mpindex)
 
 mpindex_test(cli test_oracle)
-add_dependencies(test_cli mpindex faulty_io)
 
 mpindex_test(export mpindex_export mpindex_update mpindex_search)
 
 mpindex_test(batch mpindex_batch mpindex_update mpindex_report mpindex_export)
 
 mpindex_test(import mpindex_import mpindex_search mpindex_export mpindex_eval)
-add_dependencies(test_import mpindex)
+
+mpindex_test(selection test_oracle mpindex_selection)
 
 mpindex_test(study test_oracle)
 target_include_directories(test_study PRIVATE ${PROJECT_SOURCE_DIR}/bench)
