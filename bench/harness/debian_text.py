@@ -41,10 +41,10 @@ LANGUAGES = {
         libreoffice-l10n-zh-tw maint-guide-zh-cn maint-guide-zh-tw manpages-zh"""),
 }
 # No other corpus uses these packages.
-HELD_OUT = Language("[A-Za-z ]", """
+HELD_OUT = Language("[a-z ]", """
     bind9-doc debian-policy dict-devil emacs-el exim4-doc-html fortunes freebsd-manpages gimp-help-en kicad-doc-en
     libglib2.0-doc libgtk-4-doc libreoffice-help-en-us postfix-doc python-pandas-doc python-sklearn-doc
-    python-statsmodels-doc""", 0.7)
+    python-statsmodels-doc wireshark-doc wx3.2-doc zsh-doc sagemath-doc""", 0.6)
 
 
 def download(package: str, folder: Path) -> Path:
