@@ -72,14 +72,4 @@ const char* unpack_block(const char* in, unsigned width, std::uint32_t* values) 
     return in + packed_bytes(width);
 }
 
-void gaps_to_documents(std::uint32_t* values, std::uint32_t previous) {
-    Lanes carry = Lanes{} + previous;
-#pragma GCC unroll 8
-    for (std::size_t row = 0; row < rows; ++row) {
-        const Lanes sums = running_sums(load<Lanes>(values + 4 * row) + 1);
-        store(reinterpret_cast<char*>(values + 4 * row), sums + carry);
-        carry += last_lane(sums);
-    }
-}
-
 }  // namespace mpindex

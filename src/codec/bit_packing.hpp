@@ -31,7 +31,4 @@ inline std::uint32_t packed_value(const char* in, unsigned width, std::size_t in
     return static_cast<std::uint32_t>(bits >> bit % 32 & ((std::uint64_t{1} << width) - 1));
 }
 
-/// Turns a block of gaps, each less one, into the documents that follow `previous`.
-void gaps_to_documents(std::uint32_t* values, std::uint32_t previous);
-
 }  // namespace mpindex

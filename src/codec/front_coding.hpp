@@ -45,26 +45,35 @@ inline void append_front_coded(Bytes& out, std::string_view previous, std::strin
     out.set_end(at + rest);
 }
 
-/// How many bytes of its own the next text of a front-coded list has.
-inline std::size_t front_coded_rest(const char* in) {
-    const auto lengths = static_cast<unsigned char>(*in++);
-    if ((lengths & 15) < 15) return lengths & 15;
-    if (lengths >> 4 == 15) (void)get_varint(in);
-    return 15 + get_varint(in);
-}
+/// A text of a front-coded list: how many bytes it shares with the one before, and the rest.
+struct FrontCoded {
+    std::size_t shared;
+    std::string_view rest;
+};
 
-/// Turns `text` into the next text of a padded, front-coded list, and moves `in` past it.
-inline void get_front_coded(const char*& in, Bytes& text) {
+/// Moves `in` past the text, of which it reads only the lengths.
+inline FrontCoded take_front_coded(const char*& in) {
     const auto lengths = static_cast<unsigned char>(*in++);
     std::size_t shared = lengths >> 4;
     std::size_t rest = lengths & 15;
     if (shared == 15) shared += get_varint(in);
     if (rest == 15) rest += get_varint(in);
-    text.set_end(text.data() + shared);
-    char* at = text.room(rest);
-    copy_padded(at, in, rest);
-    text.set_end(at + rest);
     in += rest;
+    return {shared, {in - rest, rest}};
+}
+
+/// How many bytes of its own the next text of a front-coded list has.
+inline std::size_t front_coded_rest(const char* in) {
+    return take_front_coded(in).rest.size();
+}
+
+/// Turns `text` into the next text of a padded, front-coded list, and moves `in` past it.
+[[gnu::always_inline]] inline void get_front_coded(const char*& in, Bytes& text) {
+    const auto [shared, rest] = take_front_coded(in);
+    text.set_end(text.data() + shared);
+    char* at = text.room(rest.size());
+    copy_padded(at, rest.data(), rest.size());
+    text.set_end(at + rest.size());
 }
 
 /// Writes a front-coded list, remembering the last text.

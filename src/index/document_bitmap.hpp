@@ -6,8 +6,11 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
+
+#include "base/buffer.hpp"
 
 namespace mpindex {
 
@@ -28,6 +31,16 @@ constexpr std::uint32_t count_bits(std::uint64_t word) {
     return !bitmap.empty() && (bitmap[document / 8] >> document % 8 & 1) != 0;
 }
 
+/// The first document of a padded set from `first` on. If there is none up to `last`, some number after that.
+[[nodiscard]] inline std::uint32_t first_set_bit(const char* bitmap, std::uint32_t first, std::uint32_t last) {
+    std::uint32_t base = first / 64 * 64;
+    std::uint64_t word = load<std::uint64_t>(bitmap + base / 8) & ~std::uint64_t{0} << first % 64;
+    for (; word == 0; word = load<std::uint64_t>(bitmap + base / 8)) {
+        if ((base += 64) > last) return base;
+    }
+    return base + static_cast<std::uint32_t>(std::countr_zero(word));
+}
+
 /// Calls `visit` with each document of the set, in order.
 template <class Visit>
 void for_each_document(std::string_view bitmap, Visit visit) {
@@ -38,9 +51,14 @@ void for_each_document(std::string_view bitmap, Visit visit) {
     }
 }
 
+/// The bitmap must reach that far.
+inline void add_document(std::span<char> bitmap, std::uint32_t document) {
+    bitmap[document / 8] = static_cast<char>(bitmap[document / 8] | 1 << document % 8);
+}
+
 inline void add_document(std::string& bitmap, std::uint32_t document, std::uint64_t slice_documents) {
     bitmap.resize((slice_documents + 7) / 8);
-    bitmap[document / 8] = static_cast<char>(bitmap[document / 8] | 1 << document % 8);
+    add_document(bitmap, document);
 }
 
 inline void unite(std::string& bitmap, std::string_view more) {

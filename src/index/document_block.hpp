@@ -3,8 +3,8 @@
 #include <span>
 #include <string>
 
-#include "codec/front_coding.hpp"
 #include "index/counts.hpp"
+#include "index/document_names.hpp"
 #include "index/format.hpp"
 #include "index/keyword_column.hpp"
 #include "index/stored_text.hpp"
@@ -53,9 +53,6 @@ struct DocumentBlock {
     return (settings.store ? settings.schema.texts() : 0) + (settings.store_records ? 1 : 0);
 }
 
-/// The id of a record that has none.
-[[nodiscard]] std::string numbered_id(std::string_view source, std::uint64_t record);
-
 /// Encodes one block after another, but for its statistics and norms.
 class DocumentBlockEncoder {
 public:
@@ -77,39 +74,10 @@ private:
     std::uint32_t stored_fields_;
     bool stores_records_;
     std::uint32_t size_ = 0;
-    std::uint64_t record_ = 0;
-    FrontCoder ids_;
-    FrontCoder sources_;
-    Bytes names_;
+    NameEncoder names_;
     StoredTextEncoder text_;
     KeywordEncoder keywords_;
     Bytes numbers_;
-};
-
-/// Walks the rows of a block's padded `names`. It starts before the first.
-class NameCursor {
-public:
-    NameCursor();
-
-    void open(const DocumentBlock& block);
-    void next();
-
-    [[nodiscard]] bool is_numbered() const { return numbered_; }
-    [[nodiscard]] std::string id() const {
-        return numbered_ ? numbered_id(source(), record_) : std::string(id_.view());
-    }
-    /// Only of a row that is not numbered.
-    [[nodiscard]] std::string_view own_id() const { return id_.view(); }
-    [[nodiscard]] std::string_view source() const { return source_.view(); }
-    [[nodiscard]] std::uint64_t record() const { return record_; }
-
-private:
-    const char* at_ = nullptr;
-    Bytes id_;
-    Bytes source_;
-    std::uint64_t record_base_ = 0;
-    std::uint64_t record_ = 0;
-    bool numbered_ = false;
 };
 
 }  // namespace mpindex

@@ -95,7 +95,7 @@ DocumentName DocumentTable::name(std::uint32_t document) const {
     const DocumentBlock block = block_of(document);
     NameCursor names;
     names.open(block);
-    for (std::uint32_t row = block.first_document; row <= document; ++row) names.next();
+    names.next(document + 1 - block.first_document);
     return {names.id(), std::string(names.source()), names.record()};
 }
 

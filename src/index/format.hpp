@@ -40,11 +40,13 @@ enum class Section : std::uint8_t {
     keywords,
     numbers,
     number_bounds,
+    id_blocks,
+    id_index,
 };
 
-inline constexpr std::array<std::string_view, 15> section_names{
+inline constexpr auto section_names = std::to_array<std::string_view>({
     "positions",      "postings", "skips", "terms",   "term_index", "stored",  "documents",    "document_index",
-    "document_spans", "norms",    "ids",   "skipped", "keywords",   "numbers", "number_bounds"};
+    "document_spans", "norms",    "ids",   "skipped", "keywords",   "numbers", "number_bounds", "id_blocks", "id_index"});
 
 struct SectionEntry {
     std::array<char, 16> name{};
@@ -85,12 +87,22 @@ struct Impact {
 /// For each posting that they cover, one of these has at least its frequency and at most its length.
 using Impacts = std::array<Impact, 3>;
 
+/// Stands for the width of the gaps in a block that has a bit for each document of its range instead.
+inline constexpr std::uint8_t bit_set_width = 0xFF;
+
+/// Of such a block, from the byte of the first document that it could hold to that of its last, and an even number.
+constexpr std::size_t bit_set_bytes(std::uint32_t lowest, std::uint32_t last) {
+    return (last / 8 - lowest / 8 + 2) / 2 * std::size_t{2};
+}
+
 /// Describes one block, or the tail, of a list that has at least one full block.
 struct SkipEntry {
     std::uint32_t last_document = 0;
-    std::uint32_t postings_offset = 0;  ///< from the list's start, in units of 16 bytes
-    std::uint64_t first_position = 0;   ///< the offset of its block of positions times 128, plus its index there
-    std::uint8_t gap_width = 0;
+    std::uint32_t postings_offset = 0;  ///< from the list's start, in units of 2 bytes; of 16 in version 1
+    std::uint64_t first_position : 48 = 0;  ///< the offset of its block of positions times 128, plus its index there
+    std::uint64_t gap_patches : 8 = 0;
+    std::uint64_t frequency_patches : 8 = 0;
+    std::uint8_t gap_width = 0;  ///< or `bit_set_width`
     std::uint8_t frequency_width = 0;
     Impacts impacts{};
 };
@@ -130,6 +142,13 @@ struct [[gnu::packed]] IdEntry {
     [[nodiscard]] static IdEntry of(std::uint64_t id_hash, std::uint32_t document) { return {id_hash >> 16, document}; }
     [[nodiscard]] unsigned __int128 order() const { return static_cast<unsigned __int128>(hash) << 32 | document; }
 };
+
+/// Describes 128 packed ids. Their hashes are split into these low bits and the steps between the rest.
+struct IdIndexEntry {
+    std::uint64_t last_hash = 0;
+    std::uint64_t offset = 0;
+};
+inline constexpr unsigned id_low_bits = 20;
 
 static_assert(sizeof(SectionEntry) == 40 && sizeof(SegmentTrailer) == 40 && sizeof(SkipEntry) == 24 &&
               sizeof(DocumentSpan) == 24 && sizeof(IdEntry) == 10);

@@ -4,30 +4,38 @@
 
 #include "codec/patched_block.hpp"
 #include "codec/varint.hpp"
+#include "index/document_bitmap.hpp"
 
 namespace mpindex {
 
-PostingsCursor::PostingsCursor(const TermInfo& term) : term_(term) {
-    if (term.skips() > 0)
-        skips_ = term.segment->read(Section::skips, term.skips_offset, term.skips() * sizeof(SkipEntry));
+PostingsCursor::PostingsCursor(const TermInfo& term) : term_(term), offset_shift_(term.segment->version() == 1 ? 4 : 1) {
+    if (term.skips() == 0) return;
+    skips_ = term.segment->read(Section::skips, term.skips_offset, term.skips() * sizeof(SkipEntry));
+    postings_ = term.segment->read(Section::postings, term.postings_offset, 0);
 }
 
-void PostingsCursor::load_block(std::uint32_t block) {
+void PostingsCursor::open_block(std::uint32_t block) {
     const SkipEntry entry = skips_ != nullptr ? skip(block) : SkipEntry{};
-    const std::uint32_t previous = block > 0 ? skip(block - 1).last_document : no_document;
-    const std::uint64_t offset = std::uint64_t{entry.postings_offset} * 16;
+    const std::uint64_t offset = std::uint64_t{entry.postings_offset} << offset_shift_;
+    lowest_ = block > 0 ? skip(block - 1).last_document + 1 : 0;
     count_ = static_cast<std::uint32_t>(std::min(block_size, term_.documents - block * block_size));
+    has_documents_ = count_ < block_size;
+    bits_ = {};
     if (count_ == block_size) {
-        const char* in = term_.segment->read(Section::postings, term_.postings_offset + offset,
-                                             packed_bytes(entry.gap_width + entry.frequency_width));
-        packed_frequencies_ = unpack_block(in, entry.gap_width, documents_.data());
+        gap_width_ = entry.gap_width;
+        gap_patches_ = entry.gap_patches;
         frequency_width_ = entry.frequency_width;
-        gaps_to_documents(documents_.data(), previous);
+        frequency_patches_ = entry.frequency_patches;
+        const bool is_bit_set = gap_width_ == bit_set_width;
+        const std::size_t gap_bytes = is_bit_set ? bit_set_bytes(lowest_, entry.last_document) : packed_bytes(gap_width_) + 2 * std::size_t{gap_patches_};
+        packed_gaps_ = term_.segment->read(Section::postings, term_.postings_offset + offset,
+                                           gap_bytes + packed_bytes(frequency_width_) + 2 * std::size_t{frequency_patches_});
+        packed_frequencies_ = packed_gaps_ + gap_bytes;
+        bits_ = {packed_gaps_, is_bit_set ? gap_bytes : 0};
     } else {
-        load_tail(offset, previous);
+        load_tail(offset);
     }
-    std::fill(documents_.begin() + count_, documents_.end(), no_document);
-    block_ = loaded_block_ = block;
+    block_ = opened_block_ = block;
     block_end_ = last_document(block) + 1;
     next_posting_ = 0;
     has_running_counts_ = false;
@@ -35,57 +43,125 @@ void PostingsCursor::load_block(std::uint32_t block) {
     position_index_ = entry.first_position % block_size;
 }
 
+void PostingsCursor::decode_documents() {
+    if (bits_.empty()) {
+        unpack_patched(packed_gaps_, gap_width_, gap_patches_, documents_.data());
+        gaps_to_documents(documents_.data(), lowest_ - 1);
+    } else {
+        bits_to_documents(bits_, lowest_ / 8 * 8, documents_.data());
+    }
+    has_documents_ = true;
+}
+
 bool PostingsCursor::gallop_to(std::uint32_t document) {
     if (skips_ == nullptr) {
         load();
         return document < block_end_;
     }
-    const auto ends_before = [&](std::uint64_t block) {
-        return last_document(static_cast<std::uint32_t>(block)) < document;
-    };
-    const std::uint32_t end = blocks();
-    std::uint32_t low = block_ + (block_end_ > 0);
-    std::uint32_t high = low;
-    for (std::uint32_t step = 1; high < end && ends_before(high); step *= 2) {
-        low = high + 1;
-        high = std::min(end, high + step);
+    const std::uint32_t last = blocks() - 1;
+    const auto ends_before = [&](std::uint32_t block) { return std::uint32_t{skip(std::min(block, last)).last_document < document}; };
+    std::uint32_t found = block_ + (block_end_ > 0);
+    if (ends_before(found) != 0) {
+        // Narrows by quarters: three loads at once, and no branch that the processor could guess wrong.
+        std::uint32_t reach = 16;
+        while (found + reach < last && ends_before(found + reach) != 0) reach *= 16;
+        while ((reach /= 4) > 0) {
+            found += reach * (ends_before(found + reach) + ends_before(found + 2 * reach) + ends_before(found + 3 * reach));
+        }
+        ++found;
     }
-    const auto found = static_cast<std::uint32_t>(first_not_before(low, high, ends_before));
-    block_ = std::min(found, end - 1);
-    block_end_ = last_document(block_) + 1;
-    return found < end;
+    found = std::min(found, last);
+    block_ = found;
+    block_end_ = skip(found).last_document + 1;
+    return document < block_end_;
 }
 
-const std::uint8_t* PostingsCursor::table_places() const {
-    // Stale entries only stand for documents that the block lacks, so the table is never cleared.
-    thread_local std::array<std::uint8_t, place_table_size> places;
-    std::uint8_t* const table = places.data();
-    const std::uint32_t count = count_;
-#pragma GCC unroll 8
-    for (std::size_t place = 0; place < count; ++place) {
-        table[documents_[place] % place_table_size] = static_cast<std::uint8_t>(place);
+std::size_t PostingsCursor::keep_held(std::span<std::uint32_t> documents) {
+    std::array<std::uint32_t, block_size + 1> indexes;
+    std::array<std::uint32_t, block_size + 1> places;
+    std::size_t kept = 0;
+    for (std::size_t next = 0; next < documents.size() && seek_block(documents[next]);) {
+        const std::span<const std::uint32_t> wanted = documents.subspan(next, count_within(documents.subspan(next)));
+        const std::size_t found = find(block_, wanted, {indexes.data(), places.data()});
+        for (std::size_t i = 0; i < found; ++i) documents[kept++] = wanted[indexes[i]];
+        next += wanted.size();
     }
-    return table;
+    return kept;
 }
 
-void PostingsCursor::load_tail(std::uint64_t offset, std::uint32_t previous) {
+template <class Use>
+std::uint32_t PostingsCursor::for_each_bit_set(std::uint32_t block, std::uint32_t most, Use use) const {
+    if (skips_ == nullptr) return block;
+    std::uint32_t lowest = block > 0 ? skip(block - 1).last_document + 1 : 0;
+    for (const std::uint32_t end = std::min(blocks(), block + most); block < end; ++block) {
+        const SkipEntry entry = skip(block);
+        if (entry.gap_width != bit_set_width) break;
+        const std::uint64_t offset = term_.postings_offset + (std::uint64_t{entry.postings_offset} << offset_shift_);
+        const std::size_t bytes = bit_set_bytes(lowest, entry.last_document);
+        use(std::string_view(term_.segment->read(Section::postings, offset, bytes), bytes), lowest / 8);
+        lowest = entry.last_document + 1;
+    }
+    return block;
+}
+
+void PostingsCursor::add_to(char* bits) {
+    const auto unite = [bits](std::string_view some, std::size_t byte) { unite_bits(some, bits + byte); };
+    for (std::uint32_t block = 0; (block = for_each_bit_set(block, blocks(), unite)) < blocks(); ++block) {
+        load_block(block);
+        const auto set = [bits](std::uint32_t document) {
+            static constexpr std::array<char, 8> masks{1, 2, 4, 8, 16, 32, 64, '\x80'};
+            bits[document / 8] = static_cast<char>(bits[document / 8] | masks[document % 8]);
+        };
+        // Neighbours often share a byte and would wait for each other, so the block's quarters take turns.
+        const std::size_t quarter = count_ / 4;
+        for (std::size_t i = 0; i < quarter; ++i) {
+            for (std::size_t part = 0; part < 4; ++part) set(documents_[part * quarter + i]);
+        }
+        for (std::size_t i = 4 * quarter; i < count_; ++i) set(documents_[i]);
+    }
+}
+
+std::uint64_t PostingsCursor::count_among(const char* bits) {
+    if (skips_ == nullptr) load();
+    const std::uint32_t last = last_document(blocks() - 1);
+    std::uint64_t count = 0;
+    for (std::uint32_t next = first_set_bit(bits, 0, last); next <= last && seek_block(next); next = first_set_bit(bits, block_end_, last)) {
+        // Where the set has a document it usually has more, so some of the next blocks are counted unasked.
+        constexpr std::uint32_t blocks_at_once = 8;
+        const std::uint32_t after = for_each_bit_set(block_, blocks_at_once, [&](std::string_view some, std::size_t byte) {
+            count += count_common_bits(some, bits + byte);
+        });
+        if (after > block_) {
+            block_ = after - 1;
+            block_end_ = last_document(block_) + 1;
+            continue;
+        }
+        load();
+        for (const std::uint32_t document : documents()) count += static_cast<unsigned char>(bits[document / 8]) >> document % 8 & 1;
+    }
+    return count;
+}
+
+void PostingsCursor::load_tail(std::uint64_t offset) {
+    std::uint32_t previous = lowest_ - 1;
     const char* in =
         term_.inline_lists != nullptr
             ? term_.inline_lists
             : term_.segment->read(Section::postings, term_.postings_offset + offset, term_.postings_bytes - offset);
     const unsigned flag_bits = term_.level == PostingsLevel::docs ? 0 : 1;
     for (std::uint32_t i = 0; i < count_; ++i) {
-        const std::uint64_t code = get_varint(in);
+        const std::uint64_t code = get_varint_if(true, in);
         previous += static_cast<std::uint32_t>(code >> flag_bits) + 1;
         documents_[i] = previous;
-        frequencies_[i] = 1 + ((code & flag_bits) != 0 ? get_varint32(in) : 0);
+        frequencies_[i] = 1 + static_cast<std::uint32_t>(get_varint_if((code & flag_bits) != 0, in));
     }
+    std::fill(documents_.begin() + count_, documents_.end(), no_document);
     packed_frequencies_ = nullptr;
     if (term_.inline_lists != nullptr) inline_positions_ = in;
 }
 
 void PostingsCursor::unpack_frequencies() {
-    unpack_block(std::exchange(packed_frequencies_, nullptr), frequency_width_, frequencies_.data());
+    unpack_patched(std::exchange(packed_frequencies_, nullptr), frequency_width_, frequency_patches_, frequencies_.data());
     for (std::uint32_t& frequency : frequencies_) ++frequency;
 }
 
@@ -103,7 +179,7 @@ void PostingsCursor::load_positions_block() {
     } else {
         const char* in = inline_positions_ != nullptr ? inline_positions_
                                                       : read(term_.positions_bytes - position_offset_) + has_blocks;
-        for (std::size_t i = 0; i < term_.occurrences % block_size; ++i) position_gaps_[i] = get_varint32(in);
+        for (std::size_t i = 0; i < term_.occurrences % block_size; ++i) position_gaps_[i] = static_cast<std::uint32_t>(get_varint_if(true, in));
     }
     loaded_position_offset_ = position_offset_;
 }
@@ -126,10 +202,10 @@ void PostingsCursor::prefetch_positions() const {
 }
 
 std::uint32_t PostingsCursor::first_pass_to(std::uint32_t index) {
-    constexpr unsigned widest_summable = 24;
+    constexpr unsigned widest_summable = 16;  // with eight more bits in patches
     if (packed_frequencies_ != nullptr && frequency_width_ <= widest_summable) {
         running_counts_[0] = 0;
-        unpack_block(packed_frequencies_, frequency_width_, &running_counts_[1]);
+        unpack_patched(packed_frequencies_, frequency_width_, frequency_patches_, &running_counts_[1]);
         gaps_to_documents(&running_counts_[1], 0);
         has_running_counts_ = true;
         return pass_to(index);

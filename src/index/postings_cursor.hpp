@@ -4,13 +4,14 @@
 #include <span>
 
 #include "codec/bit_packing.hpp"
+#include "codec/document_sets.hpp"
 #include "codec/lanes.hpp"
 #include "index/term_cursor.hpp"
 
 namespace mpindex {
 
 /// Reads one term's postings in one slice, a block at a time, deleted documents included. A list without a full block
-/// is a single block. Frequencies and positions are decoded only when asked for. Damage throws CorruptFile.
+/// is a single block. Documents, frequencies and positions are each decoded only when asked for. Damage throws CorruptFile.
 class PostingsCursor {
 public:
     static constexpr std::size_t position_padding = 8;
@@ -31,14 +32,26 @@ public:
         return skips_ != nullptr ? skip(block).last_document : documents_[count_ - 1];
     }
 
-    void load_block(std::uint32_t block);
+    /// Goes to a block, and decodes its documents.
+    void load_block(std::uint32_t block) {
+        open_block(block);
+        decode();
+    }
+
+    /// Lets `seek_block` start from the beginning again.
+    void restart() {
+        block_ = block_end_ = 0;
+        if (skips_ != nullptr || next_posting_ > 0) opened_block_ = UINT32_MAX;
+        if (is_open()) block_end_ = last_document(0) + 1;
+    }
 
     /// Moves forward to the first block that reaches `document`, without loading it. False if there is none.
     [[nodiscard]] bool seek_block(std::uint32_t document) { return document < block_end_ || gallop_to(document); }
     [[nodiscard]] std::uint32_t block() const { return block_; }
-    [[nodiscard]] bool is_loaded() const { return loaded_block_ == block_; }
+    [[nodiscard]] bool is_loaded() const { return is_open() && has_documents_; }
     void load() {
-        if (!is_loaded()) load_block(block_);
+        if (!is_open()) open_block(block_);
+        decode();
     }
 
     /// The place in the loaded block of the first document from `document` on. The block must reach that far.
@@ -58,15 +71,26 @@ public:
         return count;
     }
 
-    /// Calls `use` with the quickest function for finding `lookups` documents in the loaded block. For a document
-    /// that the block lacks, it gives the place of another. `use` must not call this on any cursor.
-    template <class Use>
-    void with_finder(std::size_t lookups, Use use) const {
-        if (lookups < min_lookups_for_table || documents_[count_ - 1] - documents_[0] >= place_table_size) {
-            use([this](std::uint32_t document) { return index_from(document); });
-        } else {
-            use([table = table_places()](std::uint32_t document) { return table[document % place_table_size]; });
-        }
+    /// Goes to a block, and returns how many of these ascending documents it holds. Each must lie after the block
+    /// before it, and not after its own last document. Frequencies and positions can then be asked for.
+    [[nodiscard]] std::size_t find(std::uint32_t block, std::span<const std::uint32_t> wanted, Finds out) {
+        if (opened_block_ != block) open_block(block);
+        if (!bits_.empty()) return find_in_bits(bits_, lowest_ / 8 * 8, wanted, out);
+        decode();
+        return find_in_documents(documents_.data(), wanted, out);
+    }
+
+    /// Moves forward, leaves at the front those of these ascending documents that the list holds, and counts them.
+    [[nodiscard]] std::size_t keep_held(std::span<std::uint32_t> documents);
+
+    /// These read the whole list. `bits` is a padded bitmap of the slice's documents.
+    void add_to(char* bits);
+    [[nodiscard]] std::uint64_t count_among(const char* bits);
+
+    /// Starts fetching a block of a list that has skip entries.
+    void prefetch(std::uint32_t block) const {
+        const char* const start = postings_ + (std::uint64_t{skip(block).postings_offset} << offset_shift_);
+        for (std::size_t ahead = 0; ahead < 192; ahead += 64) __builtin_prefetch(start + ahead);
     }
 
     /// The loaded block's documents.
@@ -79,9 +103,9 @@ public:
     }
 
     /// One of them, which is quicker where few are needed.
-    [[nodiscard]] std::uint32_t frequency(std::uint32_t index) const {
-        return packed_frequencies_ != nullptr ? packed_value(packed_frequencies_, frequency_width_, index) + 1
-                                              : frequencies_[index];
+    [[nodiscard]] std::uint32_t frequency(std::uint32_t index) {
+        const bool is_plain = packed_frequencies_ != nullptr && frequency_patches_ == 0;
+        return is_plain ? packed_value(packed_frequencies_, frequency_width_, index) + 1 : frequencies()[index];
     }
 
     /// The positions of the block's posting `index`, valid until the next call; `position_padding` values of UINT32_MAX
@@ -110,12 +134,18 @@ public:
     void prefetch_positions() const;
 
 private:
-    static constexpr std::size_t min_lookups_for_table = 12;
-    static constexpr std::size_t place_table_size = 8192;
+    [[nodiscard]] bool is_open() const { return opened_block_ == block_; }
+    void open_block(std::uint32_t block);
+    void decode() {
+        if (!has_documents_) decode_documents();
+    }
+    void decode_documents();
 
-    [[nodiscard]] const std::uint8_t* table_places() const;
+    /// Calls `use(bits, their first byte)` for up to `most` bit sets in a row from `block` on. Returns the next block.
+    template <class Use>
+    std::uint32_t for_each_bit_set(std::uint32_t block, std::uint32_t most, Use use) const;
     [[nodiscard]] bool gallop_to(std::uint32_t document);
-    void load_tail(std::uint64_t offset, std::uint32_t previous);
+    void load_tail(std::uint64_t offset);
     void unpack_frequencies();
     void load_positions_block();
     [[nodiscard]] std::span<const std::uint32_t> many_positions(std::size_t frequency);
@@ -141,13 +171,24 @@ private:
 
     TermInfo term_;
     const char* skips_ = nullptr;
+    const char* postings_ = nullptr;  // not checked yet
+    unsigned offset_shift_;
     std::uint32_t block_ = 0;
     std::uint32_t block_end_ = 0;  // one past its last document, once that is known
-    std::uint32_t loaded_block_ = UINT32_MAX;
+
+    // The block that was opened last.
+    std::uint32_t opened_block_ = UINT32_MAX;
     std::uint32_t count_ = 0;
-    unsigned frequency_width_ = 0;
-    const char* packed_frequencies_ = nullptr;         // null once they are unpacked
-    std::array<std::uint32_t, block_size> documents_;  // filled up with no_document
+    std::uint32_t lowest_ = 0;  // the first document that it could hold
+    std::string_view bits_;     // if it is a bit set
+    const char* packed_gaps_ = nullptr;
+    const char* packed_frequencies_ = nullptr;  // null once they are unpacked
+    std::uint8_t gap_width_ = 0;
+    std::uint8_t gap_patches_ = 0;
+    std::uint8_t frequency_width_ = 0;
+    std::uint8_t frequency_patches_ = 0;
+    bool has_documents_ = false;
+    std::array<std::uint32_t, block_size + 8> documents_;  // a tail's are filled up with no_document
     std::array<std::uint32_t, block_size> frequencies_;
 
     // The positions of posting `next_posting_` start `position_index_` values after the block at `position_offset_`.

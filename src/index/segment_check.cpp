@@ -6,6 +6,7 @@
 
 #include "base/hash.hpp"
 #include "codec/length_code.hpp"
+#include "index/id_cursor.hpp"
 #include "index/number_column.hpp"
 #include "index/postings_cursor.hpp"
 #include "index/skipped_record.hpp"
@@ -158,11 +159,11 @@ private:
     }
 
     void check_ids() {
-        totals_.ids = segment_.count<IdEntry>(Section::ids);
-        for (std::uint64_t i = 0; i < totals_.ids; ++i) {
-            const auto entry = segment_.at<IdEntry>(Section::ids, i);
-            require(i == 0 || segment_.at<IdEntry>(Section::ids, i - 1).order() < entry.order(),
-                    "its ids are out of order");
+        unsigned __int128 previous = 0;
+        for (IdCursor ids(segment_); !ids.done(); ids.next()) {
+            const IdEntry entry = ids.entry();
+            require(totals_.ids++ == 0 || previous < entry.order(), "its ids are out of order");
+            previous = entry.order();
             require(&slice_.segment_for(std::uint64_t{entry.hash} << 16) == &segment_,
                     "it holds an id of another range");
             totals_.id_balance += weight_of(entry.document) * entry.hash;

@@ -42,7 +42,7 @@ bool TermCursor::next() {
     get_front_coded(at_, term_);
     const std::uint64_t code = get_varint(at_);
     info_.documents = static_cast<std::uint32_t>(code >> 1);
-    info_.occurrences = info_.documents + ((code & 1) != 0 ? get_varint(at_) : 0);
+    info_.occurrences = info_.documents + get_varint_if((code & 1) != 0, at_);
     // Version 1 went by the occurrences at every level, and counted them even where it kept no frequencies.
     const bool goes_by_occurrences = info_.level == PostingsLevel::positions || info_.segment->version() == 1;
     const bool is_inline = (goes_by_occurrences ? info_.occurrences : info_.documents) <= max_inline_values;
@@ -61,19 +61,38 @@ bool TermCursor::next() {
     return true;
 }
 
-bool TermCursor::seek(std::string_view term) {
-    std::array<char, 8> padded{};
-    const std::uint64_t prefix = sort_prefix({padded.data(), term.copy(padded.data(), padded.size())});
-    const std::uint64_t after = first_not_before(0, blocks_, [&](std::uint64_t block) {
-        const std::uint64_t first = info_.segment->at<TermIndexEntry>(Section::term_index, block).prefix;
-        if (first != prefix) return first < prefix;
-        open_block(block);
-        return next() && this->term() <= term;
-    });
-    next_block_ = after > 0 ? after - 1 : 0;
+bool TermCursor::seek(std::string_view wanted) {
+    thread_local Bytes padded;
+    padded.clear();
+    padded.append(wanted);
+    const std::string_view term = padded.view();
+    const std::uint64_t prefix = sort_prefix(term);
+    const auto prefix_of = [&](std::uint64_t block) {
+        return info_.segment->at<TermIndexEntry>(Section::term_index, block).prefix;
+    };
+    const auto is_before_term = [&] {
+        const std::size_t shared = shared_prefix(this->term(), term);
+        if (shared == term.size() || shared == term_.size()) return shared < term.size();
+        return static_cast<unsigned char>(term_[shared]) < static_cast<unsigned char>(term[shared]);
+    };
+
+    // The last block whose first eight bytes are not past the term's. Only where they are equal must terms be read.
+    std::uint64_t block = 0;
+    for (std::uint64_t left = blocks_; left > 1; left -= left / 2) block += prefix_of(block + left / 2) <= prefix ? left / 2 : 0;
+    if (block > 0 && prefix_of(block) == prefix) {
+        const auto starts_by_term = [&](std::uint64_t each) {
+            if (prefix_of(each) < prefix) return true;
+            open_block(each);
+            return next() && this->term() <= term;
+        };
+        std::uint64_t step = 1;
+        while (step < block && prefix_of(block - step) == prefix) step *= 4;
+        block = first_not_before(block - std::min(step, block) + 1, block + 1, starts_by_term) - 1;
+    }
+    next_block_ = block;
     at_ = block_end_;
     while (next()) {
-        if (this->term() >= term) return true;
+        if (!is_before_term()) return true;
     }
     return false;
 }

@@ -29,9 +29,9 @@ class TermCursor {
 public:
     TermCursor(const SegmentFile& segment, PostingsLevel level);
 
-    /// These return false if no term is left. `seek` goes to the first term that is not before `term`.
+    /// These return false if no term is left. `seek` goes to the first term that is not before `wanted`.
     [[nodiscard]] bool next();
-    [[nodiscard]] bool seek(std::string_view term);
+    [[nodiscard]] bool seek(std::string_view wanted);
 
     /// Padded, and valid until the cursor moves.
     [[nodiscard]] std::string_view term() const { return term_.view(); }

@@ -1,11 +1,19 @@
 #include "index/term_writer.hpp"
 
+#include "codec/document_sets.hpp"
 #include "codec/patched_block.hpp"
 
 namespace mpindex {
 namespace {
 
 constexpr std::size_t max_tail_bytes = 2 * block_size * max_varint_bytes;
+
+/// A bit set is searched without decoding, which is worth up to seven bits for each document.
+constexpr std::size_t most_bit_set_bytes = 112;
+static_assert(most_bit_set_bytes <= max_bit_set_bytes);
+
+constexpr unsigned gap_patch_cost = 2;
+constexpr unsigned frequency_patch_cost = 2;
 
 }  // namespace
 
@@ -32,11 +40,27 @@ void TermWriter::begin_term(std::string_view term) {
     copy_padded(term_.data(), term.data(), term.size());
 }
 
+std::uint32_t TermWriter::next_document_after_held() const {
+    return std::accumulate(gaps_.begin(), gaps_.begin() + postings_held_, documents_covered_ + postings_held_);
+}
+
+char* TermWriter::put_bit_set(std::size_t bytes, char* out) const {
+    // Each word is stored again and again as it fills, which spares a branch and a load for each document.
+    std::fill_n(out, most_bit_set_bytes, 0);
+    std::uint32_t bit = documents_covered_ % 8 - 1;
+    std::uint64_t word = 0;
+    for (const std::uint32_t gap : std::span(gaps_).first(block_size)) {
+        const std::uint32_t previous = std::exchange(bit, bit + gap + 1);
+        word = ((previous ^ bit) < 64 ? word : 0) | std::uint64_t{1} << bit % 64;
+        store(out + bit / 64 * 8, word);
+    }
+    return out + bytes;
+}
+
 void TermWriter::write_skip(SkipEntry entry) {
-    documents_covered_ =
-        std::accumulate(gaps_.begin(), gaps_.begin() + postings_held_, documents_covered_ + postings_held_);
+    documents_covered_ = next_document_after_held();
     entry.last_document = documents_covered_ - 1;
-    entry.postings_offset = static_cast<std::uint32_t>((postings_.size() - postings_start_) / 16);
+    entry.postings_offset = static_cast<std::uint32_t>((postings_.size() - postings_start_) / 2);
     entry.first_position = first_position_;
     block_impacts_.add_postings(frequencies_.data(), lengths_.data(), postings_held_);
     entry.impacts = block_impacts_.take();
@@ -46,14 +70,26 @@ void TermWriter::write_skip(SkipEntry entry) {
 
 void TermWriter::write_postings_block() {
     if (level_ == PostingsLevel::docs) frequencies_.fill(0);
+    // The two bytes that describe a patched block go into the skip entry.
+    std::array<char, max_patched_bytes> gaps;
+    std::array<char, max_patched_bytes> frequencies;
+    const char* gaps_end = nullptr;
     SkipEntry entry;
-    entry.gap_width = static_cast<std::uint8_t>(block_width(gaps_.data()));
-    entry.frequency_width = static_cast<std::uint8_t>(block_width(frequencies_.data()));
+    if (const std::size_t bytes = bit_set_bytes(documents_covered_, next_document_after_held() - 1); bytes <= most_bit_set_bytes) {
+        gaps_end = put_bit_set(bytes, &gaps[2]);
+        entry.gap_width = bit_set_width;
+    } else {
+        gaps_end = put_sparingly_patched_block(gaps_.data(), gap_patch_cost, gaps.data());
+        entry.gap_width = static_cast<std::uint8_t>(gaps[0]);
+        entry.gap_patches = static_cast<std::uint8_t>(gaps[1]);
+    }
+    const char* const frequencies_end = put_sparingly_patched_block(frequencies_.data(), frequency_patch_cost, frequencies.data());
+    entry.frequency_width = static_cast<std::uint8_t>(frequencies[0]);
+    entry.frequency_patches = static_cast<std::uint8_t>(frequencies[1]);
     write_skip(entry);
 
-    Bytes& out = postings_.tail();
-    char* end = pack_block(gaps_.data(), entry.gap_width, out.room(2 * packed_bytes(32)));
-    out.set_end(pack_block(frequencies_.data(), entry.frequency_width, end));
+    postings_.tail().append({&gaps[2], gaps_end});
+    postings_.tail().append({&frequencies[2], frequencies_end});
     postings_.settle();
     postings_held_ = 0;
     first_position_ = (segment_.section_bytes() - positions_start_) * block_size + positions_held_;

@@ -86,6 +86,8 @@ private:
     void write_postings_block();
     void write_positions_block();
     void write_skip(SkipEntry entry);
+    [[nodiscard]] std::uint32_t next_document_after_held() const;
+    [[nodiscard]] char* put_bit_set(std::size_t bytes, char* out) const;
     [[nodiscard]] char* put_postings_tail(char* out) const;
     [[nodiscard]] char* put_positions_tail(char* out) const;
     [[nodiscard]] char* write_long_lists(char* entry);

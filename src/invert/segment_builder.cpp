@@ -1,6 +1,7 @@
 #include "invert/segment_builder.hpp"
 
 #include "index/document_writer.hpp"
+#include "index/id_writer.hpp"
 #include "index/skipped_record.hpp"
 #include "index/term_merger.hpp"
 #include "invert/radix_sort.hpp"
@@ -120,7 +121,7 @@ private:
         picked.reserve(std::min<std::uint64_t>(left, room));
         Buffer<IdEntry> space;
 
-        segment_.begin(Section::ids);
+        IdWriter writer(segment_, spill_);
         for (unsigned __int128 from = 0; left > 0; left -= picked.size()) {
             picked.clear();
             auto limit = ~static_cast<unsigned __int128>(0);
@@ -140,9 +141,10 @@ private:
                 if (end - tie > 1) std::ranges::sort(tie, end, {}, &IdEntry::order);
                 tie = end;
             }
-            segment_.append({reinterpret_cast<const char*>(picked.data()), picked.size() * sizeof(IdEntry)});
+            for (const IdEntry& entry : picked) writer.add(entry);
             from = limit;
         }
+        writer.finish();
     }
 
     template <class Visit>

@@ -3,6 +3,7 @@
 #include "index/block_contents.hpp"
 #include "index/document_writer.hpp"
 #include "index/id_cursor.hpp"
+#include "index/id_writer.hpp"
 #include "index/postings_cursor.hpp"
 #include "index/skipped_record.hpp"
 #include "index/term_key.hpp"
@@ -196,13 +197,13 @@ private:
     void write_ids() {
         std::vector<IdCursor> cursors;
         for (const SourceSegment& each : overlapping_) cursors.emplace_back(*each.file, range_.number, range_.count);
-        segment_.begin(Section::ids);
+        IdWriter writer(segment_, spill_);
         for (IdMerger ids(cursors); !ids.done(); ids.pop(), step()) {
             const SourceSlice& slice = *overlapping_[ids.index()].slice;
             const IdEntry entry = ids.top();
-            if (slice.survives(entry.document))
-                segment_.append(bytes_of(IdEntry{entry.hash, slice.number_of(entry.document)}));
+            if (slice.survives(entry.document)) writer.add({entry.hash, slice.number_of(entry.document)});
         }
+        writer.finish();
     }
 
     /// The slice's skipped records and its losers, in input order.

@@ -32,7 +32,7 @@ std::vector<Part> parts_of(const IndexReader& index, std::uint64_t term_count) {
          "document",
          totals.documents},
         {"Columns", "keywords, numbers and dates", {keywords, numbers, number_bounds}, "document", totals.documents},
-        {"Id look-up", "from an id to its document", {ids}, "document", totals.documents},
+        {"Id look-up", "from an id to its document", {ids, id_blocks, id_index}, "document", totals.documents},
         {"Skipped records", "places and causes", {skipped}, "skip", totals.skips()}};
     Part rest{"Framing", "checksums and footers"};
     for (const SliceReader& slice : index.slices()) {

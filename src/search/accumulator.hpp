@@ -12,6 +12,8 @@ namespace mpindex {
 /// once and used again.
 class Accumulator {
 public:
+    static constexpr std::uint32_t max_window = 1 << 14;
+
     void add(DocumentWindow window, const Matches& matches) {
         for (std::size_t i = 0, size = matches.size(); i < size; ++i) {
             const std::uint32_t slot = matches.documents[i] - window.begin;
@@ -23,9 +25,10 @@ public:
 
     /// Sets `out` to the documents whose sums reach the floor.
     void take(DocumentWindow window, double floor, Matches& out) {
-        out.resize(std::min<std::size_t>(std::exchange(added_, 0), DocumentWindow::max_size));
-        std::uint32_t* const documents = out.documents.data();
-        double* const scores = out.scores.data();
+        out.resize(0);
+        const std::size_t most = std::min<std::size_t>(std::exchange(added_, 0), max_window);
+        std::uint32_t* const documents = out.documents.room(most);
+        double* const scores = out.scores.room(most);
         std::size_t kept = 0;
         for (std::uint32_t first = 0; first < window.end - window.begin; first += 64) {
             for (std::uint64_t bits = std::exchange(used_[first / 64], 0); bits != 0; bits &= bits - 1) {
@@ -40,8 +43,8 @@ public:
     }
 
 private:
-    std::array<double, DocumentWindow::max_size> sums_{};
-    std::array<std::uint64_t, DocumentWindow::max_size / 64> used_{};
+    std::array<double, max_window> sums_{};
+    std::array<std::uint64_t, max_window / 64> used_{};
     std::size_t added_ = 0;
 };
 

@@ -22,7 +22,7 @@ void CombinedMatcher::collect(DocumentWindow window, double floor, Matches& out)
     if (floor > 0 && bound(window) < floor) return;
     frequencies_->collect(window, no_floor, out);
     for (std::size_t i = 0; i < out.size(); ++i) out.scores[i] = score_of(out.documents[i], out.scores[i]);
-    out.keep_if([&](std::size_t i) { return out.scores[i] >= floor; });
+    out.keep_from(floor);
 }
 
 void CombinedMatcher::probe(const Matches& candidates, double /*floor*/, Found& out) {

@@ -20,6 +20,8 @@ public:
     CombinedMatcher(std::unique_ptr<Matcher> frequencies, std::vector<WeightedLengths> fields, const Scorer& scorer)
         : frequencies_(std::move(frequencies)), fields_(std::move(fields)), scorer_(scorer) {}
 
+    void restart() override { frequencies_->restart(); }
+    [[nodiscard]] std::uint64_t most_matches() const override { return frequencies_->most_matches(); }
     [[nodiscard]] double highest() const override { return bound_for(frequencies_->highest()); }
     [[nodiscard]] double bound(DocumentWindow window) override { return bound_for(frequencies_->bound(window)); }
     [[nodiscard]] std::uint32_t first_from(std::uint32_t document, double floor) override {

@@ -3,71 +3,54 @@
 #include <algorithm>
 #include <numeric>
 
+#include "search/list_counting.hpp"
 #include "search/top_hits.hpp"
+#include "search/union_ranker.hpp"
+#include "search/windows.hpp"
 
 namespace mpindex {
 namespace {
 
-/// Calls `visit(slice, matches)` for each window with live matches of `node` that reach `floor()`.
-/// The floor rises only between windows, so they start at `size` documents and grow.
+/// Calls `visit(matches)` for each window of the slice with live matches that reach `floor()`.
 template <class Floor, class Visit>
-void for_each_window(const Plan& plan, const PlanNode& node, Accumulators& accumulators, std::uint32_t size,
-                     Floor floor, Visit visit) {
+void for_each_window(Matcher& matcher, const SliceReader& slice, std::size_t first_matches, Floor floor, Visit visit) {
     Matches matches;
-    for (const std::size_t number : plan.slice_numbers()) {
-        const SliceReader& slice = plan.index().slices()[number];
-        const std::unique_ptr<Matcher> matcher = plan.matcher(node, number, accumulators);
-        for (DocumentWindow window; matcher && window.end < slice.size();
-             size = std::min(2 * size, DocumentWindow::max_size)) {
-            window.begin = matcher->first_from(window.end, floor());
-            if (window.begin >= slice.size()) break;
-            window.end = window.begin + std::min(size, slice.size() - window.begin);
-            matcher->collect(window, floor(), matches);
-            if (!slice.deletions().empty()) {
-                matches.keep_if([&](std::size_t i) { return !slice.is_deleted(matches.documents[i]); });
-            }
-            if (!matches.empty()) visit(slice, matches);
+    for (Windows windows(matcher, slice.size(), first_matches); windows.next(floor());) {
+        matcher.collect(*windows, floor(), matches);
+        if (!slice.deletions().empty()) {
+            matches.keep_if([&](std::size_t i) { return !slice.is_deleted(matches.documents[i]); });
         }
+        if (!matches.empty()) visit(matches);
     }
-}
-
-void gather(const Plan& plan, const PlanNode& node, bool prune, Accumulators& accumulators, TopHits& best) {
-    constexpr std::uint32_t first_window = 256;
-    for_each_window(
-        plan, node, accumulators, first_window, [&] { return prune ? best.floor() : no_floor; },
-        [&](const SliceReader& slice, const Matches& matches) { best.add(slice.info().base, matches); });
-}
-
-/// A clause that is cheap to search alone, and whose k-th best score the whole query is sure to reach. Starting from
-/// that score spares reading common terms in full until the first good documents happen to come.
-const PlanNode* find_scout(const PlanNode& root, std::size_t k) {
-    const auto is_optional = [](const PlanNode& clause) { return clause.role == ClauseRole::optional; };
-    if (root.combines_fields || !std::ranges::all_of(root.clauses, is_optional)) return nullptr;
-    const auto scout = std::ranges::find_if(root.clauses, [&](const PlanNode& clause) { return clause.cost >= k; });
-    if (scout == root.clauses.end() || scout->query->terms.size() != 1 || scout->cost > root.cost / 4) return nullptr;
-    return &*scout;
 }
 
 }  // namespace
 
 std::vector<Hit> find_best(const Plan& plan, const SearchOptions& options, Accumulators& accumulators) {
     if (options.k == 0) return {};
-    const bool prune = plan.has_bounds() && !options.exhaustive;
-    float threshold = -std::numeric_limits<float>::infinity();
-    if (const PlanNode* scout = prune ? find_scout(plan.root(), options.k) : nullptr) {
-        TopHits scouted(plan.index(), options.k);
-        gather(plan, *scout, prune, accumulators, scouted);
-        threshold = scouted.tighten();
+    const bool prunes = plan.has_bounds() && !options.exhaustive;
+    TopHits best(plan.index(), options.k);
+    for (const std::size_t number : plan.slice_numbers()) {
+        if (prunes && suits_union_ranker(plan)) {
+            rank_union(plan, number, accumulators, best);
+        } else if (const std::unique_ptr<Matcher> matcher = plan.matcher(plan.root(), number, accumulators)) {
+            const SliceReader& slice = plan.index().slices()[number];
+            if (prunes) best.expect_up_to(matcher->highest());
+            for_each_window(*matcher, slice, options.k, [&] { return prunes ? best.floor() : no_floor; },
+                            [&](const Matches& matches) { best.add(slice.info().base, matches); });
+        }
     }
-    TopHits best(plan.index(), options.k, threshold);
-    gather(plan, plan.root(), prune, accumulators, best);
     return best.take();
 }
 
 void for_each_match(const Plan& plan, Accumulators& accumulators,
                     const std::function<void(const SliceReader&, const Matches&)>& visit) {
-    for_each_window(
-        plan, plan.root(), accumulators, DocumentWindow::max_size, [] { return no_floor; }, std::cref(visit));
+    for (const std::size_t number : plan.slice_numbers()) {
+        const std::unique_ptr<Matcher> matcher = plan.matcher(plan.root(), number, accumulators);
+        if (!matcher) continue;
+        const SliceReader& slice = plan.index().slices()[number];
+        for_each_window(*matcher, slice, SIZE_MAX, [] { return no_floor; }, [&](const Matches& matches) { visit(slice, matches); });
+    }
 }
 
 MatchCount count_matches(const Plan& plan, std::size_t max_ids, Accumulators& accumulators) {
@@ -75,6 +58,7 @@ MatchCount count_matches(const Plan& plan, std::size_t max_ids, Accumulators& ac
     if (root.statistics.terms.size() == 1 && max_ids == 0 && !plan.has_filter()) {
         return {root.cost, root.counts ? static_cast<std::uint64_t>(root.statistics.terms[0].occurrences) : 0};
     }
+    if (const auto documents = max_ids == 0 ? count_by_terms(plan) : std::nullopt) return {*documents};
     MatchCount count;
     IdReader ids(plan.index());
     for_each_match(plan, accumulators, [&](const SliceReader& slice, const Matches& matches) {

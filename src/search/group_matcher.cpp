@@ -20,6 +20,16 @@ GroupMatcher::GroupMatcher(std::vector<Clause> clauses, Accumulator& accumulator
       accumulator_(accumulator),
       highest_(set_bounds([](Matcher& matcher) { return matcher.highest(); })) {}
 
+void GroupMatcher::restart() {
+    for (const Clause& clause : clauses_) clause.matcher->restart();
+}
+
+std::uint64_t GroupMatcher::most_matches() const {
+    std::uint64_t sum = 0;
+    for (const Clause& clause : std::span(clauses_).first(leaders(no_floor))) sum += clause.matcher->most_matches();
+    return sum;
+}
+
 std::size_t GroupMatcher::leaders(double floor) const {
     if (clauses_[0].role == ClauseRole::required) return 1;
     std::size_t count = 1;
@@ -60,7 +70,7 @@ void GroupMatcher::apply_from(std::size_t first, double floor, Matches& candidat
             candidates.resize(kept);
         } else if (clause.role == ClauseRole::optional) {
             for (std::size_t i = 0; i < found_.size(); ++i) candidates.scores[found_.documents[i]] += found_.scores[i];
-            if (needed > 0) candidates.keep_if([&](std::size_t i) { return candidates.scores[i] >= needed; });
+            if (needed > 0) candidates.keep_from(needed);
         } else {
             for (const std::uint32_t index : found_.documents) candidates.documents[index] = no_document;
             candidates.keep_if([&](std::size_t i) { return candidates.documents[i] != no_document; });
@@ -69,8 +79,22 @@ void GroupMatcher::apply_from(std::size_t first, double floor, Matches& candidat
 }
 
 void GroupMatcher::collect(DocumentWindow window, double floor, Matches& out) {
-    out.resize(0);
     if (floor <= 0) floor = no_floor;
+    if (clauses_[0].role == ClauseRole::required || window.end - window.begin <= Accumulator::max_window) {
+        return collect_at_once(window, floor, out);
+    }
+    out.resize(0);
+    for (std::uint32_t begin = window.begin; begin < window.end;) {
+        const std::uint32_t end = begin + std::min(Accumulator::max_window, window.end - begin);
+        collect_at_once({begin, end}, floor, part_);
+        out.documents.append(part_.documents);
+        out.scores.append(part_.scores);
+        begin = end < window.end ? first_from(end, floor) : end;
+    }
+}
+
+void GroupMatcher::collect_at_once(DocumentWindow window, double floor, Matches& out) {
+    out.resize(0);
     if (floor > 0 && bound(window) < floor) return;
 
     const std::size_t count = leaders(floor);
@@ -96,16 +120,19 @@ void GroupMatcher::probe(const Matches& candidates, double floor, Found& out) {
     if (floor > 0 && bound(window) < floor) return;
 
     std::size_t applied = 0;
-    if (clauses_[0].role == ClauseRole::required) {
-        out.documents.append(candidates.documents);
-        out.scores.assign(candidates.size(), 0);
-    } else {
+    out.documents.append(candidates.documents);
+    out.scores.assign(candidates.size(), 0);
+    if (clauses_[0].role != ClauseRole::required) {
+        is_found_.assign(candidates.size(), 0);
         for (const std::size_t count = leaders(floor); applied < count; ++applied) {
             clauses_[applied].matcher->probe(candidates, no_floor, found_);
-            for (std::uint32_t& index : found_.documents) index = candidates.documents[index];
-            accumulator_.add(window, found_);
+            for (std::size_t i = 0; i < found_.size(); ++i) {
+                out.scores[found_.documents[i]] += found_.scores[i];
+                is_found_[found_.documents[i]] = 1;
+            }
         }
-        accumulator_.take(window, floor - clauses_[applied - 1].rest, out);
+        const double needed = floor - clauses_[applied - 1].rest;
+        out.keep_if([&](std::size_t i) { return is_found_[i] != 0 && out.scores[i] >= needed; });
     }
     apply_from(applied, floor, out);
     out.index_by(candidates);

@@ -25,6 +25,8 @@ public:
     /// No group inside this one may have the same accumulator.
     GroupMatcher(std::vector<Clause> clauses, Accumulator& accumulator);
 
+    void restart() override;
+    [[nodiscard]] std::uint64_t most_matches() const override;
     [[nodiscard]] double highest() const override { return highest_; }
     [[nodiscard]] double bound(DocumentWindow window) override;
     [[nodiscard]] std::uint32_t first_from(std::uint32_t document, double floor) override;
@@ -37,12 +39,15 @@ private:
 
     /// How many of the first clauses must be read in full to find every match that reaches the floor.
     [[nodiscard]] std::size_t leaders(double floor) const;
+    void collect_at_once(DocumentWindow window, double floor, Matches& out);
     void apply_from(std::size_t first, double floor, Matches& candidates);
 
     std::vector<Clause> clauses_;
     Accumulator& accumulator_;
     double highest_;
     Found found_;
+    Matches part_;
+    Buffer<std::uint8_t> is_found_;  // by candidate
 };
 
 }  // namespace mpindex

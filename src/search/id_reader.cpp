@@ -10,7 +10,7 @@ std::string_view IdReader::id(std::uint64_t document) {
         next_ = address.slice->info().base + block.first_document;
         block_end_ = next_ + block.size();
     }
-    for (; next_ <= document; ++next_) names_.next();
+    names_.next(static_cast<std::uint32_t>(document + 1 - std::exchange(next_, document + 1)));
     if (!names_.is_numbered()) return names_.own_id();
     return numbered_ = names_.id();
 }

@@ -16,8 +16,6 @@ inline constexpr double no_floor = -std::numeric_limits<double>::infinity();
 
 /// The documents [begin, end) of a slice.
 struct DocumentWindow {
-    static constexpr std::uint32_t max_size = 1 << 14;
-
     std::uint32_t begin = 0;
     std::uint32_t end = 0;
 };
@@ -50,6 +48,19 @@ struct Matches {
         }
         resize(kept);
     }
+
+    void keep_from(double floor) {
+        std::uint32_t* const numbers = documents.data();
+        double* const values = scores.data();
+        std::size_t kept = 0;
+        for (std::size_t i = 0, count = size(); i < count; ++i) {
+            const double score = values[i];
+            numbers[kept] = numbers[i];
+            values[kept] = score;
+            kept += score >= floor;
+        }
+        resize(kept);
+    }
 };
 
 /// Matches among some candidates. `documents` holds their indexes in the candidates.
@@ -70,6 +81,12 @@ struct Found : Matches {
 class Matcher {
 public:
     virtual ~Matcher() = default;
+
+    /// Lets the calls start from the beginning of the slice again.
+    virtual void restart() = 0;
+
+    /// The slice has no more matches than this.
+    [[nodiscard]] virtual std::uint64_t most_matches() const = 0;
 
     /// No match in the slice scores more.
     [[nodiscard]] virtual double highest() const = 0;

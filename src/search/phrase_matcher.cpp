@@ -33,18 +33,16 @@ void PhraseMatcher::List::for_each(std::span<const std::uint32_t> documents, Vis
         return padding;
     }();
     const auto absent = std::span<const std::uint32_t>(no_positions).first(0);
-    places.resize(documents.size());
+    std::array<std::uint32_t, block_size + 1> indexes;
+    std::array<std::uint32_t, block_size + 1> places;
     std::size_t next = 0;
     while (next < documents.size() && cursor.seek_block(documents[next])) {
-        if (!cursor.is_loaded()) cursor.prefetch_positions();
-        cursor.load();
+        cursor.prefetch_positions();
         const std::size_t first = next;
-        next += cursor.count_within(documents.subspan(first));
-        cursor.with_finder(next - first, [&, found = places.data()](auto place_of) {
-            for (std::size_t i = first; i < next; ++i) found[i] = place_of(documents[i]);
-        });
-        for (std::size_t i = first; i < next; ++i) {
-            visit(i, cursor.documents().data()[places[i]] == documents[i] ? cursor.positions(places[i]) : absent);
+        const auto wanted = documents.subspan(first, cursor.count_within(documents.subspan(first)));
+        indexes[cursor.find(cursor.block(), wanted, {indexes.data(), places.data()})] = UINT32_MAX;
+        for (std::size_t found = 0; next < first + wanted.size(); ++next) {
+            visit(next, indexes[found] == next - first ? cursor.positions(places[found++]) : absent);
         }
     }
     for (; next < documents.size(); ++next) visit(next, absent);
@@ -68,6 +66,13 @@ PhraseMatcher::PhraseMatcher(const QueryNode& phrase, std::span<const TermInfo> 
     const auto is_selective = [&](const auto& list) { return list->cursor.term().documents < scoring.slice_size / 4; };
     selective_lists_ = static_cast<std::size_t>(std::ranges::count_if(lists_, is_selective));
     if (phrase.slop > 0) proximity_.emplace(phrase.terms, phrase.slop);
+}
+
+void PhraseMatcher::restart() {
+    for (const auto& list : lists_) {
+        list->matcher.restart();
+        list->cursor.restart();
+    }
 }
 
 double PhraseMatcher::bound(DocumentWindow window) {
@@ -152,7 +157,7 @@ void PhraseMatcher::collect(DocumentWindow window, double floor, Matches& out) {
     lists_[0]->matcher.collect(window, floor, out);
     std::ranges::fill(out.scores, 0);
     verify(out, 1, floor);
-    out.keep_if([&](std::size_t i) { return out.scores[i] >= floor; });
+    out.keep_from(floor);
 }
 
 void PhraseMatcher::probe(const Matches& candidates, double floor, Found& out) {

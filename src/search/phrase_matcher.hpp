@@ -14,6 +14,8 @@ public:
     /// `lists` has an entry for each term of `phrase`, which must outlive this.
     PhraseMatcher(const QueryNode& phrase, std::span<const TermInfo> lists, const SliceScoring& scoring);
 
+    void restart() override;
+    [[nodiscard]] std::uint64_t most_matches() const override { return lists_[0]->matcher.most_matches(); }
     [[nodiscard]] double highest() const override { return highest_; }
     [[nodiscard]] double bound(DocumentWindow window) override;
     [[nodiscard]] std::uint32_t first_from(std::uint32_t document, double floor) override;
@@ -32,7 +34,6 @@ private:
         TermMatcher matcher;
         PostingsCursor cursor;           ///< follows the matcher, for positions
         std::vector<std::size_t> words;  ///< where the phrase has it
-        Buffer<std::uint32_t> places;
     };
 
     /// Leaves the candidates that hold the phrase, with its scores. They are known to be in the first lists.

@@ -65,6 +65,11 @@ public:
     [[nodiscard]] std::unique_ptr<Matcher> matcher(const PlanNode& node, std::size_t slice,
                                                    Accumulators& accumulators) const;
 
+    /// The two halves of that, each null if it matches nothing. `depth` is 0 but within a group's matcher.
+    [[nodiscard]] std::unique_ptr<Matcher> node_matcher(const PlanNode& node, std::size_t slice,
+                                                        Accumulators& accumulators, std::size_t depth) const;
+    [[nodiscard]] std::unique_ptr<Matcher> filter_matcher(std::size_t slice, Accumulators& accumulators) const;
+
 private:
     /// The words that one model scores: those of one text field, or of the combined fields.
     using WordsByField = std::vector<std::vector<PlanNode*>>;
@@ -78,8 +83,6 @@ private:
     void combine_fields(PlanNode& node) const;
     [[nodiscard]] CollectionStatistics combined_statistics(const Counts& totals) const;
 
-    [[nodiscard]] std::unique_ptr<Matcher> node_matcher(const PlanNode& node, std::size_t slice,
-                                                        Accumulators& accumulators, std::size_t depth) const;
     [[nodiscard]] std::unique_ptr<Matcher> terms_matcher(const PlanNode& node, std::size_t slice) const;
     [[nodiscard]] std::unique_ptr<Matcher> group_matcher(const PlanNode& node, std::size_t slice,
                                                          Accumulators& accumulators, std::size_t depth) const;

@@ -60,10 +60,14 @@ std::unique_ptr<Matcher> Plan::node_matcher(const PlanNode& node, std::size_t sl
     return std::make_unique<CombinedMatcher>(std::move(group), std::move(fields), *node.scorer);
 }
 
+std::unique_ptr<Matcher> Plan::filter_matcher(std::size_t slice, Accumulators& accumulators) const {
+    return filter_ ? node_matcher(*filter_, slice, accumulators, 0) : nullptr;
+}
+
 std::unique_ptr<Matcher> Plan::matcher(const PlanNode& node, std::size_t slice, Accumulators& accumulators) const {
     std::unique_ptr<Matcher> query = node_matcher(node, slice, accumulators, 0);
     if (!query || !filter_) return query;
-    std::unique_ptr<Matcher> filter = node_matcher(*filter_, slice, accumulators, 0);
+    std::unique_ptr<Matcher> filter = filter_matcher(slice, accumulators);
     if (!filter) return nullptr;
     return std::make_unique<FilteredMatcher>(std::move(query), std::move(filter));
 }

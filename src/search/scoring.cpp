@@ -31,7 +31,7 @@ GivenScores score_given(const Plan& plan, const PlanNode& node, std::span<const 
         while (matcher && next != end) {
             const auto first = next;
             candidates.resize(0);
-            for (; next != end && *next - *first < DocumentWindow::max_size; ++next) {
+            for (; next != end && *next - *first < Accumulator::max_window; ++next) {
                 candidates.push_back(static_cast<std::uint32_t>(*next - base), 0);
             }
             matcher->probe(candidates, no_floor, found);

@@ -1,6 +1,6 @@
 #include "search/set_matcher.hpp"
 
-#include <bit>
+#include <optional>
 
 #include "index/number_column.hpp"
 #include "index/postings_cursor.hpp"
@@ -15,6 +15,8 @@ class SetMatcher final : public Matcher {
 public:
     SetMatcher(Set set, double score) : set_(std::move(set)), score_(score) {}
 
+    void restart() override { next_.reset(); }
+    [[nodiscard]] std::uint64_t most_matches() const override { return max_slice_documents; }
     [[nodiscard]] double highest() const override { return score_; }
     [[nodiscard]] double bound(DocumentWindow window) override {
         return next_from(window.begin) < window.end ? score_ : 0;
@@ -53,19 +55,13 @@ private:
 };
 
 struct DocumentBits {
-    std::vector<std::uint64_t> words;
+    Bytes bits;
+    std::uint32_t last = 0;
 
-    void insert(std::uint32_t document) { words[document / 64] |= std::uint64_t{1} << document % 64; }
-    [[nodiscard]] bool contains(std::uint32_t document) const {
-        return (words[document / 64] >> document % 64 & 1) != 0;
-    }
+    [[nodiscard]] bool contains(std::uint32_t document) const { return has_document(bits.view(), document); }
     [[nodiscard]] std::uint32_t first_from(std::uint32_t document) const {
-        std::uint32_t word = document / 64;
-        std::uint64_t bits = words[word] & ~std::uint64_t{0} << document % 64;
-        for (; bits == 0; bits = words[word]) {
-            if (++word == words.size()) return no_document;
-        }
-        return word * 64 + static_cast<std::uint32_t>(std::countr_zero(bits));
+        const std::uint32_t first = first_set_bit(bits.data(), document, last);
+        return first <= last ? first : no_document;
     }
 };
 
@@ -86,14 +82,10 @@ struct AllDocuments {
 
 std::unique_ptr<Matcher> match_pattern(const SliceReader& slice, std::uint32_t field, const TermPattern& pattern,
                                        float score) {
-    DocumentBits bits;
+    DocumentBits set{{}, slice.size() - 1};
     const auto insert_all = [&](const TermInfo& term) {
-        bits.words.resize(slice.size() / 64 + 1);
-        PostingsCursor postings(term);
-        for (std::uint32_t block = 0; block < postings.blocks(); ++block) {
-            postings.load_block(block);
-            for (const std::uint32_t document : postings.documents()) bits.insert(document);
-        }
+        if (set.bits.empty()) set.bits.assign(slice.size() / 8 + 1, 0);
+        PostingsCursor(term).add_to(set.bits.data());
     };
     for (const std::string& start : pattern.starts()) {
         const std::string first_key = key_of(field, start);
@@ -105,8 +97,8 @@ std::unique_ptr<Matcher> match_pattern(const SliceReader& slice, std::uint32_t f
             }
         }
     }
-    if (bits.words.empty()) return nullptr;
-    return std::make_unique<SetMatcher<DocumentBits>>(std::move(bits), score);
+    if (set.bits.empty()) return nullptr;
+    return std::make_unique<SetMatcher<DocumentBits>>(std::move(set), score);
 }
 
 std::unique_ptr<Matcher> match_range(const SliceReader& slice, std::uint32_t field, NumberBounds range, float score) {

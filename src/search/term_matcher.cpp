@@ -8,14 +8,11 @@ namespace {
 /// The bound of more blocks than this is hardly below that of the whole list.
 constexpr std::uint32_t max_blocks_to_bound = 8;
 
-/// The numbers [first, last), indexed as an array of them would be.
-struct Consecutive {
-    std::uint32_t first;
-    std::uint32_t last;
+/// Up to this many are quicker picked out of a packed block than all are unpacked.
+constexpr std::size_t few_frequencies = 12;
 
-    [[nodiscard]] std::size_t size() const { return last - first; }
-    [[nodiscard]] std::uint32_t operator[](std::size_t i) const { return first + static_cast<std::uint32_t>(i); }
-};
+/// A list whose blocks reach over more documents than this is worth decoding to learn where it goes on.
+constexpr std::uint64_t sparse_block_documents = 1 << 14;
 
 }  // namespace
 
@@ -33,19 +30,17 @@ void SliceScoring::score(Matches& matches) const {
 TermMatcher::TermMatcher(const TermInfo& term, const SliceScoring& scoring)
     : cursor_(term),
       scoring_(scoring),
-      sparse_(std::uint64_t{term.documents} * DocumentWindow::max_size <
+      sparse_(std::uint64_t{term.documents} * sparse_block_documents <
               std::uint64_t{scoring.slice_size} * block_size) {
     if (!scoring.has_bounds) return;
     if (term.skips() > 0) {
         highest_ = scoring.scorer->bound(term.impacts);
         return;
     }
-    // A short list has no stored bound, and scoring it costs next to nothing.
+    // A short list has no stored bound, and is so cheap to search that a loose one will do.
     cursor_.load_block(0);
-    std::array<float, block_size> scores;
-    std::copy_n(cursor_.frequencies(), term.documents, scores.begin());
-    scoring.scorer->score(scoring.lengths, cursor_.documents(), scores.data());
-    highest_ = block_bound_ = *std::max_element(scores.begin(), scores.begin() + term.documents);
+    const std::uint32_t most = std::ranges::max(std::span(cursor_.frequencies(), term.documents));
+    highest_ = block_bound_ = scoring.scorer->score_of(static_cast<float>(most), 0);
     bounded_block_ = 0;
 }
 
@@ -89,7 +84,7 @@ void TermMatcher::append_postings(std::uint32_t from, std::uint32_t to, double f
     } else {
         const std::uint32_t* const frequencies = cursor_.frequencies() + from;
         std::array<float, block_size> scores;
-        for (std::size_t i = 0; i < documents.size(); ++i) scores[i] = static_cast<float>(frequencies[i]);
+        for (std::size_t i = 0; i < documents.size(); ++i) scores[i] = static_cast<float>(static_cast<std::int32_t>(frequencies[i]));
         scoring_.scorer->score(scoring_.lengths, documents, scores.data());
         if (floor > 0) {
             kept = 0;
@@ -121,60 +116,75 @@ void TermMatcher::collect(DocumentWindow window, double floor, Matches& out) {
     }
 }
 
-template <class Indexes>
-void TermMatcher::append_found(const Matches& candidates, Indexes indexes, Found& out) {
-    cursor_.load();
-    const std::uint32_t* const documents = cursor_.documents().data();
-    std::array<std::uint32_t, block_size + 1> places;
-    std::uint32_t* const found = out.documents.room(indexes.size());
-    std::size_t count = 0;
-    cursor_.with_finder(indexes.size(), [&, wanted = candidates.documents.data()](auto place_of) {
-        for (std::size_t i = 0; i < indexes.size(); ++i) {
-            const std::uint32_t index = indexes[i];
-            const std::uint32_t document = wanted[index];
-            const std::uint32_t place = place_of(document);
-            places[count] = place;
-            found[count] = index;
-            count += documents[place] == document;
-        }
-    });
-    if (count == 0) return;
-    out.documents.set_end(found + count);
+/// What a probe looks for, and what it finds. One serves all matchers of a thread, and stays in its cache.
+struct TermMatcher::Probe {
+    /// A block, and the end of its share of `wanted`.
+    struct Visit {
+        std::uint32_t block;
+        std::uint32_t end;
+    };
 
-    double* const scores = out.scores.room(count);
-    out.scores.set_end(scores + count);
-    if (scoring_.scorer == nullptr) {
-        for (std::size_t i = 0; i < count; ++i) scores[i] = scoring_.counts ? cursor_.frequency(places[i]) : 0;
-        return;
+    Buffer<Visit> visits;
+    Buffer<std::uint32_t> wanted;
+    Buffer<std::uint32_t> indexes;  // of those among the candidates
+    Buffer<float> values;
+};
+
+/// Groups the candidates by block, without those that the block's bound cannot lift to the floor.
+void TermMatcher::choose_visits(const Matches& candidates, double floor, Probe& probe) {
+    const auto size = static_cast<std::uint32_t>(candidates.size());
+    const std::uint32_t* const documents = candidates.documents.data();
+    const double* const scores = candidates.scores.data();
+    probe.visits.clear();
+    probe.wanted.resize(size);
+    probe.indexes.resize(size);
+    std::uint32_t* const wanted = probe.wanted.data();
+    std::uint32_t* const indexes = probe.indexes.data();
+    std::uint32_t count = 0;
+    for (std::uint32_t next = 0; next < size && cursor_.seek_block(documents[next]);) {
+        const std::uint32_t before = count;
+        const std::uint32_t last = cursor_.last_document(cursor_.block());
+        const double needed = floor > 0 ? floor - block_bound() : no_floor;
+        for (; next < size && documents[next] <= last; ++next) {
+            wanted[count] = documents[next];
+            indexes[count] = next;
+            count += scores[next] >= needed;
+        }
+        if (count == before) continue;
+        probe.visits.push_back({cursor_.block(), count});
+        if (cursor_.term().documents >= block_size) cursor_.prefetch(cursor_.block());
     }
-    std::array<float, block_size> values;
-    for (std::size_t i = 0; i < count; ++i) {
-        values[i] = static_cast<float>(cursor_.frequency(places[i]));
-        places[i] = documents[places[i]];
-    }
-    scoring_.scorer->score(scoring_.lengths, {places.data(), count}, values.data());
-    std::copy_n(values.begin(), count, scores);
 }
 
 void TermMatcher::probe(const Matches& candidates, double floor, Found& out) {
-    out.resize(0);
-    promising_.resize(candidates.size());
-    const auto size = static_cast<std::uint32_t>(candidates.size());
-    for (std::uint32_t next = 0; next < size && cursor_.seek_block(candidates.documents[next]);) {
-        const std::uint32_t first = next;
-        next += cursor_.count_within(std::span(candidates.documents).subspan(first));
-        if (floor <= 0) {
-            append_found(candidates, Consecutive{first, next}, out);
-            continue;
+    thread_local Probe kept;
+    Probe& work = kept;
+    choose_visits(candidates, floor, work);
+    const bool reads_frequencies = scoring_.scorer != nullptr || scoring_.counts;
+    const std::size_t most = work.visits.empty() ? 0 : work.visits.back().end;
+    out.resize(most);
+    work.values.resize(most);
+    std::uint32_t* const wanted = work.wanted.data();
+    std::array<std::uint32_t, block_size + 1> indexes;
+    std::array<std::uint32_t, block_size + 1> places;
+    std::size_t count = 0;
+    std::uint32_t first = 0;
+    for (const auto [block, end] : work.visits) {
+        const std::size_t found = cursor_.find(block, {wanted + first, end - first}, {indexes.data(), places.data()});
+        if (reads_frequencies && found > few_frequencies) (void)cursor_.frequencies();
+        for (std::size_t i = 0; i < found; ++i, ++count) {
+            out.documents[count] = work.indexes[first + indexes[i]];
+            wanted[count] = wanted[first + indexes[i]];
+            const std::uint32_t frequency = reads_frequencies ? cursor_.frequency(places[i]) : 0;
+            work.values[count] = static_cast<float>(static_cast<std::int32_t>(frequency));
+            out.scores[count] = frequency;
         }
-        const double needed = floor - block_bound();
-        std::size_t count = 0;
-        for (std::uint32_t index = first; index < next; ++index) {
-            promising_[count] = index;
-            count += candidates.scores[index] >= needed;
-        }
-        if (count > 0) append_found(candidates, std::span(promising_.data(), count), out);
+        first = end;
     }
+    out.resize(count);
+    if (scoring_.scorer == nullptr || count == 0) return;
+    scoring_.scorer->score(scoring_.lengths, {wanted, count}, work.values.data());
+    std::copy_n(work.values.begin(), count, out.scores.begin());
 }
 
 }  // namespace mpindex

@@ -22,6 +22,8 @@ class TermMatcher final : public Matcher {
 public:
     TermMatcher(const TermInfo& term, const SliceScoring& scoring);
 
+    void restart() override { cursor_.restart(); }
+    [[nodiscard]] std::uint64_t most_matches() const override { return cursor_.term().documents; }
     [[nodiscard]] double highest() const override { return highest_; }
     [[nodiscard]] double bound(DocumentWindow window) override;
     [[nodiscard]] std::uint32_t first_from(std::uint32_t document, double floor) override;
@@ -29,10 +31,11 @@ public:
     void probe(const Matches& candidates, double floor, Found& out) override;
 
 private:
+    struct Probe;
+
     [[nodiscard]] double block_bound();
     void append_postings(std::uint32_t from, std::uint32_t to, double floor, Matches& out);
-    template <class Indexes>
-    void append_found(const Matches& candidates, Indexes indexes, Found& out);
+    void choose_visits(const Matches& candidates, double floor, Probe& probe);
 
     PostingsCursor cursor_;
     SliceScoring scoring_;
@@ -40,7 +43,6 @@ private:
     double highest_ = 0;
     std::uint32_t bounded_block_ = UINT32_MAX;
     double block_bound_ = 0;
-    Buffer<std::uint32_t> promising_;
 };
 
 }  // namespace mpindex

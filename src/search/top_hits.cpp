@@ -9,6 +9,9 @@ namespace {
 
 constexpr std::size_t max_spare_ties = 4096;
 
+/// Fewer are quicker scored in full than weighed.
+constexpr std::size_t least_partial_matches = 16;
+
 /// Covers the rounding of a sum to float, and of bounds that are added in another order than scores.
 constexpr double floor_margin = 1e-6;
 
@@ -48,8 +51,29 @@ std::uint32_t descending_key(float score) {
 
 }  // namespace
 
-TopHits::TopHits(const IndexReader& index, std::size_t k, float threshold)
-    : index_(index), k_(k), threshold_(threshold), next_tightening_(k) {}
+TopHits::TopHits(const IndexReader& index, std::size_t k) : index_(index), k_(k), next_tightening_(k) {}
+
+void TopHits::expect_up_to(double highest) {
+    if (levels_per_score_ == 0 && highest > 0) levels_per_score_ = levels / highest;
+}
+
+void TopHits::raise_by(const Histogram& histogram) {
+    std::size_t documents = 0;
+    for (std::uint32_t level = levels - 1, lowest = level_of(std::max(threshold_, 0.0F)); level > lowest; --level) {
+        if ((documents += histogram[level]) < k_) continue;
+        threshold_ = std::max(threshold_, static_cast<float>(static_cast<double>(level) / levels_per_score_ * (1 - floor_margin)));
+        return;
+    }
+}
+
+void TopHits::raise_by(const Matches& partial) {
+    if (levels_per_score_ == 0 || partial.size() < least_partial_matches || partial.size() + scores_.size() < k_) return;
+    // Once whole scores have set the threshold, parts seldom raise it by enough to pay for the weighing.
+    if (scores_.size() >= k_) return;
+    Histogram histogram = histogram_;
+    for (const double score : partial.scores) ++histogram[level_of(score)];
+    raise_by(histogram);
+}
 
 double TopHits::floor() const {
     return threshold_ > 0 ? threshold_ * (1 - floor_margin) : no_floor;
@@ -67,18 +91,24 @@ void TopHits::add(std::uint64_t base, const Matches& matches) {
     }
     scores_.set_end(scores + kept);
     documents_.set_end(documents + kept);
+    if (levels_per_score_ > 0 && kept > 0) {
+        for (const float score : std::span(scores, kept)) ++histogram_[level_of(score)];
+        if (scores_.size() >= k_) raise_by(histogram_);
+    }
     if (scores_.size() < next_tightening_) return;
     tighten();
     if (scores_.size() > 4 * k_ + max_spare_ties) break_ties();
-    next_tightening_ = scores_.size() + scores_.size() / 2 + 1;
+    // An exact threshold is cheap for a few documents. For many, the histogram's serves for a while.
+    next_tightening_ = scores_.size() + (k_ > 100 && levels_per_score_ > 0 ? 2 * scores_.size() : scores_.size() / 2 + 1);
 }
 
-float TopHits::tighten() {
+void TopHits::tighten() {
     const std::size_t size = scores_.size();
-    if (size < k_) return threshold_;
+    if (size < k_) return;
     selection_.resize(2 * size);
     std::ranges::copy(scores_, selection_.begin());
-    const float threshold = select_descending(selection_.data(), selection_.data() + size, size, k_ - 1);
+    threshold_ = std::max(threshold_, select_descending(selection_.data(), selection_.data() + size, size, k_ - 1));
+    const float threshold = threshold_;
     std::size_t kept = 0;
     for (std::size_t i = 0; i < size; ++i) {
         const float score = scores_[i];
@@ -88,7 +118,6 @@ float TopHits::tighten() {
     }
     scores_.resize(kept);
     documents_.resize(kept);
-    return threshold_ = threshold;
 }
 
 std::string_view TopHits::id_at(std::size_t place) const {
