@@ -27,7 +27,8 @@ void sum_gaps(std::uint32_t* values, std::uint32_t previous) {
         sums = hn::Add(sums, hn::ShiftLeftLanes<2>(eight, sums));
         const auto halves = hn::Broadcast<3>(sums);
         const auto swapped = hn::SwapAdjacentBlocks(halves);
-        hn::StoreU(hn::Add(hn::Add(sums, carry), hn::ConcatUpperLower(eight, swapped, hn::Zero(eight))), eight, values + i);
+        hn::StoreU(hn::Add(hn::Add(sums, carry), hn::ConcatUpperLower(eight, swapped, hn::Zero(eight))), eight,
+                   values + i);
         carry = hn::Add(carry, hn::Add(halves, swapped));
     }
 #else
@@ -45,7 +46,8 @@ void list_bits(std::string_view bits, std::uint32_t base, std::uint32_t* documen
     static constexpr auto set_bits_of = [] {
         std::array<std::array<std::uint32_t, 8>, 256> table{};
         for (unsigned byte = 0; byte < 256; ++byte) {
-            for (unsigned left = byte, count = 0; left != 0; left &= left - 1) table[byte][count++] = std::countr_zero(left);
+            for (unsigned left = byte, count = 0; left != 0; left &= left - 1)
+                table[byte][count++] = std::countr_zero(left);
         }
         return table;
     }();

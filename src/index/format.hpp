@@ -44,9 +44,9 @@ enum class Section : std::uint8_t {
     id_index,
 };
 
-inline constexpr auto section_names = std::to_array<std::string_view>({
-    "positions",      "postings", "skips", "terms",   "term_index", "stored",  "documents",    "document_index",
-    "document_spans", "norms",    "ids",   "skipped", "keywords",   "numbers", "number_bounds", "id_blocks", "id_index"});
+inline constexpr auto section_names = std::to_array<std::string_view>(
+    {"positions", "postings", "skips", "terms", "term_index", "stored", "documents", "document_index", "document_spans",
+     "norms", "ids", "skipped", "keywords", "numbers", "number_bounds", "id_blocks", "id_index"});
 
 struct SectionEntry {
     std::array<char, 16> name{};
@@ -98,7 +98,7 @@ constexpr std::size_t bit_set_bytes(std::uint32_t lowest, std::uint32_t last) {
 /// Describes one block, or the tail, of a list that has at least one full block.
 struct SkipEntry {
     std::uint32_t last_document = 0;
-    std::uint32_t postings_offset = 0;  ///< from the list's start, in units of 2 bytes; of 16 in version 1
+    std::uint32_t postings_offset = 0;      ///< from the list's start, in units of 2 bytes; of 16 in version 1
     std::uint64_t first_position : 48 = 0;  ///< the offset of its block of positions times 128, plus its index there
     std::uint64_t gap_patches : 8 = 0;
     std::uint64_t frequency_patches : 8 = 0;

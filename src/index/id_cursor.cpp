@@ -21,7 +21,8 @@ IdCursor::IdCursor(const SegmentFile& segment, std::uint64_t range, std::uint64_
 
 std::uint64_t IdCursor::last_hash_of(std::uint64_t block) const {
     if (block < packed_blocks_) return segment_->at<IdIndexEntry>(Section::id_index, block).last_hash;
-    return segment_->at<IdEntry>(Section::ids, std::min(plain_ids_, (block - packed_blocks_ + 1) * block_size) - 1).hash;
+    return segment_->at<IdEntry>(Section::ids, std::min(plain_ids_, (block - packed_blocks_ + 1) * block_size) - 1)
+        .hash;
 }
 
 void IdCursor::unpack(std::uint64_t block) {
@@ -48,7 +49,8 @@ void IdCursor::load_block(std::uint64_t block) {
     const std::uint64_t first = std::min(plain_ids_, (block - packed_blocks_) * block_size);
     entries_.resize(std::min<std::uint64_t>(block_size, plain_ids_ - first));
     const std::size_t bytes = entries_.size() * sizeof(IdEntry);
-    std::copy_n(segment_->read(Section::ids, first * sizeof(IdEntry), bytes), bytes, reinterpret_cast<char*>(entries_.data()));
+    std::copy_n(segment_->read(Section::ids, first * sizeof(IdEntry), bytes), bytes,
+                reinterpret_cast<char*>(entries_.data()));
 }
 
 void IdCursor::start_at(std::uint64_t hash) {

@@ -8,7 +8,8 @@
 
 namespace mpindex {
 
-PostingsCursor::PostingsCursor(const TermInfo& term) : term_(term), offset_shift_(term.segment->version() == 1 ? 4 : 1) {
+PostingsCursor::PostingsCursor(const TermInfo& term)
+    : term_(term), offset_shift_(term.segment->version() == 1 ? 4 : 1) {
     if (term.skips() == 0) return;
     skips_ = term.segment->read(Section::skips, term.skips_offset, term.skips() * sizeof(SkipEntry));
     postings_ = term.segment->read(Section::postings, term.postings_offset, 0);
@@ -27,9 +28,11 @@ void PostingsCursor::open_block(std::uint32_t block) {
         frequency_width_ = entry.frequency_width;
         frequency_patches_ = entry.frequency_patches;
         const bool is_bit_set = gap_width_ == bit_set_width;
-        const std::size_t gap_bytes = is_bit_set ? bit_set_bytes(lowest_, entry.last_document) : packed_bytes(gap_width_) + 2 * std::size_t{gap_patches_};
-        packed_gaps_ = term_.segment->read(Section::postings, term_.postings_offset + offset,
-                                           gap_bytes + packed_bytes(frequency_width_) + 2 * std::size_t{frequency_patches_});
+        const std::size_t gap_bytes = is_bit_set ? bit_set_bytes(lowest_, entry.last_document)
+                                                 : packed_bytes(gap_width_) + 2 * std::size_t{gap_patches_};
+        packed_gaps_ =
+            term_.segment->read(Section::postings, term_.postings_offset + offset,
+                                gap_bytes + packed_bytes(frequency_width_) + 2 * std::size_t{frequency_patches_});
         packed_frequencies_ = packed_gaps_ + gap_bytes;
         bits_ = {packed_gaps_, is_bit_set ? gap_bytes : 0};
     } else {
@@ -59,14 +62,17 @@ bool PostingsCursor::gallop_to(std::uint32_t document) {
         return document < block_end_;
     }
     const std::uint32_t last = blocks() - 1;
-    const auto ends_before = [&](std::uint32_t block) { return std::uint32_t{skip(std::min(block, last)).last_document < document}; };
+    const auto ends_before = [&](std::uint32_t block) {
+        return std::uint32_t{skip(std::min(block, last)).last_document < document};
+    };
     std::uint32_t found = block_ + (block_end_ > 0);
     if (ends_before(found) != 0) {
         // Narrows by quarters: three loads at once, and no branch that the processor could guess wrong.
         std::uint32_t reach = 16;
         while (found + reach < last && ends_before(found + reach) != 0) reach *= 16;
         while ((reach /= 4) > 0) {
-            found += reach * (ends_before(found + reach) + ends_before(found + 2 * reach) + ends_before(found + 3 * reach));
+            found +=
+                reach * (ends_before(found + reach) + ends_before(found + 2 * reach) + ends_before(found + 3 * reach));
         }
         ++found;
     }
@@ -125,19 +131,21 @@ std::uint64_t PostingsCursor::count_among(const char* bits) {
     if (skips_ == nullptr) load();
     const std::uint32_t last = last_document(blocks() - 1);
     std::uint64_t count = 0;
-    for (std::uint32_t next = first_set_bit(bits, 0, last); next <= last && seek_block(next); next = first_set_bit(bits, block_end_, last)) {
+    for (std::uint32_t next = first_set_bit(bits, 0, last); next <= last && seek_block(next);
+         next = first_set_bit(bits, block_end_, last)) {
         // Where the set has a document it usually has more, so some of the next blocks are counted unasked.
         constexpr std::uint32_t blocks_at_once = 8;
-        const std::uint32_t after = for_each_bit_set(block_, blocks_at_once, [&](std::string_view some, std::size_t byte) {
-            count += count_common_bits(some, bits + byte);
-        });
+        const std::uint32_t after = for_each_bit_set(
+            block_, blocks_at_once,
+            [&](std::string_view some, std::size_t byte) { count += count_common_bits(some, bits + byte); });
         if (after > block_) {
             block_ = after - 1;
             block_end_ = last_document(block_) + 1;
             continue;
         }
         load();
-        for (const std::uint32_t document : documents()) count += static_cast<unsigned char>(bits[document / 8]) >> document % 8 & 1;
+        for (const std::uint32_t document : documents())
+            count += static_cast<unsigned char>(bits[document / 8]) >> document % 8 & 1;
     }
     return count;
 }
@@ -161,7 +169,8 @@ void PostingsCursor::load_tail(std::uint64_t offset) {
 }
 
 void PostingsCursor::unpack_frequencies() {
-    unpack_patched(std::exchange(packed_frequencies_, nullptr), frequency_width_, frequency_patches_, frequencies_.data());
+    unpack_patched(std::exchange(packed_frequencies_, nullptr), frequency_width_, frequency_patches_,
+                   frequencies_.data());
     for (std::uint32_t& frequency : frequencies_) ++frequency;
 }
 
@@ -179,7 +188,8 @@ void PostingsCursor::load_positions_block() {
     } else {
         const char* in = inline_positions_ != nullptr ? inline_positions_
                                                       : read(term_.positions_bytes - position_offset_) + has_blocks;
-        for (std::size_t i = 0; i < term_.occurrences % block_size; ++i) position_gaps_[i] = static_cast<std::uint32_t>(get_varint_if(true, in));
+        for (std::size_t i = 0; i < term_.occurrences % block_size; ++i)
+            position_gaps_[i] = static_cast<std::uint32_t>(get_varint_if(true, in));
     }
     loaded_position_offset_ = position_offset_;
 }

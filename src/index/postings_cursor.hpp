@@ -11,7 +11,8 @@
 namespace mpindex {
 
 /// Reads one term's postings in one slice, a block at a time, deleted documents included. A list without a full block
-/// is a single block. Documents, frequencies and positions are each decoded only when asked for. Damage throws CorruptFile.
+/// is a single block. Documents, frequencies and positions are each decoded only when asked for. Damage throws
+/// CorruptFile.
 class PostingsCursor {
 public:
     static constexpr std::size_t position_padding = 8;

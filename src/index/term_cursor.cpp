@@ -78,7 +78,8 @@ bool TermCursor::seek(std::string_view wanted) {
 
     // The last block whose first eight bytes are not past the term's. Only where they are equal must terms be read.
     std::uint64_t block = 0;
-    for (std::uint64_t left = blocks_; left > 1; left -= left / 2) block += prefix_of(block + left / 2) <= prefix ? left / 2 : 0;
+    for (std::uint64_t left = blocks_; left > 1; left -= left / 2)
+        block += prefix_of(block + left / 2) <= prefix ? left / 2 : 0;
     if (block > 0 && prefix_of(block) == prefix) {
         const auto starts_by_term = [&](std::uint64_t each) {
             if (prefix_of(each) < prefix) return true;

@@ -75,7 +75,8 @@ void TermWriter::write_postings_block() {
     std::array<char, max_patched_bytes> frequencies;
     const char* gaps_end = nullptr;
     SkipEntry entry;
-    if (const std::size_t bytes = bit_set_bytes(documents_covered_, next_document_after_held() - 1); bytes <= most_bit_set_bytes) {
+    if (const std::size_t bytes = bit_set_bytes(documents_covered_, next_document_after_held() - 1);
+        bytes <= most_bit_set_bytes) {
         gaps_end = put_bit_set(bytes, &gaps[2]);
         entry.gap_width = bit_set_width;
     } else {
@@ -83,7 +84,8 @@ void TermWriter::write_postings_block() {
         entry.gap_width = static_cast<std::uint8_t>(gaps[0]);
         entry.gap_patches = static_cast<std::uint8_t>(gaps[1]);
     }
-    const char* const frequencies_end = put_sparingly_patched_block(frequencies_.data(), frequency_patch_cost, frequencies.data());
+    const char* const frequencies_end =
+        put_sparingly_patched_block(frequencies_.data(), frequency_patch_cost, frequencies.data());
     entry.frequency_width = static_cast<std::uint8_t>(frequencies[0]);
     entry.frequency_patches = static_cast<std::uint8_t>(frequencies[1]);
     write_skip(entry);

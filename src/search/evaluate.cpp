@@ -36,8 +36,9 @@ std::vector<Hit> find_best(const Plan& plan, const SearchOptions& options, Accum
         } else if (const std::unique_ptr<Matcher> matcher = plan.matcher(plan.root(), number, accumulators)) {
             const SliceReader& slice = plan.index().slices()[number];
             if (prunes) best.expect_up_to(matcher->highest());
-            for_each_window(*matcher, slice, options.k, [&] { return prunes ? best.floor() : no_floor; },
-                            [&](const Matches& matches) { best.add(slice.info().base, matches); });
+            for_each_window(
+                *matcher, slice, options.k, [&] { return prunes ? best.floor() : no_floor; },
+                [&](const Matches& matches) { best.add(slice.info().base, matches); });
         }
     }
     return best.take();
@@ -49,7 +50,8 @@ void for_each_match(const Plan& plan, Accumulators& accumulators,
         const std::unique_ptr<Matcher> matcher = plan.matcher(plan.root(), number, accumulators);
         if (!matcher) continue;
         const SliceReader& slice = plan.index().slices()[number];
-        for_each_window(*matcher, slice, SIZE_MAX, [] { return no_floor; }, [&](const Matches& matches) { visit(slice, matches); });
+        for_each_window(
+            *matcher, slice, SIZE_MAX, [] { return no_floor; }, [&](const Matches& matches) { visit(slice, matches); });
     }
 }
 

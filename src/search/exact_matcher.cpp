@@ -26,13 +26,14 @@ public:
     }
 
     void keep_matches_of(Matcher& matcher) {
+        constexpr std::uint32_t window_size = 1 << 14;
         std::vector<std::uint32_t> kept;
         Matches some;
         Found found;
         for (DocumentWindow window; window.end < slice_size_;) {
             window.begin = listed_ ? first_from(window.end) : matcher.first_from(window.end, no_floor);
             if (window.begin >= slice_size_) break;
-            window.end = window.begin + std::min(DocumentWindow::max_size, slice_size_ - window.begin);
+            window.end = window.begin + std::min(window_size, slice_size_ - window.begin);
             if (!listed_) {
                 matcher.collect(window, no_floor, some);
                 kept.append_range(some.documents);
@@ -62,6 +63,8 @@ public:
           score_(score),
           suspects_(std::move(suspects)) {}
 
+    void restart() override { texts_.reset(); }
+    [[nodiscard]] std::uint64_t most_matches() const override { return suspects_.size(); }
     [[nodiscard]] double highest() const override { return score_ * UINT32_MAX; }
     [[nodiscard]] double bound(DocumentWindow window) override {
         return suspects_.first_from(window.begin) < window.end ? highest() : 0;

@@ -27,7 +27,8 @@ std::uint64_t count_union(const SliceReader& slice, std::span<const TermInfo* co
     Bytes bits = empty_set(slice);
     for (const TermInfo* list : lists.first(lists.size() - 1)) PostingsCursor(*list).add_to(bits.data());
     remove_deleted(slice, bits);
-    return in_longest + count_common_bits(bits.view(), bits.data()) - PostingsCursor(*lists.back()).count_among(bits.data());
+    return in_longest + count_common_bits(bits.view(), bits.data()) -
+           PostingsCursor(*lists.back()).count_among(bits.data());
 }
 
 std::uint64_t count_dense_intersection(const SliceReader& slice, std::span<const TermInfo* const> lists) {
@@ -62,7 +63,8 @@ std::uint64_t count_sparse_intersection(const SliceReader& slice, std::span<cons
         }
         count += size;
         if (slice.deletions().empty()) continue;
-        for (const std::uint32_t document : std::span(documents).first(size)) count -= slice.is_deleted(document) ? 1 : 0;
+        for (const std::uint32_t document : std::span(documents).first(size))
+            count -= slice.is_deleted(document) ? 1 : 0;
     }
     return count;
 }
@@ -73,7 +75,9 @@ std::optional<std::uint64_t> count_by_terms(const Plan& plan) {
     const PlanNode& root = plan.root();
     if (plan.has_filter() || root.counts || root.clauses.empty()) return std::nullopt;
     const ClauseRole role = root.clauses[0].role;
-    const auto is_term = [&](const PlanNode& clause) { return clause.role == role && clause.statistics.terms.size() == 1; };
+    const auto is_term = [&](const PlanNode& clause) {
+        return clause.role == role && clause.statistics.terms.size() == 1;
+    };
     if (role == ClauseRole::excluded || !std::ranges::all_of(root.clauses, is_term)) return std::nullopt;
 
     std::uint64_t count = 0;

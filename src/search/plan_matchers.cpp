@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "search/combined_matcher.hpp"
+#include "search/exact_matcher.hpp"
 #include "search/filtered_matcher.hpp"
 #include "search/group_matcher.hpp"
 #include "search/phrase_matcher.hpp"
@@ -48,6 +49,10 @@ std::unique_ptr<Matcher> Plan::node_matcher(const PlanNode& node, std::size_t sl
     if (node.clauses.empty()) {
         if (query.kind == QueryNode::Kind::range)
             return match_range(reader, node.field, {query.low, query.high}, query.weight);
+        if (query.kind == QueryNode::Kind::exact) {
+            const float each = node.counts ? 1 : query.weight * weight_of(node.field);
+            return match_exact(reader, index_.settings(), node.field, *query.exact, each);
+        }
         if (query.kind != QueryNode::Kind::pattern) return terms_matcher(node, slice);
         return match_pattern(reader, node.field, *query.pattern, query.weight * weight_of(node.field));
     }

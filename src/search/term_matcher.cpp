@@ -30,8 +30,7 @@ void SliceScoring::score(Matches& matches) const {
 TermMatcher::TermMatcher(const TermInfo& term, const SliceScoring& scoring)
     : cursor_(term),
       scoring_(scoring),
-      sparse_(std::uint64_t{term.documents} * sparse_block_documents <
-              std::uint64_t{scoring.slice_size} * block_size) {
+      sparse_(std::uint64_t{term.documents} * sparse_block_documents < std::uint64_t{scoring.slice_size} * block_size) {
     if (!scoring.has_bounds) return;
     if (term.skips() > 0) {
         highest_ = scoring.scorer->bound(term.impacts);
@@ -84,7 +83,8 @@ void TermMatcher::append_postings(std::uint32_t from, std::uint32_t to, double f
     } else {
         const std::uint32_t* const frequencies = cursor_.frequencies() + from;
         std::array<float, block_size> scores;
-        for (std::size_t i = 0; i < documents.size(); ++i) scores[i] = static_cast<float>(static_cast<std::int32_t>(frequencies[i]));
+        for (std::size_t i = 0; i < documents.size(); ++i)
+            scores[i] = static_cast<float>(static_cast<std::int32_t>(frequencies[i]));
         scoring_.scorer->score(scoring_.lengths, documents, scores.data());
         if (floor > 0) {
             kept = 0;

@@ -61,13 +61,15 @@ void TopHits::raise_by(const Histogram& histogram) {
     std::size_t documents = 0;
     for (std::uint32_t level = levels - 1, lowest = level_of(std::max(threshold_, 0.0F)); level > lowest; --level) {
         if ((documents += histogram[level]) < k_) continue;
-        threshold_ = std::max(threshold_, static_cast<float>(static_cast<double>(level) / levels_per_score_ * (1 - floor_margin)));
+        threshold_ = std::max(threshold_,
+                              static_cast<float>(static_cast<double>(level) / levels_per_score_ * (1 - floor_margin)));
         return;
     }
 }
 
 void TopHits::raise_by(const Matches& partial) {
-    if (levels_per_score_ == 0 || partial.size() < least_partial_matches || partial.size() + scores_.size() < k_) return;
+    if (levels_per_score_ == 0 || partial.size() < least_partial_matches || partial.size() + scores_.size() < k_)
+        return;
     // Once whole scores have set the threshold, parts seldom raise it by enough to pay for the weighing.
     if (scores_.size() >= k_) return;
     Histogram histogram = histogram_;
@@ -99,7 +101,8 @@ void TopHits::add(std::uint64_t base, const Matches& matches) {
     tighten();
     if (scores_.size() > 4 * k_ + max_spare_ties) break_ties();
     // An exact threshold is cheap for a few documents. For many, the histogram's serves for a while.
-    next_tightening_ = scores_.size() + (k_ > 100 && levels_per_score_ > 0 ? 2 * scores_.size() : scores_.size() / 2 + 1);
+    next_tightening_ =
+        scores_.size() + (k_ > 100 && levels_per_score_ > 0 ? 2 * scores_.size() : scores_.size() / 2 + 1);
 }
 
 void TopHits::tighten() {

@@ -65,7 +65,8 @@ private:
             if (!unwanted.empty()) {
                 candidates_.keep_if([&](std::size_t i) { return !has_document(unwanted, candidates_.documents[i]); });
             }
-            for (std::size_t later = lead + 1; later < clauses_.size() && !candidates_.empty(); ++later) add_scores(later);
+            for (std::size_t later = lead + 1; later < clauses_.size() && !candidates_.empty(); ++later)
+                add_scores(later);
             if (candidates_.empty()) continue;
             if (lead + 1 < clauses_.size()) {
                 candidates_.keep_from(best_.floor());

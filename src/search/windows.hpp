@@ -22,7 +22,8 @@ public:
         if (window_.end >= slice_size_) return false;
         window_.begin = matcher_.first_from(window_.end, floor);
         if (window_.begin >= slice_size_) return false;
-        window_.end = static_cast<std::uint32_t>(std::min<double>(slice_size_, window_.begin + matches_ * documents_per_match_));
+        window_.end =
+            static_cast<std::uint32_t>(std::min<double>(slice_size_, window_.begin + matches_ * documents_per_match_));
         matches_ = std::min(2 * matches_, most_matches);
         return true;
     }
