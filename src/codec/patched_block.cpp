@@ -66,14 +66,14 @@ char* put_patched(const std::uint32_t* values, unsigned patch_cost, char* out) {
     out[0] = static_cast<char>(lowest + bits);
     char* const patches = pack_block(values, lowest + bits, out + 2);
     char* end = patches;
-    unsigned __int128 wide = 0;
+    std::array<std::uint64_t, block_size / 64> wide{};
     for (std::size_t i = 0; i < block_size; i += hn::Lanes(bytes)) {
         std::array<std::uint8_t, 8> mask{};
         hn::StoreMaskBits(bytes, hn::Not(fits(i, bits)), mask.data());
-        wide |= static_cast<unsigned __int128>(load<std::uint64_t>(mask.data())) << i;
+        wide[i / 64] |= load<std::uint64_t>(mask.data()) << i % 64;
     }
     for (std::size_t half = 0; half < block_size; half += 64) {
-        for (auto left = static_cast<std::uint64_t>(wide >> half); left != 0; left &= left - 1) {
+        for (std::uint64_t left = wide[half / 64]; left != 0; left &= left - 1) {
             const std::size_t place = half + static_cast<std::size_t>(std::countr_zero(left));
             end =
                 store(end, static_cast<std::uint16_t>((place % 4 * quarter + place / 4) | (tops[place] >> bits) << 8));
