@@ -62,6 +62,15 @@ File File::open_pipe(const fs::path& path) {
     return {::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), path, "open"};
 }
 
+File File::open_folder(const fs::path& path) {
+    return {::open(path.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC), path, "open"};
+}
+
+File File::open_in(const File& folder, const fs::path& name) {
+    fs::path shown = folder.path() / name;
+    return {::openat(folder.descriptor(), name.c_str(), O_RDONLY | O_CLOEXEC), std::move(shown), "open"};
+}
+
 File File::create(const fs::path& path, const fs::path& shown) {
     if (path.native() == "-") return {dup(STDOUT_FILENO), "standard output", "write"};
     return {::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), shown.empty() ? path : shown,

@@ -21,6 +21,9 @@ public:
     [[nodiscard]] static File open(const fs::path& path);
     /// The same, without waiting for a named pipe to get a writer. Read it with `read_some`.
     [[nodiscard]] static File open_pipe(const fs::path& path);
+    /// For `open_in` alone, which finds its files wherever the folder or the process has moved since.
+    [[nodiscard]] static File open_folder(const fs::path& path);
+    [[nodiscard]] static File open_in(const File& folder, const fs::path& name);
     /// For writing, emptied first; "-" is standard output. Errors call it `shown`, if that is given. End with `close`.
     [[nodiscard]] static File create(const fs::path& path, const fs::path& shown = {});
     /// For reading and writing, without a name, so that nothing is left in `folder` however the process ends.

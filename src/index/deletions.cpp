@@ -1,12 +1,9 @@
 #include "index/deletions.hpp"
 
-#include <fmt/core.h>
-
 #include <mutex>
 
 #include "base/hash.hpp"
 #include "index/postings_cursor.hpp"
-#include "mpindex/error.hpp"
 
 namespace mpindex {
 namespace {
@@ -15,22 +12,22 @@ constexpr std::size_t max_remembered_lists = 1 << 16;
 
 }  // namespace
 
-Deletions::Deletions(const fs::path& index, const SliceInfo& slice) {
-    if (slice.deleted == 0) return;
-    const fs::path file = index / slice.name() / slice.deletions_name();
-    bitmap_ = read_file(file);
-    if (hash_bytes(bitmap_) != slice.deletions_checksum) {
-        throw CorruptFile(
-            fmt::format("{} is damaged: it does not match its checksum; restore it or build again with --overwrite",
-                        file.string()));
+void Deletions::load_bitmap() const {
+    const FilePlace place = folder_ / slice_.deletions_name();
+    File file = place.open();
+    bitmap_.resize((slice_.counts.documents + 7) / 8);
+    if (file.size() != bitmap_.size() || file.read(bitmap_) != bitmap_.size() ||
+        hash_bytes(bitmap_) != slice_.deletions_checksum) {
+        place.fail("it does not match its checksum");
     }
-    if (slice.deleted > slice.counts.documents / block_size) return;
+    if (slice_.deleted > slice_.counts.documents / block_size) return;
     for_each_document(bitmap_, [&](std::uint32_t document) { few_.push_back(document); });
 }
 
 ListCounts Deletions::count(const TermInfo& list) const {
     ListCounts live{list.documents, list.occurrences};
     if (list.documents == 0) return live;
+    const std::string_view deleted = bitmap();
     PostingsCursor cursor(list);
     const auto take_out = [&](std::uint32_t place) {
         --live.documents;
@@ -50,14 +47,14 @@ ListCounts Deletions::count(const TermInfo& list) const {
         cursor.load_block(block);
         const std::span<const std::uint32_t> documents = cursor.documents();
         for (std::uint32_t place = 0; place < documents.size(); ++place) {
-            if (has_document(bitmap_, documents[place])) take_out(place);
+            if (has_document(deleted, documents[place])) take_out(place);
         }
     }
     return live;
 }
 
 ListCounts Deletions::remembered_live_counts(const TermInfo& list) const {
-    if (bitmap_.empty() || list.documents == 0 || list.inline_lists != nullptr) return live_counts(list);
+    if (slice_.deleted == 0 || list.documents == 0 || list.inline_lists != nullptr) return live_counts(list);
     // Either offset alone may be that of the next list too, but each list moves one of them on.
     const ListPlace place{list.segment, list.postings_offset + list.skips_offset};
     {

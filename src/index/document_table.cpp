@@ -2,19 +2,9 @@
 
 #include <algorithm>
 
+#include "index/load_once.hpp"
+
 namespace mpindex {
-namespace {
-
-/// Like std::call_once, which some C++ libraries cannot unwind through.
-template <class Load>
-void load_once(std::mutex& mutex, std::atomic<bool>& loaded, Load load) {
-    if (loaded.load(std::memory_order_acquire)) return;
-    const std::scoped_lock lock(mutex);
-    if (!loaded) load();
-    loaded = true;
-}
-
-}  // namespace
 
 DocumentBlock DocumentTable::read_block(const PlacedSpan& span, std::uint64_t number, Parts parts) const {
     const SegmentFile& segment = *span.segment;
@@ -47,32 +37,39 @@ DocumentBlock DocumentTable::read_block(const PlacedSpan& span, std::uint64_t nu
     return block;
 }
 
-const std::vector<DocumentTable::PlacedSpan>& DocumentTable::spans() const {
-    load_once(loading_, has_spans_, [&] {
-        spans_.clear();
-        for (const SegmentFile& segment : segments_) {
-            for (std::uint64_t i = 0; i < segment.count<DocumentSpan>(Section::document_spans); ++i) {
-                spans_.push_back({segment.at<DocumentSpan>(Section::document_spans, i), &segment});
+const std::vector<DocumentTable::SpanPlace>& DocumentTable::places() const {
+    load_once(loading_, has_places_, [&] {
+        places_.clear();
+        for (std::uint32_t range = 0; range < segments_.size(); ++range) {
+            const SegmentFile& segment = segments_[range];
+            for (std::uint32_t i = 0; i < segment.count<DocumentSpan>(Section::document_spans); ++i) {
+                places_.push_back({segment.at<DocumentSpan>(Section::document_spans, i).first_document, range, i});
             }
         }
-        std::ranges::sort(spans_, {}, &DocumentSpan::first_document);
-        std::uint32_t next = 0;
-        for (const PlacedSpan& span : spans_) {
-            if (span.first_document != next) span.segment->fail("its documents do not follow those of the others");
-            next += span.documents;
+        std::ranges::sort(places_, {}, &SpanPlace::first_document);
+        if (documents_ > 0 && (places_.empty() || places_[0].first_document != 0)) {
+            segments_[0].fail("its slice does not hold the documents that the manifest counts");
         }
-        if (next != documents_)
-            segments_.front().fail("its slice does not hold the documents that the manifest counts");
     });
-    return spans_;
+    return places_;
 }
 
-const DocumentTable::PlacedSpan& DocumentTable::span_of(std::uint32_t document) const {
-    return std::ranges::upper_bound(spans(), document, {}, &DocumentSpan::first_document)[-1];
+DocumentTable::PlacedSpan DocumentTable::span_at(const SpanPlace& place) const {
+    const SegmentFile& segment = segments_[place.range];
+    const auto span = segment.at<DocumentSpan>(Section::document_spans, place.number);
+    const std::uint32_t end = &place == &places_.back() ? documents_ : (&place + 1)->first_document;
+    if (span.first_document != place.first_document || span.first_document + span.documents != end) {
+        segment.fail("its documents do not follow those of the others");
+    }
+    return {span, &segment};
+}
+
+DocumentTable::PlacedSpan DocumentTable::span_of(std::uint32_t document) const {
+    return span_at(std::ranges::upper_bound(places(), document, {}, &SpanPlace::first_document)[-1]);
 }
 
 DocumentBlock DocumentTable::block_of(std::uint32_t document, Parts parts) const {
-    const PlacedSpan& span = span_of(document);
+    const PlacedSpan span = span_of(document);
     const auto starts_by = [&](std::uint64_t block) {
         return span.segment->at<DocumentIndexEntry>(Section::document_index, block).first_document <= document;
     };
@@ -84,7 +81,8 @@ DocumentBlock DocumentTable::block_of(std::uint32_t document, Parts parts) const
 }
 
 void DocumentTable::for_each_block(const std::function<void(const DocumentBlock&)>& visit, Parts parts) const {
-    for (const PlacedSpan& span : spans()) {
+    for (const SpanPlace& place : places()) {
+        const PlacedSpan span = span_at(place);
         for (std::uint32_t i = 0; i < span.blocks; ++i) {
             visit(read_block(span, span.first_block + i, parts));
         }
@@ -100,12 +98,13 @@ DocumentName DocumentTable::name(std::uint32_t document) const {
 }
 
 std::span<const std::uint8_t> DocumentTable::norms(std::uint32_t field) const {
-    const auto& placed = spans();
+    const auto& placed = places();
     LoadedField& loaded = fields_[field];
     load_once(loading_, loaded.has_norms, [&] {
         const std::size_t fields = fields_.size();
         loaded.norms.resize(documents_);
-        for (const PlacedSpan& span : placed) {
+        for (const SpanPlace& place : placed) {
+            const PlacedSpan span = span_at(place);
             const char* const rows =
                 span.segment->read(Section::norms, span.first_row * fields, span.documents * fields);
             std::uint8_t* const norms = &loaded.norms[span.first_document];
@@ -121,7 +120,7 @@ std::span<const std::uint8_t> DocumentTable::norms(std::uint32_t field) const {
 }
 
 std::span<const DocumentStats> DocumentTable::stats(std::uint32_t field) const {
-    (void)spans();
+    (void)places();
     LoadedField& loaded = fields_[field];
     load_once(loading_, loaded.has_stats, [&] {
         loaded.stats.clear();

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "index/document_block.hpp"
-#include "index/segment_file.hpp"
+#include "index/slice_segments.hpp"
 
 namespace mpindex {
 
@@ -28,14 +28,14 @@ public:
     };
 
     /// The segments and the schema must outlive it.
-    DocumentTable(std::span<const SegmentFile> segments, std::uint32_t documents, const Schema& schema)
+    DocumentTable(const SliceSegments& segments, std::uint32_t documents, const Schema& schema)
         : segments_(segments), documents_(documents), schema_(schema), fields_(schema.texts()) {}
 
     [[nodiscard]] std::uint32_t size() const { return documents_; }
     [[nodiscard]] const Schema& schema() const { return schema_; }
 
     /// The span, and the block, that hold `document`.
-    [[nodiscard]] const PlacedSpan& span_of(std::uint32_t document) const;
+    [[nodiscard]] PlacedSpan span_of(std::uint32_t document) const;
     [[nodiscard]] DocumentBlock block_of(std::uint32_t document, Parts parts = Parts::rows) const;
 
     /// Calls `visit` for each block in document order.
@@ -56,15 +56,23 @@ private:
         Buffer<DocumentStats> stats;
     };
 
-    [[nodiscard]] const std::vector<PlacedSpan>& spans() const;
+    /// Which segment holds a span, and which of that segment's it is.
+    struct SpanPlace {
+        std::uint32_t first_document;
+        std::uint32_t range;
+        std::uint32_t number;
+    };
+
+    [[nodiscard]] const std::vector<SpanPlace>& places() const;
+    [[nodiscard]] PlacedSpan span_at(const SpanPlace& place) const;
     [[nodiscard]] DocumentBlock read_block(const PlacedSpan& span, std::uint64_t number, Parts parts) const;
 
-    std::span<const SegmentFile> segments_;
+    const SliceSegments& segments_;
     std::uint32_t documents_;
     const Schema& schema_;
     mutable std::mutex loading_;
-    mutable std::atomic<bool> has_spans_ = false;
-    mutable std::vector<PlacedSpan> spans_;
+    mutable std::atomic<bool> has_places_ = false;
+    mutable std::vector<SpanPlace> places_;
     mutable std::vector<LoadedField> fields_;
 };
 

@@ -5,29 +5,16 @@
 #include "base/hash.hpp"
 #include "index/id_cursor.hpp"
 #include "index/term_key.hpp"
-#include "mpindex/error.hpp"
 
 namespace mpindex {
-namespace {
 
-std::vector<SegmentFile> open_segments(const fs::path& folder, const SliceInfo& info) {
-    std::vector<SegmentFile> segments;
-    segments.reserve(info.segments.size());
-    for (std::uint32_t range = 0; range < info.segments.size(); ++range) {
-        segments.emplace_back(folder / segment_name(range), info.segments[range]);
-    }
-    return segments;
-}
-
-}  // namespace
-
-SliceReader::SliceReader(const fs::path& index, SliceInfo info, const IndexSettings& settings)
+SliceReader::SliceReader(const fs::path& index, SliceInfo info, const IndexSettings& settings, const File* from)
     : info_(std::move(info)),
       level_(settings.postings),
       schema_(settings.schema),
-      segments_(open_segments(index / info_.name(), info_)),
+      segments_({index, from}, info_),
       documents_(segments_, size(), schema_),
-      deletions_(index, info_) {}
+      deletions_(segments_.folder(), info_) {}
 
 Counts SliceReader::counts_of(std::string_view bitmap) const {
     constexpr std::uint64_t blocks_between_releases = 256;
@@ -64,37 +51,24 @@ std::optional<std::uint32_t> SliceReader::find_id(std::string_view id) const {
     return std::nullopt;
 }
 
-void SliceReader::release_pages() const {
-    for (const SegmentFile& segment : segments_) segment.release_pages();
+IndexReader::IndexReader(const fs::path& folder)
+    : commit_(std::in_place, folder), folder_(File::open_folder(folder)), manifest_(std::move(commit_->manifest)) {
+    list_slices();
 }
 
-IndexReader::IndexReader(const fs::path& folder) : folder_(folder), manifest_(read_manifest(folder)) {
-    for (;;) {
-        try {
-            open_slices();
-            return;
-        } catch (const IoError&) {
-            // A writer may have committed, and removed the old slices, since the manifest was read.
-            Manifest latest = read_manifest(folder);
-            if (latest.slices == manifest_.slices) throw;
-            manifest_ = std::move(latest);
-        }
-    }
+IndexReader::IndexReader(const fs::path& folder, Manifest manifest)
+    : folder_(File::open_folder(folder)), manifest_(std::move(manifest)) {
+    list_slices();
 }
 
-IndexReader::IndexReader(fs::path folder, Manifest manifest)
-    : folder_(std::move(folder)), manifest_(std::move(manifest)) {
-    open_slices();
-}
-
-void IndexReader::open_slices() {
-    slices_.clear();
-    for (const SliceInfo& slice : manifest_.slices) slices_.emplace_back(folder_, slice, manifest_.settings);
+void IndexReader::list_slices() {
+    for (const SliceInfo& slice : manifest_.slices) slices_.emplace_back("", slice, manifest_.settings, &folder_);
 }
 
 Counts IndexReader::live_totals() const {
     Counts totals = manifest_.totals();
     for (const SliceReader& slice : slices_) {
+        if (slice.info().deleted == 0) continue;
         const std::optional<Counts>& recorded = slice.info().deleted_counts;
         totals.remove_documents(recorded ? *recorded : slice.counts_of(slice.deletions()));
     }

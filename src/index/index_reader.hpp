@@ -6,20 +6,28 @@
 
 #include "index/deletions.hpp"
 #include "index/document_table.hpp"
+#include "index/held_commit.hpp"
 #include "index/manifest.hpp"
+#include "index/slice_segments.hpp"
 #include "index/term_cursor.hpp"
 
 namespace mpindex {
 
-/// One slice, with document numbers that count from its start. Any number of threads may read it.
+/// One slice, with document numbers that count from its start. It opens each file when that is first needed, so any
+/// call may throw CorruptFile or IoError. Any number of threads may read it.
 class SliceReader {
 public:
-    SliceReader(const fs::path& index, SliceInfo info, const IndexSettings& settings);
+    /// `from` is an open folder that `index` counts from, and must outlive the reader.
+    SliceReader(const fs::path& index, SliceInfo info, const IndexSettings& settings, const File* from = nullptr);
 
     [[nodiscard]] const SliceInfo& info() const { return info_; }
     [[nodiscard]] PostingsLevel level() const { return level_; }
     [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(info_.counts.documents); }
-    [[nodiscard]] std::span<const SegmentFile> segments() const { return segments_; }
+    [[nodiscard]] const SegmentFile& segment(std::size_t range) const { return segments_[range]; }
+    [[nodiscard]] auto segments() const {
+        return std::views::iota(0UZ, segments_.size()) |
+               std::views::transform([this](std::size_t range) -> const SegmentFile& { return segments_[range]; });
+    }
     [[nodiscard]] const DocumentTable& documents() const { return documents_; }
 
     /// The segment whose range holds a term or an id with this hash.
@@ -40,13 +48,13 @@ public:
     /// The totals of the documents in `bitmap`, read from their rows.
     [[nodiscard]] Counts counts_of(std::string_view bitmap) const;
 
-    void release_pages() const;
+    void release_pages() const { segments_.release_pages(); }
 
 private:
     SliceInfo info_;
     PostingsLevel level_;
     Schema schema_;
-    std::vector<SegmentFile> segments_;
+    SliceSegments segments_;
     DocumentTable documents_;
     Deletions deletions_;
 };
@@ -56,17 +64,17 @@ struct DocumentAddress {
     std::uint32_t document = 0;
 };
 
-/// One commit of an index. It maps every segment at once, so later commits do not change what it sees, but reads only
-/// their footers. Any number of threads may read it.
+/// One commit of an index. Later commits do not change what it sees, nor does moving the folder. It reads the manifest
+/// alone until more is needed. Any number of threads may read it.
 class IndexReader {
 public:
     /// Throws Error if `folder` holds no finished index, and CorruptFile if that is damaged.
     explicit IndexReader(const fs::path& folder);
 
-    /// Opens slices that need not be committed yet.
-    IndexReader(fs::path folder, Manifest manifest);
+    /// For slices that need not be committed yet, and that the caller keeps from being removed.
+    IndexReader(const fs::path& folder, Manifest manifest);
 
-    [[nodiscard]] const fs::path& folder() const { return folder_; }
+    [[nodiscard]] const fs::path& folder() const { return folder_.path(); }
     [[nodiscard]] const Manifest& manifest() const { return manifest_; }
     [[nodiscard]] const IndexSettings& settings() const { return manifest_.settings; }
     [[nodiscard]] const std::deque<SliceReader>& slices() const { return slices_; }
@@ -90,9 +98,10 @@ public:
     [[nodiscard]] DocumentAddress address_of(std::uint64_t number) const;
 
 private:
-    void open_slices();
+    void list_slices();
 
-    fs::path folder_;
+    std::optional<HeldCommit> commit_;
+    File folder_;
     Manifest manifest_;
     std::deque<SliceReader> slices_;
 };

@@ -1,7 +1,6 @@
 #include "index/segment_file.hpp"
 
 #include <fmt/core.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 
@@ -10,30 +9,20 @@
 
 namespace mpindex {
 
-void SegmentFile::Unmap::operator()(char* mapping) const {
-    munmap(mapping, bytes);
-}
-
-SegmentFile::SegmentFile(fs::path path, const SegmentInfo& info)
-    : path_(std::move(path)), mapping_(nullptr, {info.bytes}) {
-    const File file = File::open(path_);
-    if (file.size() != info.bytes) fail(fmt::format("it has {} bytes instead of {}", file.size(), info.bytes));
-    void* mapping = mmap(nullptr, info.bytes, PROT_READ, MAP_SHARED, file.descriptor(), 0);
-    if (mapping == MAP_FAILED) throw_io_error("map", path_);
-    mapping_.reset(static_cast<char*>(mapping));
+SegmentFile::SegmentFile(FilePlace place, const SegmentInfo& info) : file_(std::move(place), info.bytes, info.checksum) {
     read_footer(info);
 }
 
 void SegmentFile::read_footer(const SegmentInfo& info) {
-    const char* const end = mapping_.get() + info.bytes;
+    const char* const end = file_.data() + info.bytes;
     trailer_ = load<SegmentTrailer>(end - sizeof trailer_);
     const std::uint64_t footer_bytes = trailer_.sections * sizeof(SectionEntry) + sizeof trailer_;
-    if (footer_bytes > info.bytes || trailer_.checksum != info.checksum ||
+    if (footer_bytes > info.bytes ||
         hash_bytes({end - footer_bytes, footer_bytes - sizeof trailer_.checksum}) != info.checksum) {
         fail("its footer does not match the manifest");
     }
     if (version() > format_version) {
-        throw Error(fmt::format("{} has format version {}, which needs a later mpindex", path_.string(), version()));
+        throw Error(fmt::format("{} has format version {}, which needs a later mpindex", path().string(), version()));
     }
     for (std::size_t i = 0; i < trailer_.sections; ++i) {
         const auto entry = load<SectionEntry>(end - footer_bytes + i * sizeof(SectionEntry));
@@ -42,7 +31,7 @@ void SegmentFile::read_footer(const SegmentInfo& info) {
         if (known != section_names.end()) {
             extents_[static_cast<std::size_t>(known - section_names.begin())] = {entry.offset, entry.bytes};
         } else if (entry.required != 0) {
-            throw Error(fmt::format("{} has a section '{}', which needs a later mpindex", path_.string(), name));
+            throw Error(fmt::format("{} has a section '{}', which needs a later mpindex", path().string(), name));
         } else {
             unknown_section_ = name;
         }
@@ -52,8 +41,8 @@ void SegmentFile::read_footer(const SegmentInfo& info) {
 
 void SegmentFile::check_page(std::uint64_t page) const {
     const std::uint64_t begin = page * page_bytes;
-    const std::string_view bytes(mapping_.get() + begin, std::min(page_bytes, trailer_.data_bytes - begin));
-    const auto expected = load<std::uint32_t>(mapping_.get() + trailer_.data_bytes + page * sizeof(std::uint32_t));
+    const std::string_view bytes(file_.data() + begin, std::min(page_bytes, trailer_.data_bytes - begin));
+    const auto expected = load<std::uint32_t>(file_.data() + trailer_.data_bytes + page * sizeof(std::uint32_t));
     if (static_cast<std::uint32_t>(hash_bytes(bytes)) != expected) {
         fail(fmt::format("the page at byte {} does not match its checksum", begin));
     }
@@ -61,7 +50,7 @@ void SegmentFile::check_page(std::uint64_t page) const {
 }
 
 void SegmentFile::check_all() const {
-    const std::string_view page_table(mapping_.get() + trailer_.data_bytes, checked_.size() * sizeof(std::uint32_t));
+    const std::string_view page_table(file_.data() + trailer_.data_bytes, checked_.size() * sizeof(std::uint32_t));
     if (hash_bytes(page_table) != trailer_.page_table_checksum) fail("its table of page checksums does not match");
     for (std::uint64_t page = 0; page < checked_.size(); ++page) {
         check_page(page);
@@ -69,13 +58,8 @@ void SegmentFile::check_all() const {
     }
 }
 
-void SegmentFile::release_pages() const {
-    madvise(mapping_.get(), mapping_.get_deleter().bytes, MADV_DONTNEED);
-}
-
 void SegmentFile::fail(std::string_view cause) const {
-    throw CorruptFile(
-        fmt::format("{} is damaged: {}; restore it or build again with --overwrite", path_.string(), cause));
+    file_.place().fail(cause);
 }
 
 }  // namespace mpindex

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <atomic>
-#include <memory>
 #include <vector>
 
 #include "base/buffer.hpp"
 #include "base/file.hpp"
 #include "index/format.hpp"
 #include "index/manifest.hpp"
+#include "index/mapped_file.hpp"
 
 namespace mpindex {
 
@@ -15,9 +15,9 @@ namespace mpindex {
 class SegmentFile {
 public:
     /// Reads the footer only. Throws CorruptFile unless the file is the one that `info` describes.
-    SegmentFile(fs::path path, const SegmentInfo& info);
+    SegmentFile(FilePlace place, const SegmentInfo& info);
 
-    [[nodiscard]] const fs::path& path() const { return path_; }
+    [[nodiscard]] fs::path path() const { return file_.place().path(); }
     [[nodiscard]] std::uint32_t version() const { return trailer_.version; }
     /// The name of a section that a later release wrote and a reader may ignore, or nothing.
     [[nodiscard]] const std::string& unknown_section() const { return unknown_section_; }
@@ -35,7 +35,7 @@ public:
                 check_page(page);
             }
         }
-        return mapping_.get() + begin;
+        return file_.data() + begin;
     }
 
     /// For a section that is an array of T.
@@ -52,7 +52,10 @@ public:
     void check_all() const;
 
     /// Lets the pages read so far stop counting as this process's memory. Pointers stay valid.
-    void release_pages() const;
+    void release_pages() const { file_.release_pages(); }
+
+    /// Throws CorruptFile if the file has been cut or overwritten since it was opened.
+    void confirm() const { file_.confirm(); }
 
     /// Throws CorruptFile with the path and `cause`.
     [[noreturn]] void fail(std::string_view cause) const;
@@ -62,17 +65,12 @@ private:
         std::uint64_t offset = 0;
         std::uint64_t bytes = 0;
     };
-    struct Unmap {
-        std::size_t bytes;
-        void operator()(char* mapping) const;
-    };
 
     [[nodiscard]] const Extent& extent(Section section) const { return extents_[static_cast<std::size_t>(section)]; }
     void read_footer(const SegmentInfo& info);
     void check_page(std::uint64_t page) const;
 
-    fs::path path_;
-    std::unique_ptr<char, Unmap> mapping_;
+    MappedFile file_;
     SegmentTrailer trailer_;
     std::string unknown_section_;
     std::array<Extent, section_names.size()> extents_;

@@ -12,7 +12,7 @@ Vocabulary::Vocabulary(const IndexReader& index, TermScope scope, std::size_t ra
     const std::uint32_t last_field = scope.field.value_or(index.settings().schema.texts() - 1);
     for (const SliceReader& slice : index.slices()) {
         const std::size_t nested = slice.segments().size() / ranges;
-        for (const SegmentFile& segment : slice.segments().subspan(range * nested, nested)) {
+        for (const SegmentFile& segment : slice.segments() | std::views::drop(range * nested) | std::views::take(nested)) {
             cursors_.push_back({&slice, TermCursor(segment, index.settings().postings), prefix_, last_field});
         }
     }
@@ -40,7 +40,7 @@ bool Vocabulary::next() {
 
 std::uint64_t count_terms(const IndexReader& index, const Meter* meter) {
     std::uint64_t terms = 0;
-    if (index.slices().size() == 1 && index.slices()[0].deletions().empty() &&
+    if (index.slices().size() == 1 && index.slices()[0].info().deleted == 0 &&
         index.settings().schema.keywords() == 0) {
         for (const SegmentInfo& segment : index.slices()[0].info().segments) terms += segment.terms;
     } else {

@@ -26,8 +26,10 @@ std::uint32_t field_with_terms(std::string_view name, const Schema& schema) {
 template <class Use>
 auto with_content(const Index& index, DocumentNumber number, Use use) {
     const DocumentAddress address = index.state().address_of(number);
-    const DocumentBlock block = address.slice->documents().block_of(address.document, DocumentTable::Parts::whole);
-    return use(BlockContents(block, index.settings()).row(address.document - block.first_document));
+    return trapped([&] {
+        const DocumentBlock block = address.slice->documents().block_of(address.document, DocumentTable::Parts::whole);
+        return use(BlockContents(block, index.settings()).row(address.document - block.first_document));
+    });
 }
 
 }  // namespace
@@ -119,14 +121,14 @@ bool Index::has_terms(const Query& query) const {
 }
 
 std::optional<DocumentNumber> Index::find(std::string_view id) const {
-    const auto address = state_->reader.find_id(id);
+    const auto address = trapped([&] { return state_->reader.find_id(id); });
     if (!address) return std::nullopt;
     return address->slice->info().base + address->document;
 }
 
 DocumentOrigin Index::origin(DocumentNumber document) const {
     const DocumentAddress address = state_->address_of(document);
-    DocumentName name = address.slice->documents().name(address.document);
+    DocumentName name = trapped([&] { return address.slice->documents().name(address.document); });
     return {std::move(name.id), std::move(name.source), name.record};
 }
 
@@ -184,6 +186,7 @@ std::string Index::snippet(DocumentNumber document, const Query& query, std::str
 void Index::postings(std::string_view term, const std::function<void(const Posting&)>& visit,
                      std::string_view field) const {
     const std::uint32_t number = field_with_terms(field, settings().schema);
+    trapped([&] {
     IdReader ids(state_->reader);
     for (const SliceReader& slice : state_->reader.slices()) {
         const std::optional<TermInfo> list = slice.find_term(term, number);
@@ -201,13 +204,16 @@ void Index::postings(std::string_view term, const std::function<void(const Posti
             }
         }
     }
+    });
 }
 
 void Index::terms(std::string_view prefix, const std::function<void(const TermCounts&)>& visit,
                   std::string_view field) const {
+    trapped([&] {
     for (Vocabulary terms(state_->reader, {field_with_terms(field, settings().schema), prefix}); terms.next();) {
         visit({terms.term(), terms.documents(), terms.occurrences()});
     }
+    });
 }
 
 }  // namespace mpindex

@@ -18,15 +18,15 @@ struct Workspace {
 struct Index::State {
     explicit State(const std::string& folder) : reader(folder), totals(reader.live_totals()) {}
 
-    /// Returns `work(workspace)`. A workspace that an exception passes may be in any state, and is dropped.
+    /// Returns `work(workspace)`, which runs `trapped`. A workspace that an exception passes may be in any state, and is dropped.
     template <class Work>
     auto with_workspace(Work work) {
         std::unique_ptr<Workspace> workspace = take_workspace();
         if constexpr (std::is_void_v<std::invoke_result_t<Work, Workspace&>>) {
-            work(*workspace);
+            trapped([&] { work(*workspace); });
             give_back(std::move(workspace));
         } else {
-            auto result = work(*workspace);
+            auto result = trapped([&] { return work(*workspace); });
             give_back(std::move(workspace));
             return result;
         }
