@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "codec/length_code.hpp"
 #include "invert/cosine_norm.hpp"
+#include "invert/parcel_rows.hpp"
 #include "invert/run_writer.hpp"
 #include "mpindex/error.hpp"
 
@@ -92,17 +93,20 @@ void SliceParcels::write_documents(std::uint32_t band) {
     const auto ranges = static_cast<std::uint32_t>(parcels_.size());
     std::vector<Bytes> ids(ranges);
     std::vector<Bytes> rows(ranges);
+    Bytes directory;
     std::uint64_t held_bytes = 0;
     const auto send = [&] {
         for (std::uint32_t range = 0; range < ranges; ++range) {
-            if (ids[range].empty() && rows[range].empty()) continue;
+            if (ids[range].empty() && rows[range].empty() && directory.empty()) continue;
             ParcelHeader header;
             header[ParcelPart::ids] = ids[range].size();
             header[ParcelPart::documents] = rows[range].size();
+            header[ParcelPart::directory] = directory.size();
             Bytes parcel;
             parcel.append(bytes_of(header));
             parcel.append(std::exchange(ids[range], {}));
             parcel.append(std::exchange(rows[range], {}));
+            parcel.append(std::exchange(directory, {}));  // so range 0 takes it all
             parcels_[range].push_back({store_.keep(parcel.view()), 0, 0, {}});
         }
         held_bytes = 0;
@@ -113,17 +117,14 @@ void SliceParcels::write_documents(std::uint32_t band) {
     std::uint32_t next = 0;
     const auto close_block = [&] {
         const std::uint32_t first = base_of(band) + next - encoder.size();
-        ParcelBlockHeader header{first, static_cast<std::uint16_t>(encoder.size())};
+        const ParcelBlockHeader header{first, static_cast<std::uint16_t>(encoder.size())};
         Bytes block;
         encoder.finish(block);
-        for (const DocumentStats& each : stats) append_stats(block, each);
-        for (const DocumentStats& each : stats) block.push_back(static_cast<char>(encode_length(each.length)));
+        const std::uint32_t range = first / rows_for_a_range % ranges;
+        append_block(header, block.view(), stats, range, rows[range], directory);
+        held_bytes += block.size() + row_bytes_beside(stats.size());
         stats.clear();
-        header.bytes = block.size();
-        Bytes& out = rows[first / rows_for_a_range % ranges];
-        out.append(bytes_of(header));
-        out.append(block.view());
-        if ((held_bytes += block.size()) > resources_.memory_bytes / 16) send();
+        if (held_bytes > resources_.memory_bytes / 16) send();
     };
 
     bands_.visit_documents(band, [&](const CiffDocument& document) {

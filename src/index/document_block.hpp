@@ -23,13 +23,13 @@ struct DocumentBlock {
     std::uint64_t record_base = 0;  ///< to be added to the record numbers in `names`
     std::string_view names;
     std::string_view stats;     ///< for each document, of each text field
-    std::string_view norms;     ///< a byte for each of those
     std::string_view stored;    ///< for StoredTexts; empty if the index keeps no text
     std::string_view keywords;  ///< for KeywordCursor
     std::string_view numbers;   ///< for each document, eight bytes for each number field
+    std::uint32_t documents = 0;
     std::uint32_t text_fields = 1;
 
-    [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(norms.size()) / text_fields; }
+    [[nodiscard]] std::uint32_t size() const { return documents; }
 
     /// Calls `visit(row, std::span<const DocumentStats>)` for each document, with an entry for each text field.
     template <class Visit>
@@ -53,7 +53,7 @@ struct DocumentBlock {
     return (settings.store ? settings.schema.texts() : 0) + (settings.store_records ? 1 : 0);
 }
 
-/// Encodes one block after another, but for its statistics and norms.
+/// Encodes one block after another, but for its statistics.
 class DocumentBlockEncoder {
 public:
     explicit DocumentBlockEncoder(const IndexSettings& settings)

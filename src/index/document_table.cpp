@@ -21,32 +21,57 @@ DocumentBlock DocumentTable::read_block(const PlacedSpan& span, std::uint64_t nu
         const std::uint64_t bytes = get_varint(at);
         return parts >= read_from ? std::string_view(segment.read(section, offset, bytes), bytes) : std::string_view();
     };
-    const auto part_by_rows = [&](Section section, std::uint64_t row_bytes) {
-        const std::uint64_t row = span.first_row + (entry.first_document - span.first_document);
-        const std::uint64_t bytes = entry.documents * row_bytes;
-        return std::string_view(segment.read(section, row * row_bytes, bytes), bytes);
-    };
     block.stored = placed_part(Section::stored, Parts::whole);
     if (schema_.keywords() > 0) block.keywords = placed_part(Section::keywords, Parts::columns);
     block.names = get_string(at);
     block.stats = {at, rows_end};
     block.text_fields = schema_.texts();
-    block.norms = part_by_rows(Section::norms, block.text_fields);
-    if (parts >= Parts::columns)
-        block.numbers = part_by_rows(Section::numbers, schema_.numbers() * sizeof(std::int64_t));
+    block.documents = entry.documents;
+    if (parts >= Parts::columns) {
+        const std::uint64_t row = span.first_row + (entry.first_document - span.first_document);
+        const std::uint64_t row_bytes = schema_.numbers() * sizeof(std::int64_t);
+        const std::uint64_t bytes = entry.documents * row_bytes;
+        block.numbers = {segment.read(Section::numbers, row * row_bytes, bytes), bytes};
+    }
     return block;
+}
+
+std::vector<DocumentTable::SpanPlace> DocumentTable::read_places() const {
+    const SegmentFile& first = segments_[0];
+    std::vector<SpanPlace> places;
+    std::vector<std::uint32_t> spans_by_range(segments_.size());
+    for (std::uint64_t i = 0; i < first.count<SpanRange>(Section::span_ranges); ++i) {
+        const auto [first_document, range] = first.at<SpanRange>(Section::span_ranges, i);
+        if (range >= segments_.size()) first.fail("it names a segment that its slice lacks");
+        places.push_back({first_document, range, spans_by_range[range]++});
+    }
+    return places;
+}
+
+std::vector<DocumentTable::SpanPlace> DocumentTable::gather_places() const {
+    std::vector<SpanPlace> places;
+    for (std::uint32_t range = 0; range < segments_.size(); ++range) {
+        const SegmentFile& segment = segments_[range];
+        for (std::uint32_t i = 0; i < segment.count<DocumentSpan>(Section::document_spans); ++i) {
+            places.push_back({segment.at<DocumentSpan>(Section::document_spans, i).first_document, range, i});
+        }
+    }
+    std::ranges::sort(places, {}, &SpanPlace::first_document);
+    return places;
+}
+
+void DocumentTable::gather_norms() const {
+    gathered_norms_.resize(documents_);
+    for (const SpanPlace& place : places_) {
+        const PlacedSpan span = span_at(place);
+        std::memcpy(&gathered_norms_[span.first_document], span.segment->read(Section::norms, span.first_row, span.documents),
+                    span.documents);
+    }
 }
 
 const std::vector<DocumentTable::SpanPlace>& DocumentTable::places() const {
     load_once(loading_, has_places_, [&] {
-        places_.clear();
-        for (std::uint32_t range = 0; range < segments_.size(); ++range) {
-            const SegmentFile& segment = segments_[range];
-            for (std::uint32_t i = 0; i < segment.count<DocumentSpan>(Section::document_spans); ++i) {
-                places_.push_back({segment.at<DocumentSpan>(Section::document_spans, i).first_document, range, i});
-            }
-        }
-        std::ranges::sort(places_, {}, &SpanPlace::first_document);
+        places_ = segments_[0].version() == 1 ? gather_places() : read_places();
         if (documents_ > 0 && (places_.empty() || places_[0].first_document != 0)) {
             segments_[0].fail("its slice does not hold the documents that the manifest counts");
         }
@@ -98,25 +123,16 @@ DocumentName DocumentTable::name(std::uint32_t document) const {
 }
 
 std::span<const std::uint8_t> DocumentTable::norms(std::uint32_t field) const {
-    const auto& placed = places();
+    const SegmentFile& first = segments_[0];
     LoadedField& loaded = fields_[field];
-    load_once(loading_, loaded.has_norms, [&] {
-        const std::size_t fields = fields_.size();
-        loaded.norms.resize(documents_);
-        for (const SpanPlace& place : placed) {
-            const PlacedSpan span = span_at(place);
-            const char* const rows =
-                span.segment->read(Section::norms, span.first_row * fields, span.documents * fields);
-            std::uint8_t* const norms = &loaded.norms[span.first_document];
-            if (fields == 1) {
-                std::memcpy(norms, rows, span.documents);
-                continue;
-            }
-            for (std::size_t i = 0; i < span.documents; ++i)
-                norms[i] = static_cast<std::uint8_t>(rows[i * fields + field]);
-        }
-    });
-    return loaded.norms;
+    if (first.version() == 1) {
+        (void)places();
+        load_once(loading_, loaded.has_norms, [&] { gather_norms(); });
+        return gathered_norms_;
+    }
+    load_once(loading_, loaded.has_norms,
+              [&] { loaded.norms = first.read(Section::norms, std::uint64_t{field} * documents_, documents_); });
+    return {reinterpret_cast<const std::uint8_t*>(loaded.norms), documents_};
 }
 
 std::span<const DocumentStats> DocumentTable::stats(std::uint32_t field) const {

@@ -44,7 +44,7 @@ public:
     [[nodiscard]] DocumentName name(std::uint32_t document) const;
 
     /// Every document's length in a text field, in the one-byte code, and its exact statistics there. Each is read
-    /// whole on first use.
+    /// whole on first use: the norms from one segment, the statistics from all.
     [[nodiscard]] std::span<const std::uint8_t> norms(std::uint32_t field = 0) const;
     [[nodiscard]] std::span<const DocumentStats> stats(std::uint32_t field = 0) const;
 
@@ -52,7 +52,7 @@ private:
     struct LoadedField {
         std::atomic<bool> has_norms = false;
         std::atomic<bool> has_stats = false;
-        Buffer<std::uint8_t> norms;
+        const char* norms = nullptr;
         Buffer<DocumentStats> stats;
     };
 
@@ -64,6 +64,11 @@ private:
     };
 
     [[nodiscard]] const std::vector<SpanPlace>& places() const;
+    [[nodiscard]] std::vector<SpanPlace> read_places() const;
+    // Version 1, which has one field, keeps these with each segment's own documents alone.
+    [[nodiscard]] std::vector<SpanPlace> gather_places() const;
+    void gather_norms() const;
+
     [[nodiscard]] PlacedSpan span_at(const SpanPlace& place) const;
     [[nodiscard]] DocumentBlock read_block(const PlacedSpan& span, std::uint64_t number, Parts parts) const;
 
@@ -74,6 +79,7 @@ private:
     mutable std::atomic<bool> has_places_ = false;
     mutable std::vector<SpanPlace> places_;
     mutable std::vector<LoadedField> fields_;
+    mutable Buffer<std::uint8_t> gathered_norms_;
 };
 
 }  // namespace mpindex

@@ -8,7 +8,6 @@ DocumentWriter::DocumentWriter(SegmentWriter& segment, const SpillPolicy& spill,
       rows_(spill),
       index_(spill),
       spans_(spill),
-      norms_(spill),
       keywords_(spill),
       numbers_(spill),
       number_bounds_(spill),
@@ -28,7 +27,6 @@ void DocumentWriter::add(const DocumentBlock& block) {
     }
     span_.documents += documents;
     ++span_.blocks;
-    norms_.append(block.norms);
     index_.append(bytes_of(DocumentIndexEntry{block.first_document, documents, rows_.size()}));
 
     for (const std::uint64_t number : {block.record_base, segment_.section_bytes(), block.stored.size()}) {
@@ -68,7 +66,6 @@ void DocumentWriter::finish() {
     segment_.add(Section::documents, rows_);
     segment_.add(Section::document_index, index_);
     segment_.add(Section::document_spans, spans_);
-    segment_.add(Section::norms, norms_);
     if (has_keywords_) segment_.add(Section::keywords, keywords_);
     if (open_bounds_.empty()) return;
     if (row_count_ % rows_per_bound != 0) end_bounds();

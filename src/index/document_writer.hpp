@@ -24,7 +24,6 @@ private:
     SpillBuffer rows_;
     SpillBuffer index_;
     SpillBuffer spans_;
-    SpillBuffer norms_;
     SpillBuffer keywords_;
     SpillBuffer numbers_;
     SpillBuffer number_bounds_;

@@ -42,11 +42,12 @@ enum class Section : std::uint8_t {
     number_bounds,
     id_blocks,
     id_index,
+    span_ranges,
 };
 
 inline constexpr auto section_names = std::to_array<std::string_view>(
     {"positions", "postings", "skips", "terms", "term_index", "stored", "documents", "document_index", "document_spans",
-     "norms", "ids", "skipped", "keywords", "numbers", "number_bounds", "id_blocks", "id_index"});
+     "norms", "ids", "skipped", "keywords", "numbers", "number_bounds", "id_blocks", "id_index", "span_ranges"});
 
 struct SectionEntry {
     std::array<char, 16> name{};
@@ -122,6 +123,12 @@ struct DocumentSpan {
     std::uint32_t first_block = 0;
     std::uint32_t blocks = 0;
     std::uint64_t first_row = 0;  ///< how many documents the segment holds before it
+};
+
+/// Which segment of a slice holds the span that starts at a document.
+struct SpanRange {
+    std::uint32_t first_document = 0;
+    std::uint32_t range = 0;
 };
 
 inline constexpr std::uint32_t rows_per_bound = 128;

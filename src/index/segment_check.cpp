@@ -104,6 +104,10 @@ private:
 
     void check_documents() {
         NameCursor names;
+        std::vector<std::span<const std::uint8_t>> norms;
+        while (norms.size() < settings_.schema.texts()) {
+            norms.push_back(slice_.documents().norms(static_cast<std::uint32_t>(norms.size())));
+        }
         for (std::uint64_t i = 0; i < segment_.count<DocumentIndexEntry>(Section::document_index); ++i) {
             const auto entry = segment_.at<DocumentIndexEntry>(Section::document_index, i);
             const DocumentBlock block = slice_.documents().block_of(entry.first_document, DocumentTable::Parts::whole);
@@ -114,7 +118,7 @@ private:
             names.open(block);
             block.for_each_stats([&](std::uint32_t row, std::span<const DocumentStats> by_field) {
                 for (std::uint32_t field = 0; field < by_field.size(); ++field) {
-                    const auto norm = static_cast<std::uint8_t>(block.norms[row * by_field.size() + field]);
+                    const std::uint8_t norm = norms[field][entry.first_document + row];
                     require(encode_length(by_field[field].length) == norm, "a document has two lengths");
                     const std::uint64_t weight = weight_of(entry.first_document + row, field);
                     totals_.postings_balance -= weight * by_field[field].distinct_terms;

@@ -18,12 +18,13 @@ enum class ParcelPart : std::uint8_t {
     positions,
     // The rest count documents from the start of the split.
     ids,        ///< IdEntry after IdEntry, in no order
-    documents,  ///< for each block a ParcelBlockHeader, its encoded parts, its stats and its norms
+    documents,  ///< for each block a ParcelBlockHeader, its encoded parts and its stats
     skipped,    ///< for each record a byte that says if its numbers are relative, then its encoding
+    directory,  ///< in range 0, for each block of any range: a ParcelDirectoryEntry, and its norms by document
 };
 
 struct ParcelHeader {
-    std::array<std::uint64_t, 8> sizes{};
+    std::array<std::uint64_t, 9> sizes{};
 
     [[nodiscard]] std::uint64_t& operator[](ParcelPart part) { return sizes[static_cast<std::size_t>(part)]; }
 };
@@ -34,6 +35,12 @@ struct ParcelBlockHeader {
     std::uint16_t relative = 0;  ///< 1 if `record_base` counts from the start of the split, not of the file
     std::uint64_t record_base = 0;
     std::uint64_t bytes = 0;  ///< of the rest
+};
+
+struct ParcelDirectoryEntry {
+    std::uint32_t first_document = 0;
+    std::uint16_t documents = 0;
+    std::uint16_t range = 0;
 };
 
 /// Records and lines, counted in one file.

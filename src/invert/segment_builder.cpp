@@ -3,6 +3,7 @@
 #include "index/document_writer.hpp"
 #include "index/id_writer.hpp"
 #include "index/skipped_record.hpp"
+#include "index/span_directory.hpp"
 #include "index/term_merger.hpp"
 #include "invert/radix_sort.hpp"
 #include "invert/run_reader.hpp"
@@ -30,6 +31,7 @@ public:
         load_small_parcels();
         const std::uint64_t terms = write_terms();
         write_documents();
+        write_directory();
         write_ids();
         write_skipped();
         return segment_.finish(terms);
@@ -101,13 +103,40 @@ private:
                                     header.record_base + (header.relative != 0 ? parcel.before.records : 0)};
                 block.take_encoded(at);
                 block.text_fields = schema_.texts();
-                block.norms = bytes.substr(bytes.size() - std::size_t{header.documents} * block.text_fields);
-                block.stats = {at, block.norms.data()};
+                block.documents = header.documents;
+                block.stats = {at, bytes.data() + bytes.size()};
                 writer.add(block);
             }
             resources_.checkpoint();
         }
         writer.finish();
+    }
+
+    void write_directory() {
+        const auto has_some = [](const PlacedParcel& parcel) { return parcel.part(ParcelPart::directory).size > 0; };
+        if (std::ranges::none_of(parcels_, has_some)) return;
+        SpanDirectoryWriter spans(segment_);
+        for_each_entry([&](ParcelDirectoryEntry entry, std::string_view) { spans.add(entry.first_document, entry.range); });
+        segment_.begin(Section::norms);
+        for (std::size_t field = 0, fields = schema_.texts(); field < fields; ++field) {
+            for_each_entry([&](ParcelDirectoryEntry, std::string_view norms) {
+                if (fields == 1) return segment_.append(norms);
+                for (std::size_t i = field; i < norms.size(); i += fields) segment_.tail().push_back(norms[i]);
+                segment_.settle();
+            });
+        }
+    }
+
+    template <class Visit>
+    void for_each_entry(Visit visit) {
+        for (const PlacedParcel& parcel : parcels_) {
+            for (BlobReader entries(parcel.part(ParcelPart::directory), stream_window_bytes); !entries.done();) {
+                auto entry = load<ParcelDirectoryEntry>(entries.take(sizeof(ParcelDirectoryEntry)).data());
+                entry.first_document += parcel.split_base;
+                visit(entry, entries.take(std::size_t{entry.documents} * schema_.texts()));
+            }
+            resources_.checkpoint();
+        }
     }
 
     /// Each pass over the parcels picks the next ids that fit in memory. One nearly always takes them all.

@@ -6,6 +6,7 @@
 #include "index/id_writer.hpp"
 #include "index/postings_cursor.hpp"
 #include "index/skipped_record.hpp"
+#include "index/span_directory.hpp"
 #include "index/term_key.hpp"
 #include "index/term_merger.hpp"
 #include "index/term_writer.hpp"
@@ -114,6 +115,7 @@ public:
     SegmentInfo write() {
         const std::uint64_t terms = write_terms();
         write_documents();
+        if (range_.number == 0) write_directory();
         write_ids();
         segment_.begin(Section::skipped);
         if (range_.number == 0)
@@ -143,38 +145,67 @@ private:
         return writer.finish();
     }
 
-    void write_documents() {
-        // Stretches of documents are dealt to the ranges, as grains are in a build.
+    /// Calls `visit(slice, first, end, range)` for stretches of documents, which are dealt to the ranges as grains are
+    /// in a build. A block goes with the stretch in which it starts.
+    template <class Visit>
+    void deal_stretches(Visit visit) const {
         constexpr std::uint32_t stretch = 1024;
-        DocumentWriter writer(segment_, spill_, settings_.schema);
-        std::uint64_t stretches = 0;
+        std::uint32_t range = 0;
         for (const SourceSlice& slice : sources_) {
-            const SliceReader& reader = slice.reader();
-            for (std::uint32_t first = 0; first < reader.size(); first += stretch) {
-                if (stretches++ % range_.count != range_.number) continue;
-                for (std::uint32_t next = first; next < std::min(first + stretch, reader.size());) {
-                    const DocumentBlock block = reader.documents().block_of(next, DocumentTable::Parts::whole);
-                    if (block.first_document >= first) copy_block(block, slice, writer);
-                    next = block.first_document + block.size();
-                    step(64 + (block.names.size() + block.stored.size() + block.keywords.size()) / 64);
-                }
+            const std::uint32_t size = slice.reader().size();
+            for (std::uint32_t first = 0; first < size; first += stretch, range = (range + 1) % range_.count) {
+                visit(slice, first, std::min(first + stretch, size), range);
             }
         }
+    }
+
+    void write_documents() {
+        DocumentWriter writer(segment_, spill_, settings_.schema);
+        deal_stretches([&](const SourceSlice& slice, std::uint32_t first, std::uint32_t end, std::uint32_t range) {
+            for (std::uint32_t next = first; range == range_.number && next < end;) {
+                const DocumentBlock block = slice.reader().documents().block_of(next, DocumentTable::Parts::whole);
+                if (block.first_document >= first) copy_block(block, slice, writer);
+                next = block.first_document + block.size();
+                step(64 + (block.names.size() + block.stored.size() + block.keywords.size()) / 64);
+            }
+        });
         writer.finish();
+    }
+
+    void write_directory() {
+        SpanDirectoryWriter spans(segment_);
+        std::uint32_t dealt = 0;
+        deal_stretches([&](const SourceSlice& slice, std::uint32_t first, std::uint32_t end, std::uint32_t range) {
+            const DocumentBlock last = slice.reader().documents().block_of(end - 1);
+            const std::uint32_t after = slice.number_of(last.first_document + last.size());
+            if (after > dealt) spans.add(std::exchange(dealt, after), range);
+            step(end - first);
+        });
+        segment_.begin(Section::norms);
+        for (std::uint32_t field = 0; field < settings_.schema.texts(); ++field) {
+            deal_stretches([&](const SourceSlice& slice, std::uint32_t first, std::uint32_t end, std::uint32_t) {
+                const std::span<const std::uint8_t> norms = slice.reader().documents().norms(field);
+                for (std::uint32_t document = first; document < end; ++document) {
+                    if (slice.survives(document)) segment_.tail().push_back(static_cast<char>(norms[document]));
+                }
+                segment_.settle();
+                step(16);
+            });
+        }
     }
 
     void copy_block(DocumentBlock block, const SourceSlice& slice, DocumentWriter& writer) {
         const std::uint32_t first = std::exchange(block.first_document, slice.number_of(block.first_document));
         Bytes stats;
-        std::string norms;
+        std::uint32_t kept = 0;
         block.for_each_stats([&](std::uint32_t row, std::span<const DocumentStats> by_field) {
             if (!slice.survives(first + row)) return;
             counts_.add_document(by_field);
             for (const DocumentStats& each : by_field) append_stats(stats, each);
-            norms += block.norms.substr(row * by_field.size(), by_field.size());
+            ++kept;
         });
-        if (norms.size() == block.norms.size()) return writer.add(block);
-        if (norms.empty()) return;
+        if (kept == block.size()) return writer.add(block);
+        if (kept == 0) return;
 
         BlockContents contents(block, settings_);
         names_.open(block);
@@ -187,7 +218,7 @@ private:
         encoder_.finish(encoded);
         DocumentBlock survivors{.first_document = block.first_document,
                                 .stats = stats.view(),
-                                .norms = norms,
+                                .documents = kept,
                                 .text_fields = block.text_fields};
         const char* at = encoded.data();
         survivors.take_encoded(at);

@@ -1,6 +1,7 @@
 #include "invert/split_inverter.hpp"
 
 #include "base/hash.hpp"
+#include "invert/parcel_rows.hpp"
 
 namespace mpindex {
 namespace {
@@ -133,18 +134,11 @@ void SplitInverter::pack_blocks(std::span<Bytes> parcels) {
     }
     const char* encoded = block_bytes_.data();
     auto next = stats_.begin();
-    for (auto [header, range] : blocks_) {
-        Bytes& out = parcels[range];
-        const std::size_t start = out.size();
-        out.resize(start + sizeof header);
-        out.append({encoded, header.bytes});
-        encoded += header.bytes;
+    for (const auto& [header, range] : blocks_) {
         const std::span rows(next, std::size_t{header.documents} * text_fields_);
-        for (const DocumentStats& stats : rows) append_stats(out, stats);
-        for (const DocumentStats& stats : rows) out.push_back(static_cast<char>(encode_length(stats.length)));
+        append_block(header, {encoded, header.bytes}, rows, range, parcels[range], directory_);
+        encoded += header.bytes;
         next += std::ssize(rows);
-        header.bytes = out.size() - start - sizeof header;
-        store(&out[start], header);
     }
     stats_.erase(stats_.begin(), next);
     blocks_.clear();
@@ -160,7 +154,9 @@ void SplitInverter::flush() {
 
     std::vector<std::size_t> most_row_bytes(ranges);
     for (const auto& [header, range] : blocks_) {
-        most_row_bytes[range] += sizeof header + header.bytes + (max_stats_bytes + 1) * header.documents * text_fields_;
+        const std::size_t stats = std::size_t{header.documents} * text_fields_;
+        most_row_bytes[range] += header.bytes + row_bytes_beside(stats);
+        most_row_bytes[0] += directory_bytes_for(stats);
     }
     std::vector<Bytes> parcels(ranges);
     const auto send = [&](std::uint32_t range) {
@@ -168,6 +164,8 @@ void SplitInverter::flush() {
         end_part(parcel, ParcelPart::documents);
         if (range == 0) parcel.append(std::exchange(skipped_, {}));
         end_part(parcel, ParcelPart::skipped);
+        if (range == 0) parcel.append(std::exchange(directory_, {}));
+        end_part(parcel, ParcelPart::directory);
         sink_(range, first_document, std::move(parcel));
     };
     for (std::uint32_t range = 0; range < ranges; ++range) {

@@ -97,6 +97,7 @@ private:
 
     std::vector<Bytes> ids_;  // by range
     Bytes skipped_;
+    Bytes directory_;
     std::vector<WaitingBlock> blocks_;
     Bytes block_bytes_;
     std::vector<DocumentStats> stats_;  // for each text field of the flushed documents whose block is not packed yet

@@ -28,7 +28,7 @@ std::vector<Part> parts_of(const IndexReader& index, std::uint64_t term_count) {
         {"Stored text", "compressed", {stored}, "document", totals.documents},
         {"Documents",
          "ids, sources and lengths",
-         {documents, document_index, document_spans, norms},
+         {documents, document_index, document_spans, span_ranges, norms},
          "document",
          totals.documents},
         {"Columns", "keywords, numbers and dates", {keywords, numbers, number_bounds}, "document", totals.documents},

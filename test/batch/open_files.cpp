@@ -127,3 +127,46 @@ TEST_CASE("a file that is cut in the middle of a read is an error too", "[files]
         CHECK_THROWS_WITH(trapped([&] { return *byte; }), Catch::Contains("segment-000 is damaged: it was cut"));
     }
 }
+
+TEST_CASE("a search opens a few files of each slice, and finding a document about one", "[files]") {
+    const test::SlicedIndex sliced(12, 32);
+    delete_documents(sliced.folder, {"d1", "d100"});
+    const std::size_t slices = Index(sliced.folder).stats().slices;
+    REQUIRE(slices >= 10);
+    test::OpenCounter counter(sliced.folder);
+    const auto opens = [&] {
+        std::size_t sum = 0;
+        for (const auto& [slice, files] : counter.take()) {
+            for (const auto& [file, times] : files) sum += times;
+        }
+        return sum;
+    };
+    CHECK(Index(sliced.folder).search({"w1 w5"}).size() == 10);
+    CHECK(opens() <= 4 * slices);
+
+    const Index index(sliced.folder);
+    const std::string last = std::to_string(sliced.documents - 1);
+    CHECK(index.text(index.find("d" + last).value_or(0)).ends_with("only" + last));
+    CHECK(opens() <= slices + 2);
+}
+
+TEST_CASE("a reader keeps its view while others compact, and a later writer clears what it held", "[files]") {
+    const test::SlicedIndex sliced(4, 4);
+    delete_documents(sliced.folder, {"d1"});
+    const std::string expected = survey_of(Index(sliced.folder));
+    const std::vector<fs::path> old_segments = segment_paths(sliced.folder);
+    {
+        const Index reader(sliced.folder);
+        delete_documents(sliced.folder, {"d2"});
+        compact_index(sliced.folder);
+        delete_documents(sliced.folder, {"d3"});
+        const std::vector<fs::path> unread = segment_paths(sliced.folder);
+        compact_index(sliced.folder);
+        CHECK(Index(sliced.folder).stats().slices == 1);
+        CHECK(std::ranges::none_of(unread, [](const fs::path& path) { return fs::exists(path); }));
+        CHECK(survey_of(reader) == expected);
+    }
+    compact_index(sliced.folder);
+    CHECK(std::ranges::none_of(old_segments, [](const fs::path& path) { return fs::exists(path); }));
+    CHECK(!fs::exists(fs::path(sliced.folder) / resume_name));
+}
