@@ -93,8 +93,7 @@ DocumentTable::PlacedSpan DocumentTable::span_of(std::uint32_t document) const {
     return span_at(std::ranges::upper_bound(places(), document, {}, &SpanPlace::first_document)[-1]);
 }
 
-DocumentBlock DocumentTable::block_of(std::uint32_t document, Parts parts) const {
-    const PlacedSpan span = span_of(document);
+DocumentBlock DocumentTable::block_of(const PlacedSpan& span, std::uint32_t document, Parts parts) const {
     const auto starts_by = [&](std::uint64_t block) {
         return span.segment->at<DocumentIndexEntry>(Section::document_index, block).first_document <= document;
     };

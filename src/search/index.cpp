@@ -99,7 +99,7 @@ QueryStatistics Index::statistics(const Query& query, const Scope& scope) const 
 
 MatchCount Index::count(const Query& query, std::size_t max_ids, const Scope& scope) const {
     return state_->with_plan(query, scope, [&](Plan& plan, Accumulators& accumulators) {
-        if (query.syntax == Syntax::phrase) plan.count_occurrences();
+        if (query.syntax == Syntax::phrase || query.syntax == Syntax::exact) plan.count_occurrences();
         return count_matches(plan, max_ids, accumulators);
     });
 }

@@ -145,7 +145,7 @@ PlanNode Plan::look_up(const QueryNode& query, const FieldWeights& weights) cons
 }
 
 void Plan::count_occurrences() {
-    if (root_.query->kind != QueryNode::Kind::words) return;
+    if (root_.query->kind != QueryNode::Kind::words && root_.query->kind != QueryNode::Kind::exact) return;
     root_.counts = true;
     for (PlanNode& field : root_.clauses) field.counts = true;
 }
