@@ -1,8 +1,8 @@
 #pragma once
 
-// Many queries at once. Where a call takes ranks, all of them make it, each with its own Index and the same options.
+// Queries that ranks and threads share. Where a call takes ranks, all of them make it, each with its own Index and the same options.
 // The master alone reads and writes the files and is called back, one call at a time, on any thread. What a callback
-// throws reaches the caller as itself. The results are the same at any number of ranks.
+// throws reaches the caller as itself. The results are the same at any number of ranks and threads.
 
 #include <cstdint>
 #include <functional>
@@ -33,8 +33,40 @@ struct TopicOptions {
     /// If not empty, an id up to the last of these names a passage's document. Hits are then documents, each with the
     /// score and the number of its best passage, and `k` counts those.
     std::string max_passage;
+    /// In each rank. With 0, a lone rank takes as many cores as the work is worth, and one of several takes one.
+    unsigned threads = 0;
     Watch watch;
 };
+
+/// As `check_scope` and `check_feedback`.
+void check_topic_options(const Index& index, const TopicOptions& options);
+
+struct BestHits {
+    Query query;  ///< with what feedback has added
+    std::vector<Hit> hits;
+};
+
+/// Searches for one text, slice by slice. Only the master's result is set. Throws as Index::search does.
+BestHits search_query(const Index& index, const std::string& text, const TopicOptions& options,
+                      const Communicator& ranks = this_process());
+
+struct QueryFileOptions : TopicOptions {
+    /// Makes the text of an answer. It is called on any rank and thread, and must be set.
+    std::function<std::string(const ListedQuery&, const BestHits&)> format;
+};
+
+struct QueryAnswer {
+    std::string text;
+    bool has_terms = true;  ///< see Index::has_terms
+    std::string error;      ///< why the query has no answer; empty if it has one
+};
+
+using AnswerVisitor = std::function<void(const ListedQuery&, const QueryAnswer&)>;
+
+/// Visits each query of a file, in order, with its answer. Those of a pipe are answered as they arrive, and progress is
+/// reported before more are awaited. A bad query does not end the call.
+void search_queries(const Index& index, const QueryFile& file, const QueryFileOptions& options, const AnswerVisitor& visit,
+                    const Communicator& ranks = this_process());
 
 using TopicVisitor = std::function<void(const Topic&, std::span<const Hit>)>;
 
@@ -73,6 +105,7 @@ struct CountOptions {
     bool pretokenized = false;  ///< as in a Query
     Scope scope;
     std::string by;  ///< a field to count by, as `Index::count_by` does
+    unsigned threads = 0;  ///< as in TopicOptions
     Watch watch;
 };
 
@@ -83,10 +116,13 @@ struct QueryCount {
     std::string error;                 ///< why the query has no count; empty if it has one
 };
 
+/// Counts the matches of one text, slice by slice. Only the master's result is set. Throws as Index::count does.
+QueryCount count_query(const Index& index, const std::string& text, const CountOptions& options,
+                       const Communicator& ranks = this_process());
+
 using CountVisitor = std::function<void(const ListedQuery&, const QueryCount&)>;
 
-/// Visits each query of a file, in order, with its count. Those of a pipe are answered as they arrive. A bad query
-/// does not end the call.
+/// As `search_queries`, with each query's count.
 void count_queries(const Index& index, const QueryFile& file, const CountOptions& options, const CountVisitor& visit,
                    const Communicator& ranks = this_process());
 

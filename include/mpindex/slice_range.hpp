@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -12,6 +13,12 @@ struct SliceRange {
 
     bool operator==(const SliceRange&) const = default;
 };
+
+inline constexpr SliceRange no_slices{0, 0};
+
+[[nodiscard]] constexpr SliceRange common_slices(SliceRange one, SliceRange other) {
+    return {std::max(one.first, other.first), std::min(one.end, other.end)};
+}
 
 /// Of a term's postings in the live documents of some slices.
 struct ListCounts {

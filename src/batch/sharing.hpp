@@ -1,12 +1,14 @@
 #pragma once
 
-// The task farm's calls, for values of any type that Boost.Serialization knows. A lone rank serialises nothing.
+// What the calls for many queries have in common. A lone rank serialises nothing.
 
 #include <boost/serialization/utility.hpp>
+#include <expected>
 
 #include "base/wire.hpp"
 #include "comm/task_farm.hpp"
-#include "mpindex/eval.hpp"
+#include "mpindex/index.hpp"
+#include "mpindex/lists.hpp"
 
 namespace mpindex {
 
@@ -17,6 +19,15 @@ void serialize(Archive& archive, Topic& topic, unsigned /*version*/) {
     archive & id & text & has_vector;
     if (has_vector) archive&(vector ? *vector : vector.emplace());
 }
+
+template <class Archive>
+void serialize(Archive& archive, ListedQuery& query, unsigned /*version*/) {
+    archive& static_cast<Topic&>(query) & query.line & query.is_blank & query.error;
+}
+
+MPINDEX_SERIALIZE(Hit, id, score, document)
+MPINDEX_SERIALIZE(ListCounts, documents, occurrences)
+MPINDEX_SERIALIZE(Expansion, query_factor, terms)
 
 }  // namespace mpindex
 
@@ -29,19 +40,20 @@ auto from_master(const Communicator& ranks, Make make) {
     return from_wire<decltype(make())>(on_master(ranks, [&] { return to_wire(make()); }));
 }
 
-/// Calls `collect(task, work(task))` for each task below `count`: `work` on any rank, `collect` on the master, in
-/// order.
-template <class Work, class Collect>
-void share(const Communicator& ranks, std::uint64_t count, Work work, Collect collect) {
-    if (ranks.size() == 1) {
-        for (std::uint64_t task = 0; task < count; ++task) collect(task, work(task));
-        return;
+/// The result of `ask`, or why the index refused that query. A failure that is not the query's own is thrown.
+template <class Ask>
+auto unless_refused(Ask ask) -> std::expected<decltype(ask()), std::string> {
+    try {
+        return ask();
+    } catch (const CorruptFile&) {
+        throw;
+    } catch (const IoError&) {
+        throw;
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const Error& error) {
+        return std::unexpected(error.what());
     }
-    share_tasks(
-        ranks, count, [&](std::uint64_t task) { return to_wire(work(task)); },
-        [&](std::uint64_t task, std::string bytes) {
-            collect(task, from_wire<decltype(work(task))>(std::move(bytes)));
-        });
 }
 
 }  // namespace mpindex::batch

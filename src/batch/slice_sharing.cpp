@@ -97,17 +97,16 @@ Delivery take_delivery(PieceStream& stream, std::size_t bytes) {
 
 }  // namespace
 
-Division::Division(const Index& index, const Workers& workers, std::size_t items)
+Division::Division(const Index& index, const Workers& workers, std::size_t items, Cut cut)
     : ranks_(workers.ranks),
-      items_(items),
-      shares_(shares_for(index, static_cast<std::size_t>(ranks_.size()), items)),
+      shares_(cut == Cut::items ? 1 : shares_for(index, static_cast<std::size_t>(ranks_.size()), items)),
       threads_(threads_for(index, workers, items)) {
     require_same_commit(index, ranks_);
     const SliceRange own =
         cut_evenly(index, {0, slice_infos(index).size()}, shares_)[static_cast<std::size_t>(ranks_.rank()) % shares_];
     // Two tasks for each thread even out their ends.
     const std::size_t wanted =
-        threads_ == 1 ? 1 : 1 + (2 * std::size_t{threads_} - 1) / std::max<std::size_t>(items, 1);
+        threads_ == 1 || cut == Cut::items ? 1 : 1 + (2 * std::size_t{threads_} - 1) / std::max<std::size_t>(items, 1);
     pieces_ = cut_evenly(index, own, std::max<std::size_t>(std::min(wanted, own.end - own.first), 1));
 }
 
@@ -118,15 +117,15 @@ Division::Items Division::items_of(std::size_t rank, Items round) const {
     return {round.first + turn, (round.count + readers - 1 - turn) / readers, readers};
 }
 
-void Division::among_ranks(const MakeReport& report, const TakeReports& take) const {
+void Division::among_ranks(std::size_t count, const MakeReport& report, const TakeReports& take) const {
     const auto ranks = static_cast<std::size_t>(ranks_.size());
     if (shares_ == 1) {
-        const std::size_t per_task = std::clamp<std::size_t>(items_ / (16 * ranks), 1, 32 * std::size_t{threads_});
+        const std::size_t per_task = std::clamp<std::size_t>(count / (16 * ranks), 1, 32 * std::size_t{threads_});
         const auto items_in = [&](std::uint64_t task) {
-            return Items{task * per_task, std::min(per_task, items_ - task * per_task)};
+            return Items{task * per_task, std::min(per_task, count - task * per_task)};
         };
         return share_tasks(
-            ranks_, (items_ + per_task - 1) / per_task, [&](std::uint64_t task) { return report(items_in(task)); },
+            ranks_, (count + per_task - 1) / per_task, [&](std::uint64_t task) { return report(items_in(task)); },
             [&](std::uint64_t task, const std::string& bytes) {
                 take(items_in(task), std::array{Report{items_in(task), bytes}});
             });
@@ -134,7 +133,7 @@ void Division::among_ranks(const MakeReport& report, const TakeReports& take) co
     // Rounds grow until their reports fill this much of the master's memory.
     constexpr std::size_t round_bytes = std::size_t{32} << 20;
     const std::size_t least = (ranks + shares_ - 1) / shares_;
-    for (Items round{0, std::min(16 * least, items_)}; round.count > 0;) {
+    for (Items round{0, std::min(16 * least, count)}; round.count > 0;) {
         const auto own = [&] { return report(items_of(static_cast<std::size_t>(ranks_.rank()), round)); };
         const std::string next_count = consult(ranks_, own, [&](const std::vector<std::string>& by_rank) {
             std::vector<Report> reports;
@@ -148,7 +147,7 @@ void Division::among_ranks(const MakeReport& report, const TakeReports& take) co
             return std::to_string(std::max(least, std::min(8 * round.count, round.count * round_bytes / bytes)));
         });
         round.first += round.count;
-        round.count = std::min<std::size_t>(std::stoull(next_count), items_ - round.first);
+        round.count = std::min<std::size_t>(std::stoull(next_count), count - round.first);
     }
 }
 

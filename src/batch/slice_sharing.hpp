@@ -19,21 +19,26 @@ struct Workers {
     unsigned threads = 0;
 };
 
+enum class Cut : bool { items, items_or_slices };
+
 /// Says who reads which slices for which of some items, such as queries, and has them do it. Ranks take slices of their
 /// own, unless the index is small and the items are many; threads take slices only if the items are few.
 class Division {
 public:
     /// Throws Error unless all ranks have opened the same commit.
-    Division(const Index& index, const Workers& workers, std::size_t items);
+    Division(const Index& index, const Workers& workers, std::size_t items, Cut cut = Cut::items_or_slices);
+
+    [[nodiscard]] const Communicator& ranks() const { return ranks_; }
+    [[nodiscard]] unsigned threads() const { return threads_; }
 
     /// False if each item is given all slices at once. It is the same on all ranks.
     [[nodiscard]] bool cuts_slices() const { return shares_ > 1 || pieces_.size() > 1; }
 
-    /// Calls `work(item, SliceRange)` on any thread of any rank, for ranges that cover each slice once. Then, on the
+    /// Calls `work(item, SliceRange)` for `count` items, on any thread of any rank, for ranges that cover each slice once. Then, on the
     /// master and item after item, calls `collect(item, std::vector<Part>)` with the results in the order of the
     /// slices.
     template <class Work, class Collect>
-    void run(Work work, Collect collect) const {
+    void run(std::size_t count, Work work, Collect collect) const {
         using Parts = std::vector<std::invoke_result_t<Work, std::size_t, SliceRange>>;
         const auto run_here = [&](Items items, auto take) {
             Parts parts;
@@ -45,14 +50,14 @@ public:
                 };
             });
         };
-        if (ranks_.size() == 1) return run_here({0, items_}, std::ref(collect));
+        if (ranks_.size() == 1) return run_here({0, count}, std::ref(collect));
 
         const auto report = [&](Items items) {
             std::vector<Parts> by_item;
             run_here(items, [&](std::size_t, Parts parts) { by_item.push_back(std::move(parts)); });
             return to_wire(by_item);
         };
-        among_ranks(report, [&](Items items, std::span<const Report> reports) {
+        among_ranks(count, report, [&](Items items, std::span<const Report> reports) {
             std::vector<Parts> by_item(items.count);
             for (const Report& each : reports) {
                 for (std::size_t place = each.items.first - items.first;
@@ -79,11 +84,10 @@ private:
     /// Gets consecutive items, and all reports on them in the order of the slices.
     using TakeReports = std::function<void(Items, std::span<const Report>)>;
 
-    void among_ranks(const MakeReport& report, const TakeReports& take) const;
+    void among_ranks(std::size_t count, const MakeReport& report, const TakeReports& take) const;
     [[nodiscard]] Items items_of(std::size_t rank, Items round) const;
 
     const Communicator& ranks_;
-    std::size_t items_;
     std::size_t shares_;  // of the slices; rank r reads share r modulo this
     unsigned threads_;
     std::vector<SliceRange> pieces_;  // of this rank's share
@@ -92,7 +96,7 @@ private:
 /// As Division::run.
 template <class Work, class Collect>
 void share_by_slice(const Index& index, const Workers& workers, std::size_t items, Work work, Collect collect) {
-    Division(index, workers, items).run(std::move(work), std::move(collect));
+    Division(index, workers, items).run(items, std::move(work), std::move(collect));
 }
 
 /// Calls `produce` for each slice, on any thread of the one rank that reads it, and gives what that emits to `consume`

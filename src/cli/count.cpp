@@ -25,12 +25,12 @@ public:
             .named("FILE")
             .by_default("standard output");
         arguments.footer(
-            "Prints the number of matching documents, with qid<TAB> in front for --queries. With --phrase the\n"
-            "number of occurrences follows, then any ids, all parted by tabs. Ranks share the lines of --queries.\n"
+            "Prints the number of matching documents, with qid<TAB> in front for --queries. With --phrase or\n"
+            "--exact the number of occurrences follows, then any ids, all parted by tabs. Ranks share the work.\n"
             "Each line of standard input is answered at once: a blank or bad one with an empty line.");
     }
 
-    [[nodiscard]] bool is_shared() const override { return !queries_.file.path.empty(); }
+    [[nodiscard]] bool is_shared() const override { return true; }
 
     void run(const Communicator& ranks) override {
         queries_.check();
@@ -38,16 +38,17 @@ public:
         const Index index(queries_.index);
         if (ranks.is_master()) notice_analysis(index);
         if (ranks.is_master()) out_.emplace(output_, queries_.index, std::vector{queries_.file.path});
+        CountOptions options{.syntax = queries_.syntax(),
+                             .max_ids = listed_,
+                             .pretokenized = queries_.pretokenized,
+                             .scope = queries_.scope.scope(),
+                             .by = by_,
+                             .threads = queries_.threads};
         if (!queries_.file.path.empty()) {
-            count_lines(index, ranks);
-        } else if (!by_.empty()) {
-            const std::vector<ValueCount> counts = index.count_by(queries_.single(), by_, queries_.scope.scope());
-            if (counts.empty()) queries_.explain_no_match(index);
-            if (out_) out_->write(value_rows(counts, ""));
-        } else {
-            const MatchCount count = index.count(queries_.single(), listed_, queries_.scope.scope());
-            if (count.documents == 0) queries_.explain_no_match(index);
-            if (out_) out_->write(row(count));
+            count_lines(index, std::move(options), ranks);
+        } else if (const QueryCount answer = count_query(index, queries_.single().text, options, ranks); out_) {
+            if (!answer.has_terms) queries_.explain_no_match(index);
+            out_->write(by_.empty() ? row(answer.count) : value_rows(answer.by_value, ""));
         }
         if (out_) out_->finish();
     }
@@ -55,7 +56,7 @@ public:
 private:
     [[nodiscard]] std::string row(const MatchCount& count) const {
         std::string text = std::to_string(count.documents);
-        if (queries_.phrase) text += fmt::format("\t{}", count.occurrences);
+        if (queries_.phrase || queries_.exact) text += fmt::format("\t{}", count.occurrences);
         for (const std::string& id : count.ids) text += '\t' + printable(id);
         return text + '\n';
     }
@@ -76,7 +77,7 @@ private:
     }
 
     /// A bad query ends the command, except in a conversation, where the command fails only at its end.
-    void count_lines(const Index& index, const Communicator& ranks) {
+    void count_lines(const Index& index, CountOptions options, const Communicator& ranks) {
         QueryNotices notices(queries_.file.path);
         const auto print = [&](const ListedQuery& query, const QueryCount& answer) {
             if (!answer.error.empty()) {
@@ -86,11 +87,6 @@ private:
             if (!query.is_blank && !answer.has_terms) notices.add_termless(query.line);
             if (out_) out_->write(rows_of(query, answer));
         };
-        CountOptions options{.syntax = queries_.syntax(),
-                             .max_ids = listed_,
-                             .pretokenized = queries_.pretokenized,
-                             .scope = queries_.scope.scope(),
-                             .by = by_};
         // Progress is reported whenever some answers are in, and before more lines are awaited.
         if (out_ && queries_.is_conversation() && output_ == "-")
             options.watch.on_progress = [&](const Progress&) { out_->flush(); };

@@ -45,6 +45,10 @@ void declare_pretokenized(Arguments& arguments, bool& pretokenized) {
     arguments.flag("--pretokenized", pretokenized, "Take a query's words as terms as they are indexed");
 }
 
+void declare_threads(Arguments& arguments, unsigned& threads) {
+    arguments.add("--threads", threads, "The threads in each rank").by_default("the cores, or 1 under a launcher");
+}
+
 void QueryArguments::declare(Arguments& arguments) {
     arguments.add("INDEX", index, "The index").required();
     arguments.add("QUERY", words,
@@ -57,14 +61,24 @@ void QueryArguments::declare(Arguments& arguments) {
     file.on_note = print_notice;
     arguments.flag("--plain", plain, "Take a query as a bag of words, whatever characters it holds");
     arguments.flag("--phrase", phrase, "Take a query as one literal phrase");
+    arguments.flag("--exact", exact, "Take a query as a string of the stored text, with its case\nand punctuation");
     declare_pretokenized(arguments, pretokenized);
     scope.declare(arguments);
+    declare_threads(arguments, threads);
 }
 
 void QueryArguments::check() const {
     if (words.empty() == file.path.empty()) throw UsageError("give either a QUERY or --queries FILE");
     if (file.path.empty() && !file.topic_fields.empty()) throw UsageError("--topic-field needs --queries FILE");
     if (plain && phrase) throw UsageError("give either --plain or --phrase, not both");
+    if (exact && (plain || phrase || pretokenized)) {
+        throw UsageError("--exact takes a string as it is; leave out --plain, --phrase and --pretokenized");
+    }
+}
+
+Syntax QueryArguments::syntax() const {
+    if (exact) return Syntax::exact;
+    return phrase ? Syntax::phrase : plain ? Syntax::plain : Syntax::full;
 }
 
 Query QueryArguments::single() const {

@@ -29,6 +29,8 @@ private:
 
 void declare_pretokenized(Arguments& arguments, bool& pretokenized);
 
+void declare_threads(Arguments& arguments, unsigned& threads);
+
 /// The arguments that say what `search` and `count` are asked.
 struct QueryArguments {
     std::string index;
@@ -36,14 +38,16 @@ struct QueryArguments {
     QueryFile file;
     bool plain = false;
     bool phrase = false;
+    bool exact = false;
     bool pretokenized = false;
     ScopeArguments scope;
+    unsigned threads = 0;
 
     void declare(Arguments& arguments);
 
     /// Throws UsageError unless there is either a query or a file of them, in one syntax.
     void check() const;
-    [[nodiscard]] Syntax syntax() const { return phrase ? Syntax::phrase : plain ? Syntax::plain : Syntax::full; }
+    [[nodiscard]] Syntax syntax() const;
     [[nodiscard]] Query single() const;
     /// Whether a program may be waiting for the answer to each line.
     [[nodiscard]] bool is_conversation() const { return file.path == "-"; }

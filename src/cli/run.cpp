@@ -39,8 +39,9 @@ public:
             .named("SEPARATOR");
         arguments.flag("--json", json_, "Write a line of JSON for each topic");
         arguments.flag("--text", text_, "With --json, add each document's stored text");
+        declare_threads(arguments, options_.threads);
         arguments.footer(
-            "Each topic is a bag of words, or a vector of weighted terms. Ranks share the topics, and any\n"
+            "Each topic is a bag of words, or a vector of weighted terms. Ranks share the work, and any\n"
             "number write the same file.\n\n"
             "  mpindex run index topics.txt -o run.txt\n"
             "  mpindex run index topics.txt --feedback rm3 -o rm3.txt");

@@ -1,9 +1,12 @@
-#include "base/file.hpp"
+#include <optional>
+
 #include "cli/commands.hpp"
 #include "cli/hit_printer.hpp"
 #include "cli/notices.hpp"
 #include "cli/query_arguments.hpp"
 #include "mpindex/batch.hpp"
+#include "mpindex/communicator.hpp"
+#include "mpindex/output.hpp"
 
 namespace mpindex {
 namespace {
@@ -13,65 +16,67 @@ public:
     void declare(Arguments& arguments) override {
         queries_.declare(arguments);
         ranking_.declare(arguments);
-        declare_feedback(arguments, feedback_);
+        declare_feedback(arguments, options_.feedback);
         printer_.declare(arguments);
+        arguments.add("-o,--output", output_, "Where to write the hits, gzipped if it ends in .gz")
+            .named("FILE")
+            .by_default("standard output");
         arguments.footer(
             "Prints rank<TAB>id<TAB>score, with qid<TAB> in front for --queries. Each line of standard input is\n"
             "answered at once, and without --json an empty line ends the answer. Put -- before a query that\n"
             "starts with a dash.\n\n  mpindex search index '\"hash table\" AND collision*' -k 5");
     }
 
-    void run(const Communicator& /*ranks*/) override {
+    [[nodiscard]] bool is_shared() const override { return true; }
+
+    void run(const Communicator& ranks) override {
         queries_.check();
         const Index index(queries_.index);
-        options_ = ranking_.options(index, queries_.scope.scope());
-        check_scope(index, options_.scope);
-        notice_analysis(index);
-        check_feedback(index, feedback_);
+        options_.search = ranking_.options(index, queries_.scope.scope());
+        options_.syntax = queries_.syntax();
+        options_.pretokenized = queries_.pretokenized;
+        options_.threads = queries_.threads;
+        if (ranks.is_master()) notice_analysis(index);
+        check_topic_options(index, options_);
         printer_.check(index);
-        if (!queries_.file.path.empty()) return answer_lines(index);
+        if (ranks.is_master()) out_.emplace(output_, queries_.index, std::vector{queries_.file.path});
+        if (!queries_.file.path.empty()) return answer_lines(index, ranks);
 
-        const Query query = expand(index, queries_.single(), options_, feedback_);
-        const std::vector<Hit> hits = index.search(query, options_);
-        if (hits.empty()) queries_.explain_no_match(index);
-        write_file("-", printer_.answer(index, query, options_, hits));
+        const BestHits best = search_query(index, queries_.single().text, options_, ranks);
+        if (!out_) return;
+        if (best.hits.empty()) queries_.explain_no_match(index);
+        out_->write(printer_.answer(index, best.query, options_.search, best.hits));
+        out_->finish();
     }
 
 private:
     /// A query that cannot be answered does not end the conversation, but makes the command fail at its end.
-    void answer_lines(const Index& index) const {
+    void answer_lines(const Index& index, const Communicator& ranks) {
         const std::string_view answer_end = queries_.is_conversation() && !printer_.is_json() ? "\n" : "";
-        File out = File::create("-");
+        options_.format = [&](const ListedQuery& listed, const BestHits& best) {
+            return printer_.answer(index, best.query, options_.search, best.hits, &listed.id);
+        };
+        if (out_ && output_ == "-") options_.watch.on_progress = [&](const Progress&) { out_->flush(); };
         QueryNotices notices(queries_.file.path);
-        const auto refusal = [&](const ListedQuery& listed, const std::string& cause) {
-            notices.add_failure(listed.line, cause);
-            return printer_.refusal(listed.id, cause).append(answer_end);
+        const auto print = [&](const ListedQuery& listed, const QueryAnswer& answer) {
+            if (!answer.error.empty()) notices.add_failure(listed.line, answer.error);
+            if (!answer.has_terms && !listed.is_blank) notices.add_termless(listed.line);
+            if (!out_) return;
+            out_->write(answer.text);
+            if (!answer.error.empty()) out_->write(printer_.refusal(listed.id, answer.error));
+            out_->write(answer_end);
         };
-        const auto answer = [&](const ListedQuery& listed) {
-            if (!listed.error.empty()) return refusal(listed, listed.error);
-            try {
-                const Query query =
-                    expand(index, query_of(listed, index.settings(), queries_.syntax(), queries_.pretokenized),
-                           options_, feedback_);
-                const std::vector<Hit> hits = index.search(query, options_);
-                if (hits.empty() && !listed.is_blank && !index.has_terms(query)) notices.add_termless(listed.line);
-                return printer_.answer(index, query, options_, hits, &listed.id).append(answer_end);
-            } catch (const CorruptFile&) {
-                throw;
-            } catch (const Error& error) {
-                return refusal(listed, error.what());
-            }
-        };
-        for_each_query(queries_.file, [&](const ListedQuery& listed) { out.write(answer(listed)); });
-        out.close();
+        search_queries(index, queries_.file, options_, print, ranks);
+        if (out_) out_->finish();
         notices.finish();
     }
 
     QueryArguments queries_;
     RankingArguments ranking_{10};
-    SearchOptions options_;
-    Feedback feedback_;
+    QueryFileOptions options_;
     HitPrinter printer_;
+    std::string output_ = "-";
+    std::optional<Output> out_;  // on the master
 };
 
 }  // namespace

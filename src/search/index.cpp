@@ -15,13 +15,6 @@
 namespace mpindex {
 namespace {
 
-std::uint32_t field_with_terms(std::string_view name, const Schema& schema) {
-    const std::uint32_t field = name.empty() ? 0 : schema.number_of(name);
-    if (field < schema.first_number()) return field;
-    throw UsageError(fmt::format("{} is a {} field, which has no terms; `count --by` lists its values", name,
-                                 name_of(schema[field].kind)));
-}
-
 /// Returns `use(content)` for all that the index keeps of a document.
 template <class Use>
 auto with_content(const Index& index, DocumentNumber number, Use use) {
@@ -105,14 +98,7 @@ MatchCount Index::count(const Query& query, std::size_t max_ids, const Scope& sc
 }
 
 std::vector<ValueCount> Index::count_by(const Query& query, std::string_view field, const Scope& scope) const {
-    const std::uint32_t number = settings().schema.number_of(field);
-    if (number < settings().schema.texts()) {
-        throw UsageError(
-            fmt::format("{} is a {} field; only one built with --keyword, --number or --date has values to count by",
-                        field, name_of(settings().schema[number].kind)));
-    }
-    return state_->with_plan(
-        query, scope, [&](Plan& plan, Accumulators& accumulators) { return count_values(plan, number, accumulators); });
+    return rank_values(tally_values(*this, query, field, scope));
 }
 
 bool Index::has_terms(const Query& query) const {
@@ -185,7 +171,7 @@ std::string Index::snippet(DocumentNumber document, const Query& query, std::str
 
 void Index::postings(std::string_view term, const std::function<void(const Posting&)>& visit,
                      std::string_view field) const {
-    const std::uint32_t number = field_with_terms(field, settings().schema);
+    const std::uint32_t number = state_->field_with_terms(field);
     trapped([&] {
     IdReader ids(state_->reader);
     for (const SliceReader& slice : state_->reader.slices()) {
@@ -210,7 +196,7 @@ void Index::postings(std::string_view term, const std::function<void(const Posti
 void Index::terms(std::string_view prefix, const std::function<void(const TermCounts&)>& visit,
                   std::string_view field) const {
     trapped([&] {
-    for (Vocabulary terms(state_->reader, {field_with_terms(field, settings().schema), prefix}); terms.next();) {
+    for (Vocabulary terms(state_->reader, {state_->field_with_terms(field), prefix}); terms.next();) {
         visit({terms.term(), terms.documents(), terms.occurrences()});
     }
     });

@@ -33,6 +33,14 @@ FieldWeights Index::State::weights_of(const Scope& scope) const {
     return weights;
 }
 
+std::uint32_t Index::State::field_with_terms(std::string_view name) const {
+    const Schema& schema = reader.settings().schema;
+    const std::uint32_t field = name.empty() ? 0 : schema.number_of(name);
+    if (field < schema.first_number()) return field;
+    throw UsageError(fmt::format("{} is a {} field, which has no terms; `count --by` lists its values", name,
+                                 name_of(schema[field].kind)));
+}
+
 DocumentAddress Index::State::address_of(DocumentNumber document) const {
     const auto& slices = reader.slices();
     if (!slices.empty() && document >= slices.front().info().base &&

@@ -56,6 +56,9 @@ struct Index::State {
     /// Throws UsageError for a field or a weight that cannot be.
     [[nodiscard]] FieldWeights weights_of(const Scope& scope) const;
 
+    /// The number of a text or keyword field, which is the first if `name` is empty. Throws UsageError for any other.
+    [[nodiscard]] std::uint32_t field_with_terms(std::string_view name) const;
+
     /// Throws UsageError for a number that no live document has.
     [[nodiscard]] DocumentAddress address_of(DocumentNumber document) const;
 

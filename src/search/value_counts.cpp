@@ -1,10 +1,14 @@
 #include "search/value_counts.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <unordered_map>
 
 #include "base/column_value.hpp"
 #include "index/number_column.hpp"
 #include "search/evaluate.hpp"
+#include "search/index_state.hpp"
 
 namespace mpindex {
 namespace {
@@ -19,22 +23,7 @@ struct HashOfText {
     std::size_t operator()(std::string_view text) const { return std::hash<std::string_view>{}(text); }
 };
 
-/// Most first, and then by value.
-template <class Tallies, class TextOf>
-std::vector<ValueCount> in_order(const Tallies& tallies, TextOf text_of) {
-    std::vector<const typename Tallies::value_type*> order;
-    order.reserve(tallies.size());
-    for (const auto& each : tallies) order.push_back(&each);
-    std::ranges::sort(order, [](const auto* left, const auto* right) {
-        return std::tie(right->second.documents, left->first) < std::tie(left->second.documents, right->first);
-    });
-    std::vector<ValueCount> counts;
-    counts.reserve(order.size());
-    for (const auto* each : order) counts.push_back({text_of(each->first), each->second.documents});
-    return counts;
-}
-
-std::vector<ValueCount> count_keywords(const Plan& plan, std::uint32_t keyword, Accumulators& accumulators) {
+std::vector<TalliedValue> count_keywords(const Plan& plan, std::uint32_t keyword, Accumulators& accumulators) {
     std::unordered_map<std::string, ValueTally, HashOfText, std::equal_to<>> tallies;
     std::uint64_t matches = 0;
     const auto tally = [&](std::string_view value) {
@@ -59,26 +48,49 @@ std::vector<ValueCount> count_keywords(const Plan& plan, std::uint32_t keyword, 
             values.read_row(tally);
         }
     });
-    return in_order(tallies, [](const std::string& value) { return value; });
+    std::vector<TalliedValue> all;
+    for (const auto& [value, each] : tallies) all.push_back({0, value, each.documents});
+    return all;
 }
 
-std::vector<ValueCount> count_numbers(const Plan& plan, std::uint32_t column, FieldKind kind,
+std::vector<TalliedValue> count_numbers(const Plan& plan, std::uint32_t column, FieldKind kind,
                                       Accumulators& accumulators) {
-    std::unordered_map<std::int64_t, ValueTally> tallies;
+    std::unordered_map<std::int64_t, std::uint64_t> tallies;
     for_each_match(plan, accumulators, [&](const SliceReader& slice, const Matches& some) {
         NumberColumn values(slice.documents(), column);
-        for (const std::uint32_t document : some.documents) ++tallies[values.at(document)].documents;
+        for (const std::uint32_t document : some.documents) ++tallies[values.at(document)];
     });
     tallies.erase(no_value);
-    return in_order(tallies, [&](std::int64_t value) { return column_text(kind, value); });
+    std::vector<TalliedValue> all;
+    for (const auto& [value, documents] : tallies) all.push_back({value, column_text(kind, value), documents});
+    return all;
 }
 
 }  // namespace
 
-std::vector<ValueCount> count_values(const Plan& plan, std::uint32_t field, Accumulators& accumulators) {
-    const Schema& schema = plan.index().settings().schema;
-    if (field < schema.first_number()) return count_keywords(plan, field - schema.texts(), accumulators);
-    return count_numbers(plan, field - schema.first_number(), schema[field].kind, accumulators);
+std::vector<TalliedValue> tally_values(const Index& index, const Query& query, std::string_view field, const Scope& scope) {
+    const Schema& schema = index.settings().schema;
+    const std::uint32_t number = schema.number_of(field);
+    if (number < schema.texts()) {
+        throw UsageError(
+            fmt::format("{} is a {} field; only one built with --keyword, --number or --date has values to count by",
+                        field, name_of(schema[number].kind)));
+    }
+    return index.state().with_plan(query, scope, [&](const Plan& plan, Accumulators& accumulators) {
+        if (number < schema.first_number()) return count_keywords(plan, number - schema.texts(), accumulators);
+        return count_numbers(plan, number - schema.first_number(), schema[number].kind, accumulators);
+    });
+}
+
+std::vector<ValueCount> rank_values(std::vector<TalliedValue> tallies) {
+    std::ranges::sort(tallies, {}, [](const TalliedValue& each) { return std::tie(each.number, each.text); });
+    std::vector<ValueCount> counts;
+    for (TalliedValue& each : tallies) {
+        if (counts.empty() || counts.back().value != each.text) counts.push_back({std::move(each.text)});
+        counts.back().documents += each.documents;
+    }
+    std::ranges::stable_sort(counts, std::greater(), &ValueCount::documents);
+    return counts;
 }
 
 }  // namespace mpindex
