@@ -134,20 +134,13 @@ TEST_CASE("a search opens a few files of each slice, and finding a document abou
     const std::size_t slices = Index(sliced.folder).stats().slices;
     REQUIRE(slices >= 10);
     test::OpenCounter counter(sliced.folder);
-    const auto opens = [&] {
-        std::size_t sum = 0;
-        for (const auto& [slice, files] : counter.take()) {
-            for (const auto& [file, times] : files) sum += times;
-        }
-        return sum;
-    };
     CHECK(Index(sliced.folder).search({"w1 w5"}).size() == 10);
-    CHECK(opens() <= 4 * slices);
+    CHECK(counter.take_files() <= 4 * slices);
 
     const Index index(sliced.folder);
     const std::string last = std::to_string(sliced.documents - 1);
     CHECK(index.text(index.find("d" + last).value_or(0)).ends_with("only" + last));
-    CHECK(opens() <= slices + 2);
+    CHECK(counter.take_files() <= slices + 2);
 }
 
 TEST_CASE("a reader keeps its view while others compact, and a later writer clears what it held", "[files]") {

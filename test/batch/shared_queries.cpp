@@ -86,7 +86,8 @@ TEST_CASE("search, count and run print the same on any ranks, threads and slices
                                             ask(sliced.folder, command, ranks, ranks == 3 ? 2 : 1)}) {
             CHECK(shared.status == expected.status);
             CHECK(shared.out == expected.out);
-            CHECK_THAT(shared.err, Catch::StartsWith(expected.err));
+            // Under a launcher, the last message goes on to name its rank.
+            CHECK_THAT(shared.err, Catch::StartsWith(expected.err.substr(0, expected.err.rfind('\n'))));
         }
     }
 }

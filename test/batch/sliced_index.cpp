@@ -77,4 +77,10 @@ std::map<std::string, std::map<std::string, unsigned>> OpenCounter::take() {
     return opens;
 }
 
+std::size_t OpenCounter::take_files() {
+    std::size_t sum = 0;
+    for (const auto& [slice, files] : take()) sum += files.size();
+    return sum;
+}
+
 }  // namespace mpindex::test

@@ -32,6 +32,8 @@ public:
 
     /// Since the last call, by slice folder and then by file.
     [[nodiscard]] std::map<std::string, std::map<std::string, unsigned>> take();
+    /// How many different files those are.
+    [[nodiscard]] std::size_t take_files();
 
 private:
     int events_;
