@@ -1,8 +1,8 @@
 #pragma once
 
-// Queries that ranks and threads share. Where a call takes ranks, all of them make it, each with its own Index and the same options.
-// The master alone reads and writes the files and is called back, one call at a time, on any thread. What a callback
-// throws reaches the caller as itself. The results are the same at any number of ranks and threads.
+// Queries that ranks and threads share. Where a call takes ranks, all of them make it, each with its own Index and the
+// same options. The master alone reads and writes the files and is called back, one call at a time, on any thread. What
+// a callback throws reaches the caller as itself. The results are the same at any number of ranks and threads.
 
 #include <cstdint>
 #include <functional>
@@ -65,8 +65,8 @@ using AnswerVisitor = std::function<void(const ListedQuery&, const QueryAnswer&)
 
 /// Visits each query of a file, in order, with its answer. Those of a pipe are answered as they arrive, and progress is
 /// reported before more are awaited. A bad query does not end the call.
-void search_queries(const Index& index, const QueryFile& file, const QueryFileOptions& options, const AnswerVisitor& visit,
-                    const Communicator& ranks = this_process());
+void search_queries(const Index& index, const QueryFile& file, const QueryFileOptions& options,
+                    const AnswerVisitor& visit, const Communicator& ranks = this_process());
 
 using TopicVisitor = std::function<void(const Topic&, std::span<const Hit>)>;
 
@@ -104,7 +104,7 @@ struct CountOptions {
     std::size_t max_ids = 0;    ///< of the first matches, to be listed
     bool pretokenized = false;  ///< as in a Query
     Scope scope;
-    std::string by;  ///< a field to count by, as `Index::count_by` does
+    std::string by;        ///< a field to count by, as `Index::count_by` does
     unsigned threads = 0;  ///< as in TopicOptions
     Watch watch;
 };

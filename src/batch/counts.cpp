@@ -60,7 +60,8 @@ void check_scope(const Index& index, const Scope& scope) {
     (void)index.count(Clause::term(" "), 0, {scope.filter, scope.field_weights, no_slices});
 }
 
-QueryCount count_query(const Index& index, const std::string& text, const CountOptions& options, const Communicator& ranks) {
+QueryCount count_query(const Index& index, const std::string& text, const CountOptions& options,
+                       const Communicator& ranks) {
     check_count_options(index, options);
     const Query query{text, options.syntax, options.pretokenized};
     const Meter meter(options.watch);
@@ -80,24 +81,25 @@ void count_queries(const Index& index, const QueryFile& file, const CountOptions
                    const Communicator& ranks) {
     check_count_options(index, options);
     Meter meter(options.watch);
-    batch::answer_arrivals(file, ranks, meter, "counting", [&](const std::vector<ListedQuery>& queries, auto note_answer) {
-        const auto query_at = [&](std::size_t number) {
-            return query_of(queries[number], index.settings(), options.syntax, options.pretokenized);
-        };
-        const auto work = [&](std::size_t number, SliceRange slices) -> PartCount {
-            meter.check();
-            if (!queries[number].error.empty()) return {.error = queries[number].error};
-            auto part = batch::unless_refused([&] { return count_part(index, query_at(number), options, slices); });
-            return part ? std::move(*part) : PartCount{.error = part.error()};
-        };
-        const auto collect = [&](std::size_t number, std::vector<PartCount> parts) {
-            QueryCount answer = sum_of(std::move(parts), options.max_ids);
-            answer.has_terms = !found_nothing(answer) || index.has_terms(query_at(number));
-            visit(queries[number], answer);
-            note_answer();
-        };
-        batch::share_by_slice(index, {ranks, options.threads}, queries.size(), work, collect);
-    });
+    batch::answer_arrivals(
+        file, ranks, meter, "counting", [&](const std::vector<ListedQuery>& queries, auto note_answer) {
+            const auto query_at = [&](std::size_t number) {
+                return query_of(queries[number], index.settings(), options.syntax, options.pretokenized);
+            };
+            const auto work = [&](std::size_t number, SliceRange slices) -> PartCount {
+                meter.check();
+                if (!queries[number].error.empty()) return {.error = queries[number].error};
+                auto part = batch::unless_refused([&] { return count_part(index, query_at(number), options, slices); });
+                return part ? std::move(*part) : PartCount{.error = part.error()};
+            };
+            const auto collect = [&](std::size_t number, std::vector<PartCount> parts) {
+                QueryCount answer = sum_of(std::move(parts), options.max_ids);
+                answer.has_terms = !found_nothing(answer) || index.has_terms(query_at(number));
+                visit(queries[number], answer);
+                note_answer();
+            };
+            batch::share_by_slice(index, {ranks, options.threads}, queries.size(), work, collect);
+        });
 }
 
 }  // namespace mpindex

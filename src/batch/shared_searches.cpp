@@ -28,13 +28,15 @@ MPINDEX_SERIALIZE(PartHits, hits, has_failed)
 /// Takes some topics through their steps together. Only the master knows how far each has come.
 class SliceSearches {
 public:
-    SliceSearches(const Index& index, const Division& division, std::span<const TopicTask> tasks, const TopicOptions& options)
+    SliceSearches(const Index& index, const Division& division, std::span<const TopicTask> tasks,
+                  const TopicOptions& options)
         : index_(index), division_(division), tasks_(tasks), options_(options), meter_(options.watch) {}
 
     /// Runs `finish` on the master, before the other ranks return.
     void run(const std::function<void(std::span<const Finder>)>& finish) {
         const auto next_steps = [&] {
-            while (searches_.size() < tasks_.size()) searches_.emplace_back(std::in_place, index_, tasks_[searches_.size()], options_);
+            while (searches_.size() < tasks_.size())
+                searches_.emplace_back(std::in_place, index_, tasks_[searches_.size()], options_);
             std::vector<SearchStep> steps = pending_steps();
             if (steps.empty()) finish(finders());
             return steps;
@@ -77,7 +79,8 @@ private:
     [[nodiscard]] std::vector<QueryStatistics> sum_statistics() const {
         const auto gather = [&](std::size_t step, SliceRange slices) {
             const Scope scope{options_.search.scope.filter, options_.search.scope.field_weights, slices};
-            return unless_refused([&] { return index_.statistics(query_in(steps_[step]), scope); }).value_or(QueryStatistics());
+            return unless_refused([&] { return index_.statistics(query_in(steps_[step]), scope); })
+                .value_or(QueryStatistics());
         };
         std::vector<QueryStatistics> sums(steps_.size());
         division_.run(steps_.size(), gather, [&](std::size_t step, const std::vector<QueryStatistics>& parts) {
@@ -100,7 +103,8 @@ private:
             if (!search || std::ranges::any_of(parts, &PartHits::has_failed)) return search.reset();
             std::vector<Hit> best;
             for (PartHits& part : parts) {
-                const auto added = best.insert(best.end(), std::move_iterator(part.hits.begin()), std::move_iterator(part.hits.end()));
+                const auto added =
+                    best.insert(best.end(), std::move_iterator(part.hits.begin()), std::move_iterator(part.hits.end()));
                 std::ranges::inplace_merge(best, added, ranks_before);
                 best.resize(std::min(best.size(), steps_[step].depth));
             }
@@ -126,7 +130,8 @@ BestHits search_alone(const Index& index, const TopicTask& task, const TopicOpti
 }
 
 void search_by_slice(const Index& index, const Division& division, std::span<const TopicTask> tasks,
-                     const TopicOptions& options, const std::function<void(std::size_t, std::span<const Finder>)>& finish) {
+                     const TopicOptions& options,
+                     const std::function<void(std::size_t, std::span<const Finder>)>& finish) {
     constexpr std::size_t most_held_hits = 500'000;
     const std::size_t together = std::clamp<std::size_t>(most_held_hits / std::max(options.search.k, 1UZ), 1, 4096);
     for (std::size_t first = 0; first < tasks.size(); first += together) {

@@ -34,9 +34,9 @@ public:
     /// False if each item is given all slices at once. It is the same on all ranks.
     [[nodiscard]] bool cuts_slices() const { return shares_ > 1 || pieces_.size() > 1; }
 
-    /// Calls `work(item, SliceRange)` for `count` items, on any thread of any rank, for ranges that cover each slice once. Then, on the
-    /// master and item after item, calls `collect(item, std::vector<Part>)` with the results in the order of the
-    /// slices.
+    /// Calls `work(item, SliceRange)` for `count` items, on any thread of any rank, for ranges that cover each slice
+    /// once. Then, on the master and item after item, calls `collect(item, std::vector<Part>)` with the results in the
+    /// order of the slices.
     template <class Work, class Collect>
     void run(std::size_t count, Work work, Collect collect) const {
         using Parts = std::vector<std::invoke_result_t<Work, std::size_t, SliceRange>>;

@@ -20,8 +20,8 @@ namespace {
 
 using batch::TopicTask;
 
-/// Calls `collect(topic, answer(topic, hits))` as `batch::share_searches` does, under the caller's watch. `origin` starts
-/// the message of a bad topic.
+/// Calls `collect(topic, answer(topic, hits))` as `batch::share_searches` does, under the caller's watch. `origin`
+/// starts the message of a bad topic.
 template <class Answer, class Collect>
 void share_topics(const Index& index, const std::vector<TopicTask>& tasks, const TopicOptions& options,
                   const Communicator& ranks, std::string_view origin, Answer answer, Collect collect) {

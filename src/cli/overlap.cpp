@@ -49,7 +49,7 @@ public:
         declare_topic_fields(arguments, file_.topic_fields);
         arguments.add("--min-words", options_.min_words, "The fewest words in a row that count");
         arguments.add("--list", options_.max_ids, "Name the first N documents of each span");
-        arguments.add("--threads", options_.threads, "Threads in each rank").by_default("the cores, or 1 in a job");
+        declare_threads(arguments, options_.threads);
         arguments.add("-o,--output", output_, "Where to write the answers, gzipped if it ends in .gz")
             .named("FILE")
             .by_default("standard output");

@@ -59,12 +59,16 @@ void QueryArguments::declare(Arguments& arguments) {
         .named("FILE");
     declare_topic_fields(arguments, file.topic_fields);
     file.on_note = print_notice;
+    declare_syntax(arguments);
+    declare_threads(arguments, threads);
+}
+
+void QueryArguments::declare_syntax(Arguments& arguments) {
     arguments.flag("--plain", plain, "Take a query as a bag of words, whatever characters it holds");
     arguments.flag("--phrase", phrase, "Take a query as one literal phrase");
     arguments.flag("--exact", exact, "Take a query as a string of the stored text, with its case\nand punctuation");
     declare_pretokenized(arguments, pretokenized);
     scope.declare(arguments);
-    declare_threads(arguments, threads);
 }
 
 void QueryArguments::check() const {

@@ -44,6 +44,8 @@ struct QueryArguments {
     unsigned threads = 0;
 
     void declare(Arguments& arguments);
+    /// The part of that which says how a query is read, and where it looks.
+    void declare_syntax(Arguments& arguments);
 
     /// Throws UsageError unless there is either a query or a file of them, in one syntax.
     void check() const;

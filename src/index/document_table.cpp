@@ -64,8 +64,8 @@ void DocumentTable::gather_norms() const {
     gathered_norms_.resize(documents_);
     for (const SpanPlace& place : places_) {
         const PlacedSpan span = span_at(place);
-        std::memcpy(&gathered_norms_[span.first_document], span.segment->read(Section::norms, span.first_row, span.documents),
-                    span.documents);
+        std::memcpy(&gathered_norms_[span.first_document],
+                    span.segment->read(Section::norms, span.first_row, span.documents), span.documents);
     }
 }
 

@@ -39,7 +39,8 @@ public:
     [[nodiscard]] DocumentBlock block_of(std::uint32_t document, Parts parts = Parts::rows) const {
         return block_of(span_of(document), document, parts);
     }
-    [[nodiscard]] DocumentBlock block_of(const PlacedSpan& span, std::uint32_t document, Parts parts = Parts::rows) const;
+    [[nodiscard]] DocumentBlock block_of(const PlacedSpan& span, std::uint32_t document,
+                                         Parts parts = Parts::rows) const;
 
     /// Calls `visit` for each block in document order.
     void for_each_block(const std::function<void(const DocumentBlock&)>& visit, Parts parts = Parts::rows) const;

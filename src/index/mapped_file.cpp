@@ -102,7 +102,8 @@ private:
     void evict(const MappedFile& file) {
         if (stand_in_ < 0) stand_in_ = memfd_create("mpindex-unmapped", MFD_CLOEXEC);
         const auto offset = static_cast<off_t>(reinterpret_cast<std::uintptr_t>(file.data_));
-        if (stand_in_ < 0 || mmap(file.data_, file.bytes_, PROT_READ, MAP_SHARED | MAP_FIXED, stand_in_, offset) == MAP_FAILED) {
+        if (stand_in_ < 0 ||
+            mmap(file.data_, file.bytes_, PROT_READ, MAP_SHARED | MAP_FIXED, stand_in_, offset) == MAP_FAILED) {
             throw_io_error("unmap", file.place_.path());
         }
         unlist(file);
@@ -174,10 +175,10 @@ File FilePlace::open() const {
     } catch (const IoError&) {
         boost::system::error_code ignored;
         if (fs::status(path(), ignored).type() != fs::file_not_found) throw;
-        throw CorruptFile(
-            fmt::format("{} is missing; if the index was changed meanwhile, run the command again, and otherwise restore "
-                        "the file or build again with --overwrite",
-                        path().string()));
+        throw CorruptFile(fmt::format(
+            "{} is missing; if the index was changed meanwhile, run the command again, and otherwise restore "
+            "the file or build again with --overwrite",
+            path().string()));
     }
 }
 

@@ -30,6 +30,7 @@ public:
         check_terms();
         check_documents();
         check_ids();
+        if (range_ == 0) (void)slice_.deletions();
         const std::optional<Counts>& deleted = slice_.info().deleted_counts;
         require(range_ > 0 || !deleted || *deleted == slice_.counts_of(slice_.deletions()),
                 "its slice's deleted documents differ from their totals");

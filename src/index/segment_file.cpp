@@ -9,7 +9,8 @@
 
 namespace mpindex {
 
-SegmentFile::SegmentFile(FilePlace place, const SegmentInfo& info) : file_(std::move(place), info.bytes, info.checksum) {
+SegmentFile::SegmentFile(FilePlace place, const SegmentInfo& info)
+    : file_(std::move(place), info.bytes, info.checksum) {
     read_footer(info);
 }
 

@@ -12,7 +12,8 @@ Vocabulary::Vocabulary(const IndexReader& index, TermScope scope, std::size_t ra
     const std::uint32_t last_field = scope.field.value_or(index.settings().schema.texts() - 1);
     for (const SliceReader& slice : index.slices()) {
         const std::size_t nested = slice.segments().size() / ranges;
-        for (const SegmentFile& segment : slice.segments() | std::views::drop(range * nested) | std::views::take(nested)) {
+        for (const SegmentFile& segment :
+             slice.segments() | std::views::drop(range * nested) | std::views::take(nested)) {
             cursors_.push_back({&slice, TermCursor(segment, index.settings().postings), prefix_, last_field});
         }
     }

@@ -116,7 +116,8 @@ private:
         const auto has_some = [](const PlacedParcel& parcel) { return parcel.part(ParcelPart::directory).size > 0; };
         if (std::ranges::none_of(parcels_, has_some)) return;
         SpanDirectoryWriter spans(segment_);
-        for_each_entry([&](ParcelDirectoryEntry entry, std::string_view) { spans.add(entry.first_document, entry.range); });
+        for_each_entry(
+            [&](ParcelDirectoryEntry entry, std::string_view) { spans.add(entry.first_document, entry.range); });
         segment_.begin(Section::norms);
         for (std::size_t field = 0, fields = schema_.texts(); field < fields; ++field) {
             for_each_entry([&](ParcelDirectoryEntry, std::string_view norms) {

@@ -173,32 +173,32 @@ void Index::postings(std::string_view term, const std::function<void(const Posti
                      std::string_view field) const {
     const std::uint32_t number = state_->field_with_terms(field);
     trapped([&] {
-    IdReader ids(state_->reader);
-    for (const SliceReader& slice : state_->reader.slices()) {
-        const std::optional<TermInfo> list = slice.find_term(term, number);
-        if (!list) continue;
-        const bool has_positions = list->level == PostingsLevel::positions && number < settings().schema.texts();
-        PostingsCursor cursor(*list);
-        for (std::uint32_t block = 0; block < cursor.blocks(); ++block) {
-            cursor.load_block(block);
-            for (std::uint32_t i = 0; i < cursor.documents().size(); ++i) {
-                if (slice.is_deleted(cursor.documents()[i])) continue;
-                const DocumentNumber document = slice.info().base + cursor.documents()[i];
-                Posting posting{document, ids.id(document), cursor.frequencies()[i]};
-                if (has_positions) posting.positions = cursor.positions(i);
-                visit(posting);
+        IdReader ids(state_->reader);
+        for (const SliceReader& slice : state_->reader.slices()) {
+            const std::optional<TermInfo> list = slice.find_term(term, number);
+            if (!list) continue;
+            const bool has_positions = list->level == PostingsLevel::positions && number < settings().schema.texts();
+            PostingsCursor cursor(*list);
+            for (std::uint32_t block = 0; block < cursor.blocks(); ++block) {
+                cursor.load_block(block);
+                for (std::uint32_t i = 0; i < cursor.documents().size(); ++i) {
+                    if (slice.is_deleted(cursor.documents()[i])) continue;
+                    const DocumentNumber document = slice.info().base + cursor.documents()[i];
+                    Posting posting{document, ids.id(document), cursor.frequencies()[i]};
+                    if (has_positions) posting.positions = cursor.positions(i);
+                    visit(posting);
+                }
             }
         }
-    }
     });
 }
 
 void Index::terms(std::string_view prefix, const std::function<void(const TermCounts&)>& visit,
                   std::string_view field) const {
     trapped([&] {
-    for (Vocabulary terms(state_->reader, {state_->field_with_terms(field), prefix}); terms.next();) {
-        visit({terms.term(), terms.documents(), terms.occurrences()});
-    }
+        for (Vocabulary terms(state_->reader, {state_->field_with_terms(field), prefix}); terms.next();) {
+            visit({terms.term(), terms.documents(), terms.occurrences()});
+        }
     });
 }
 

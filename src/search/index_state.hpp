@@ -18,7 +18,8 @@ struct Workspace {
 struct Index::State {
     explicit State(const std::string& folder) : reader(folder), totals(reader.live_totals()) {}
 
-    /// Returns `work(workspace)`, which runs `trapped`. A workspace that an exception passes may be in any state, and is dropped.
+    /// Returns `work(workspace)`, which runs `trapped`. A workspace that an exception passes may be in any state, and
+    /// is dropped.
     template <class Work>
     auto with_workspace(Work work) {
         std::unique_ptr<Workspace> workspace = take_workspace();
@@ -45,6 +46,10 @@ struct Index::State {
         return with_parsed(query, [&](const std::optional<QueryNode>& tree, Workspace& workspace) {
             FieldWeights weights = weights_of(scope);
             const std::optional<QueryNode> filter = scope.filter ? parse(*scope.filter, workspace) : std::nullopt;
+            if (scope.filter && !filter && !scope.filter->tree) {
+                throw QueryError(
+                    "the filter has no term, as a stop word or punctuation has none, so nothing could match");
+            }
             if (!tree || (scope.filter && !filter)) return std::invoke_result_t<Work, Plan&, Accumulators&>();
             Plan plan(reader, *tree, filter ? &*filter : nullptr, std::move(weights), scope.slices, statistics);
             return work(plan, workspace.accumulators);

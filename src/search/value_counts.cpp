@@ -54,7 +54,7 @@ std::vector<TalliedValue> count_keywords(const Plan& plan, std::uint32_t keyword
 }
 
 std::vector<TalliedValue> count_numbers(const Plan& plan, std::uint32_t column, FieldKind kind,
-                                      Accumulators& accumulators) {
+                                        Accumulators& accumulators) {
     std::unordered_map<std::int64_t, std::uint64_t> tallies;
     for_each_match(plan, accumulators, [&](const SliceReader& slice, const Matches& some) {
         NumberColumn values(slice.documents(), column);
@@ -68,7 +68,8 @@ std::vector<TalliedValue> count_numbers(const Plan& plan, std::uint32_t column, 
 
 }  // namespace
 
-std::vector<TalliedValue> tally_values(const Index& index, const Query& query, std::string_view field, const Scope& scope) {
+std::vector<TalliedValue> tally_values(const Index& index, const Query& query, std::string_view field,
+                                       const Scope& scope) {
     const Schema& schema = index.settings().schema;
     const std::uint32_t number = schema.number_of(field);
     if (number < schema.texts()) {

@@ -49,7 +49,8 @@ std::string survey_of(const Index& index) {
 std::vector<fs::path> segment_paths(const std::string& folder) {
     std::vector<fs::path> paths;
     const Manifest manifest = read_manifest(folder);
-    for (const auto& [slice, range] : manifest.segments()) paths.push_back(fs::path(folder) / slice->name() / segment_name(range));
+    for (const auto& [slice, range] : manifest.segments())
+        paths.push_back(fs::path(folder) / slice->name() / segment_name(range));
     return paths;
 }
 

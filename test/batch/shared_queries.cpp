@@ -42,7 +42,8 @@ TEST_CASE("some slices, given the statistics of all, score as the whole index do
 
         QueryStatistics sum;
         const std::vector<SliceRange> parts{{0, 1}, {1, 3}, {3, 99}};
-        for (const SliceRange part : parts) add_statistics(sum, index.statistics(query, {options.scope.filter, {}, part}));
+        for (const SliceRange part : parts)
+            add_statistics(sum, index.statistics(query, {options.scope.filter, {}, part}));
         for (const SliceRange part : parts) {
             options.scope.slices = part;
             options.statistics = nullptr;
@@ -60,7 +61,8 @@ TEST_CASE("search, count and run print the same on any ranks, threads and slices
     const test::SlicedIndex sliced(5, 4);
     const std::string whole = sliced.build_whole();
     for (const std::string& index : {sliced.folder, whole}) delete_documents(index, {"d3", "d70"});
-    const std::string mixed = sliced.dir.write("mixed", "w1 w5\n\"w0 w1\"\n(w1\n!!\nnone\nw2* -colour:c1\nthe\n").string();
+    const std::string mixed =
+        sliced.dir.write("mixed", "w1 w5\n\"w0 w1\"\n(w1\n!!\nnone\nw2* -colour:c1\nthe\n").string();
     const std::string sound = sliced.dir.write("sound", numbered_queries(40)).string();
     const std::string many = sliced.dir.write("many", numbered_queries(210)).string();
 

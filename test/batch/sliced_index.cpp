@@ -70,7 +70,8 @@ std::map<std::string, std::map<std::string, unsigned>> OpenCounter::take() {
             const auto mask = load<std::uint32_t>(at + offsetof(inotify_event, mask));
             const auto name_bytes = load<std::uint32_t>(at + offsetof(inotify_event, len));
             if ((mask & IN_Q_OVERFLOW) != 0) FAIL("too many files were opened to count them");
-            if ((mask & IN_OPEN) != 0 && name_bytes > 0) ++opens[folders_.at(load<int>(at))][at + sizeof(inotify_event)];
+            if ((mask & IN_OPEN) != 0 && name_bytes > 0)
+                ++opens[folders_.at(load<int>(at))][at + sizeof(inotify_event)];
             at += sizeof(inotify_event) + name_bytes;
         }
     }
