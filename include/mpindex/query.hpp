@@ -69,6 +69,8 @@ struct Clause {
     RangeEnd high{};
 
     [[nodiscard]] static Clause group(std::vector<Clause> clauses);
+    /// Every document, at score 0.
+    [[nodiscard]] static Clause everything();
     [[nodiscard]] static Clause words(std::string text);
     [[nodiscard]] static Clause term(std::string term);
     [[nodiscard]] static Clause phrase(std::string text, std::uint32_t slop = 0);

@@ -172,6 +172,9 @@ MaybeNode QueryBuilder::word(QueryField field, std::string_view text) {
 
 MaybeNode QueryBuilder::phrase(QueryField field, std::string_view text, std::uint32_t slop) {
     if (is_text(field)) return phrase_node(field, analyze(text), slop);
+    if (text.empty() && !is_column(field)) {
+        throw UsageError(fmt::format("no keyword is empty; NOT {}:* finds the documents without one", schema()[*field].name));
+    }
     if (slop > 0)
         throw UsageError(fmt::format("{} holds whole values, not words that could move", schema()[*field].name));
     return term(field, text);
@@ -206,7 +209,8 @@ MaybeNode QueryBuilder::wildcard(QueryField field, const std::vector<TermPattern
     if (is_bare && parts.size() == 1 && parts[0].wildcard == '*' && is_column(field)) return range(field, {}, {});
     if (is_bare && !field) {
         throw UsageError(
-            "a wildcard needs text beside it, or a field as in title:*; write \\* for the character itself");
+            "a wildcard needs text beside it, or a field as in title:*; write *:* for every document, or \\* for the "
+            "character itself");
     }
     std::size_t bytes = 0;
     std::string key;
@@ -244,6 +248,10 @@ MaybeNode QueryBuilder::range(QueryField field, const RangeEnd& low, const Range
     }
     check_limit(++terms_, max_query_terms, "words");
     QueryNode node{.kind = QueryNode::Kind::range, .field = field, .low = no_value + 1, .high = INT64_MAX};
+    if (low.value && high.value &&
+        values_of(schema()[*field], *low.value).first > values_of(schema()[*field], *high.value).last) {
+        throw UsageError("this range ends before it starts; put the lower end first");
+    }
     if (low.value) {
         const Period values = values_of(schema()[*field], *low.value);
         node.low = low.included ? values.first : values.last + 1;

@@ -95,6 +95,10 @@ Clause Clause::group(std::vector<Clause> clauses) {
     return {.clauses = std::move(clauses)};
 }
 
+Clause Clause::everything() {
+    return group({group({}).excluded()});
+}
+
 Clause Clause::words(std::string text) {
     return {Kind::words, std::move(text)};
 }

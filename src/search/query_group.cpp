@@ -29,6 +29,10 @@ bool matches_nothing(const QueryNode& node) {
     return is_group(node) && node.clauses.empty();
 }
 
+QueryNode every_document() {
+    return {.clauses = {QueryNode{.role = ClauseRole::excluded}}};
+}
+
 void QueryGroup::add(MaybeNode clause, ClauseRole role) {
     if (!clause) {
         lost_required_ |= role == ClauseRole::required;

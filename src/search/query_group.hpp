@@ -12,6 +12,9 @@ using MaybeNode = std::optional<QueryNode>;
 
 [[nodiscard]] bool matches_nothing(const QueryNode& node);
 
+/// A group that excludes nothing.
+[[nodiscard]] QueryNode every_document();
+
 /// Gathers clauses into the plainest node that means the same: repeats become one clause of greater weight, and
 /// alternatives among alternatives lose their own group.
 class QueryGroup {

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <span>
 #include <utility>
 
 #include "base/text.hpp"
@@ -33,8 +34,10 @@ bool is_number_character(char character) {
     return (character >= '0' && character <= '9') || character == '.';
 }
 
-/// Whether a word before a colon must have been meant for a field, unlike the 12 of 12:30.
-bool looks_like_a_field(std::string_view name) {
+/// Whether a word before a colon must have been meant for a field, unlike those of 12:30 and example.org:80.
+bool looks_like_a_field(std::string_view name, const Schema& schema) {
+    const auto is_dotted = [](std::string_view each) { return each.contains('.'); };
+    if (is_dotted(name) && std::ranges::none_of(schema.fields(), is_dotted, &Field::name)) return false;
     const auto starts = [](char byte) { return ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') || byte == '_'; };
     return !name.empty() && starts(name[0]) && std::ranges::all_of(name, [&](char byte) {
         return starts(byte) || is_number_character(byte) || byte == '-' || (byte & 0x80) != 0;
@@ -125,6 +128,18 @@ std::string_view QueryLexer::take_rest_of_word() {
     return query_.substr(begin, at_ - begin);
 }
 
+/// As words, `language=en` and `score > 1` would match nothing, or the wrong documents.
+void QueryLexer::refuse_comparison() const {
+    for (const Field& field : std::span(schema_.fields()).subspan(schema_.texts())) {
+        if (!on(field.name)) continue;
+        const std::string_view rest = query_.substr(after_spaces(at_ + field.name.size()));
+        if (rest.empty() || !std::string_view("=<>").contains(rest[0])) continue;
+        throw QueryError(query_, at_,
+                         fmt::format("a colon must follow a field, as in {}:{}; put this in quotes if it is text",
+                                     field.name, rest[0] == '=' ? "VALUE" : ">=VALUE"));
+    }
+}
+
 /// Passes `name:` and any spaces, if they are there. `://` and `::` are text.
 QueryField QueryLexer::take_field() {
     const std::string_view word = query_.substr(at_, end_of_word(at_) - at_);
@@ -139,7 +154,7 @@ QueryField QueryLexer::take_field() {
     const QueryField field = schema_.find(name);
     if (field) {
         at_ = value;
-    } else if (looks_like_a_field(name) && value == after && (rest[0] != '/' || end_of_expression(after) > 0)) {
+    } else if (looks_like_a_field(name, schema_) && value == after && (rest[0] != '/' || end_of_expression(after) > 0)) {
         at_ += name.size();
         refuse(
             fmt::format("the index has no field \"{:.80}\"; its fields are {}", printable(name), schema_.describe()));
@@ -243,6 +258,13 @@ void QueryLexer::read_bound(Lexeme& lexeme) {
 }
 
 void QueryLexer::read_operand(Lexeme& lexeme) {
+    // Among other words, a * alone is more likely a sign of multiplication.
+    const bool is_lone_star = on("*") && at_ == after_spaces(0) && after_spaces(at_ + 1) == query_.size();
+    if (is_lone_star || (!lexeme.field && on("*:*") && ends_word(at_ + 3))) {
+        lexeme.kind = LexemeKind::everything;
+        lexeme.text = take_rest_of_word();
+        return;
+    }
     if (on("\"")) return read_phrase(lexeme);
     if (on_range(lexeme.field)) return read_range(lexeme);
     if (lexeme.field && (on("<") || on(">"))) {
@@ -274,6 +296,7 @@ Lexeme QueryLexer::next() {
         lexeme.text = query_[at_++];
         return lexeme;
     }
+    if (!lexeme.field) refuse_comparison();
     if (const QueryField named = take_field()) {
         lexeme.field = named;
         if (!is_column(named) && on_sign(named)) refuse("a sign goes before the field, as in -title:fox");

@@ -19,6 +19,7 @@ struct Lexeme {
         fuzzy,
         regex,
         range,
+        everything,
         open,
         close,
         both,
@@ -60,6 +61,7 @@ private:
     [[nodiscard]] std::size_t end_of_questions() const;
     [[nodiscard]] bool continues_word(std::size_t offset) const;
     [[noreturn]] void refuse(std::string_view cause) const;
+    void refuse_comparison() const;
 
     [[nodiscard]] bool take(std::string_view expected);
     [[nodiscard]] char take_character();

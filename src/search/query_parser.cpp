@@ -78,6 +78,7 @@ private:
         if (take(Kind::fuzzy)) return builder_.fuzzy(last_.field, last_.text, last_.distance);
         if (take(Kind::regex)) return builder_.regex(last_.field, last_.text);
         if (take(Kind::range)) return builder_.range(last_.field, last_.low, last_.high);
+        if (take(Kind::everything)) return every_document();
         if (take(Kind::open)) return bracketed();
         if (ahead_.kind == Kind::close && depth_ == 0) fail_at_closing();
         if (ahead_.kind == Kind::end || ahead_.kind == Kind::close) {

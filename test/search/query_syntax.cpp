@@ -70,7 +70,6 @@ TEST_CASE("a field governs the word, phrase or group after it", "[syntax]") {
         {"tag:https://X.org/~p?q=1", "tag=https://X.org/~p?q=1"},
         {"tag:https://X.org/*", "tag:https://X.org/..."},
         {"tag:/usr/bin", "tag=/usr/bin"},
-        {"tag:\"\"", ""},
         {"meta.score:-5", "meta.score:-5..-5"},
         {"meta.score:(-5 NOT 1e1)", "(meta.score:-5..-5 -meta.score:10..10)"},
         {"meta.score:>=0.5^3", "meta.score:0.5..^3"},
@@ -109,6 +108,10 @@ TEST_CASE("a value that its field cannot take is refused", "[syntax]") {
         {"meta.score:1*", "a value or a range"},
         {"meta.score:[1 2]", "has the form"},
         {"meta.score:[1 TO 2", "has the form"},
+        {"tag:\"\"", "no keyword is empty"},
+        {"day:[2024-06 TO 2024-01]", "ends before it starts"},
+        {"fox tag=en", "as in tag:VALUE"},
+        {"meta.score > 1", "as in meta.score:>=VALUE"},
         {"day:2024-13", "dates such as"},
         {"title:(fox", "never closed"},
     };
