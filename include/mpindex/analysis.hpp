@@ -18,10 +18,14 @@ inline constexpr std::size_t max_term_bytes = 765;
 
 [[nodiscard]] std::vector<std::string> analyzer_names();
 
-/// Resolves the options `--analyzer`, `--stemmer` and `--stopwords`; an empty one takes the analyzer's default.
-/// Throws UsageError for an unknown name and IoError for an unreadable stop list.
+/// What `--language` takes: codes of ISO 639-1, in order.
+[[nodiscard]] std::vector<std::string> language_codes();
+
+/// Resolves the options `--analyzer`, `--stemmer`, `--stopwords` and `--language`; an empty one takes its default. A
+/// language becomes part of the name, as in "standard:de", and `name` may be one such.
+/// Throws UsageError for an unknown name or a stemmer that this build lacks, and IoError for an unreadable stop list.
 [[nodiscard]] AnalyzerSettings make_analyzer_settings(std::string_view name, std::string_view stemmer = {},
-                                                      std::string_view stopwords = {});
+                                                      std::string_view stopwords = {}, std::string_view language = {});
 
 /// A sentence for the user if `settings` come from another release of ICU or Snowball, so that a few words may give
 /// other terms than they did there; otherwise empty.
@@ -40,6 +44,7 @@ struct Token {
         word,
         unspaced_word,  ///< of a script that puts no spaces between its words, such as Thai or Katakana
         character,      ///< of such a script, whose words the analyzer does not know, such as Han
+        pair,           ///< of such characters, between their own tokens; only in some languages
     };
 
     std::string term;
@@ -67,7 +72,7 @@ public:
     using TokenVisitor = std::function<void(std::string_view term, std::uint32_t position, std::string_view word)>;
     void for_each_token(std::string_view text, const TokenVisitor& visit);
 
-    /// A part of a word, folded as terms are but neither stemmed nor stopped.
+    /// A part of a word, folded and elided as terms are but neither stemmed nor stopped.
     [[nodiscard]] std::string fold(std::string_view text) const;
 
 private:

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <unicode/bytestream.h>
+#include <unicode/casemap.h>
+#include <unicode/locid.h>
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/uscript.h>
@@ -39,8 +41,9 @@ constexpr char32_t dotless_i = 0x131;
 constexpr char32_t dot_above = 0x307;
 
 Alphabet::Kind recorded_kind(const AnalyzerSettings& settings) {
-    const auto* found = std::ranges::find(known_analyzers, settings.name, &KnownAnalyzer::name);
-    if (found == known_analyzers.end() || settings.revision < 1 || settings.revision > found->latest_revision) {
+    const auto* found = std::ranges::find(known_analyzers, without_language(settings.name), &KnownAnalyzer::name);
+    if (found == known_analyzers.end() || language_of(settings.name) == nullptr || settings.revision < 1 ||
+        settings.revision > found->latest_revision) {
         throw Error(
             fmt::format("the index was analysed by revision {} of the analyzer '{}', which needs a later mpindex",
                         settings.revision, printable(settings.name)));
@@ -53,11 +56,11 @@ Alphabet::Kind recorded_kind(const AnalyzerSettings& settings) {
 }
 
 /// A table lasts as long as the process, and only the pages that are touched take memory.
-std::uint32_t* shared_table(Alphabet::Kind kind, std::uint32_t revision, UnicodeVersion unicode) {
+std::uint32_t* shared_table(const std::string& analyzer, std::uint32_t revision, UnicodeVersion unicode) {
     static std::mutex mutex;
-    static auto& tables = *new std::map<std::tuple<Alphabet::Kind, std::uint32_t, UnicodeVersion>, void*>;
+    static auto& tables = *new std::map<std::tuple<std::string, std::uint32_t, UnicodeVersion>, void*>;
     const std::scoped_lock lock(mutex);
-    void*& table = tables[{kind, revision, unicode}];
+    void*& table = tables[{analyzer, revision, unicode}];
     if (table == nullptr) table = std::calloc(UCHAR_MAX_VALUE + 1, sizeof(std::uint32_t));
     if (table == nullptr) throw std::bad_alloc();
     return static_cast<std::uint32_t*>(table);
@@ -74,25 +77,9 @@ const icu::Normalizer2& case_folder() {
     return *folder;
 }
 
-void append_case_folded(std::string_view text, std::string& out) {
-    icu::StringByteSink<std::string> sink(&out);
-    UErrorCode status = U_ZERO_ERROR;
-    case_folder().normalizeUTF8(0, {text.data(), static_cast<std::int32_t>(text.size())}, sink, nullptr, status);
-    check_icu(status);
-}
-
 /// Unicode counts these two apostrophes as letters.
 bool is_letter_apostrophe(char32_t code) {
     return code == 0x2BB || code == 0x2BC;
-}
-
-/// What people type in place of a folded character, or the character itself.
-char32_t unified(char32_t code) {
-    constexpr char32_t hebrew_geresh = 0x5F3;
-    constexpr char32_t hebrew_gershayim = 0x5F4;
-    if (code == U'‘' || code == U'’' || code == hebrew_geresh || is_letter_apostrophe(code)) return '\'';
-    if (code == hebrew_gershayim) return '"';
-    return code == dotless_i ? 'i' : code;
 }
 
 /// In a script without spaces for which ICU has no dictionary, each character is a word, as in Han.
@@ -125,8 +112,8 @@ std::vector<std::string> analyzer_names() {
 }
 
 AnalyzerSettings Alphabet::latest_rules(std::string_view analyzer) {
-    const auto* found = std::ranges::find(known_analyzers, analyzer, &KnownAnalyzer::name);
-    if (found == known_analyzers.end()) {
+    const auto* found = std::ranges::find(known_analyzers, without_language(analyzer), &KnownAnalyzer::name);
+    if (found == known_analyzers.end() || language_of(analyzer) == nullptr) {
         throw UsageError(
             fmt::format("unknown analyzer '{}'; choose from {}", analyzer, fmt::join(analyzer_names(), ", ")));
     }
@@ -141,16 +128,43 @@ AnalyzerSettings Alphabet::latest_rules(std::string_view analyzer) {
 
 Alphabet::Alphabet(const AnalyzerSettings& settings)
     : kind_(recorded_kind(settings)),
+      language_(language_of(settings.name)),
       revision_(settings.revision),
       unicode_(UnicodeVersion::parse(settings.unicode_version)),
-      entries_(shared_table(kind_, revision_, unicode_)) {}
+      entries_(shared_table(settings.name, revision_, unicode_)) {}
 
 Role Alphabet::role_of(char32_t code) const {
     if (kind_ == Kind::whitespace) return u_isUWhiteSpace(static_cast<UChar32>(code)) ? Role::separator : Role::letter;
     if (unifies_letters() && is_letter_apostrophe(code)) code = U'’';
     if (kind_ == Kind::simple) return simple_role(code, unicode_);
+    if (language_->pairs && code >= U'가' && code <= U'힣') return Role::ideograph;
     const Role role = word_role(code, unicode_);
     return uses_dictionaries() && !is_later_than(code, unicode_) ? role_beside_dictionaries(code, role) : role;
+}
+
+/// What people type in place of a folded character, or the character itself; 0 if they leave it out.
+char32_t Alphabet::unified(char32_t folded) const {
+    constexpr char32_t hebrew_geresh = 0x5F3;
+    constexpr char32_t hebrew_gershayim = 0x5F4;
+    if (folded == U'‘' || folded == U'’' || folded == hebrew_geresh || is_letter_apostrophe(folded)) return '\'';
+    if (folded == hebrew_gershayim) return '"';
+    return folded == dotless_i && has_one_i() ? 'i' : language_->spelling_of(folded);
+}
+
+void Alphabet::append_case_folded(std::string_view text, std::string& out) const {
+    const auto piece_of = [](std::string_view all) {
+        return icu::StringPiece(all.data(), static_cast<std::int32_t>(all.size()));
+    };
+    UErrorCode status = U_ZERO_ERROR;
+    std::string lowered;
+    if (language_->case_locale != nullptr) {
+        icu::StringByteSink<std::string> lower_sink(&lowered);
+        icu::CaseMap::utf8ToLower(language_->case_locale, 0, piece_of(text), lower_sink, nullptr, status);
+        text = lowered;
+    }
+    icu::StringByteSink<std::string> sink(&out);
+    case_folder().normalizeUTF8(0, piece_of(text), sink, nullptr, status);
+    check_icu(status);
 }
 
 char32_t Alphabet::fold_alone(char32_t code) const {
@@ -161,11 +175,14 @@ char32_t Alphabet::fold_alone(char32_t code) const {
     if (unifies_letters() && code == dotted_capital_i) return 'i';
     const icu::Normalizer2& folder = case_folder();
     UErrorCode status = U_ZERO_ERROR;
-    const icu::UnicodeString folded = folder.normalize(icu::UnicodeString(point), status);
+    icu::UnicodeString alone(point);
+    if (language_->case_locale != nullptr) alone.toLower(icu::Locale(language_->case_locale));
+    const icu::UnicodeString folded = folder.normalize(alone, status);
     check_icu(status);
     if (!folder.hasBoundaryBefore(point) || folded.countChar32() != 1) return Character::folds_in_context;
     const auto only = static_cast<char32_t>(folded.char32At(0));
-    return unifies_letters() ? unified(only) : only;
+    if (!unifies_letters() || only == 0) return only;
+    return unified(only) != 0 ? unified(only) : Character::folds_in_context;
 }
 
 std::uint32_t Alphabet::learn(char32_t code) const {
@@ -181,10 +198,11 @@ void Alphabet::fold_in_context(std::string_view text, std::string& out) const {
     if (!unifies_letters()) return;
     char* const bytes = out.data();
     std::size_t size = start;
+    // No character is replaced by a longer one.
     for (const char *at = bytes + start, *end = bytes + out.size(); at < end;) {
         const Character character = read(at, end);
         if (const char32_t typed = unified(character.code); typed != character.code) {
-            bytes[size++] = static_cast<char>(typed);
+            if (typed != 0) U8_APPEND_UNSAFE(bytes, size, typed);
         } else if (character.code != dot_above || size == start || bytes[size - 1] != 'i') {
             for (std::size_t i = 0; i < character.size; ++i) bytes[size++] = at[i];
         }

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "analysis/language.hpp"
 #include "analysis/roles.hpp"
 #include "base/utf8.hpp"
 #include "mpindex/settings.hpp"
@@ -37,8 +38,12 @@ public:
 
     [[nodiscard]] Kind kind() const { return kind_; }
 
-    /// Whether all apostrophes fold to one, and the Turkish İ and ı to i.
+    [[nodiscard]] const Language& language() const { return *language_; }
+
+    /// Whether all apostrophes fold to one, and İ to i.
     [[nodiscard]] bool unifies_letters() const { return revision_ >= 2; }
+    /// Whether the Turkish ı does too.
+    [[nodiscard]] bool has_one_i() const { return unifies_letters() && language_->case_locale == nullptr; }
     /// Whether a dictionary is to find the words in a Southeast Asian run.
     [[nodiscard]] bool uses_dictionaries() const { return revision_ >= 2 && kind_ == Kind::standard; }
 
@@ -67,9 +72,12 @@ private:
     [[nodiscard]] std::uint32_t learn(char32_t code) const;
     [[nodiscard]] Role role_of(char32_t code) const;
     [[nodiscard]] char32_t fold_alone(char32_t code) const;
+    [[nodiscard]] char32_t unified(char32_t folded) const;
+    void append_case_folded(std::string_view text, std::string& out) const;
     void fold_in_context(std::string_view text, std::string& out) const;
 
     Kind kind_;
+    const Language* language_;
     std::uint32_t revision_;
     UnicodeVersion unicode_;
     std::uint32_t* entries_;  // shared by all alphabets of the same rules; 0 where not yet known

@@ -6,9 +6,15 @@ namespace mpindex {
 namespace {
 
 Token::Kind kind_of_word(const Alphabet& alphabet, std::string_view word) {
-    const Role first = alphabet.read(word.data(), word.data() + word.size()).role;
-    if (first == Role::ideograph) return Token::Kind::character;
-    return Roles{southeast_asians, Role::katakana}.has(first) ? Token::Kind::unspaced_word : Token::Kind::word;
+    const char* const end = word.data() + word.size();
+    const Character first = alphabet.read(word.data(), end);
+    if (first.role != Role::ideograph) {
+        return Roles{southeast_asians, Role::katakana}.has(first.role) ? Token::Kind::unspaced_word : Token::Kind::word;
+    }
+    for (const char* at = word.data() + first.size; at < end; at += alphabet.read(at, end).size) {
+        if (alphabet.read(at, end).role == Role::ideograph) return Token::Kind::pair;
+    }
+    return Token::Kind::character;
 }
 
 }  // namespace
@@ -53,7 +59,7 @@ void Analyzer::for_each_token(std::string_view text, const TokenVisitor& visit) 
 std::string Analyzer::fold(std::string_view text) const {
     std::string folded;
     state_->pieces.alphabet().fold(text, folded);
-    return folded;
+    return std::string(state_->pieces.alphabet().language().trimmed(folded));
 }
 
 }  // namespace mpindex

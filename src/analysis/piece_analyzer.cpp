@@ -21,7 +21,9 @@ const std::string& present_stemmer(const std::string& name) {
 PieceAnalyzer::PieceAnalyzer(const AnalyzerSettings& settings)
     : alphabet_(settings),
       stop_words_(settings.stopwords),
-      stemmer_(present_stemmer(settings.stemmer), alphabet_.unifies_letters()) {}
+      stemmer_(present_stemmer(settings.stemmer), alphabet_.has_one_i()),
+      trusts_scanner_(alphabet_.kind() != Alphabet::Kind::whitespace && alphabet_.language().code.empty()),
+      trims_words_(alphabet_.language().trims_words()) {}
 
 std::string_view PieceAnalyzer::without_possessive(std::string_view word) {
     if (word.size() < 3 || (word.back() != 's' && word.back() != 'S')) return word;

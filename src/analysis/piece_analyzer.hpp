@@ -47,7 +47,7 @@ public:
 private:
     /// The scanner has already folded ASCII, and kept its punctuation only where that joins.
     [[nodiscard]] bool is_ascii_word(std::string_view piece) const {
-        if (alphabet_.kind() == Alphabet::Kind::whitespace || piece.size() > WordBreaker::max_utf16_units) return false;
+        if (!trusts_scanner_ || piece.size() > WordBreaker::max_utf16_units) return false;
         return is_ascii(piece) && piece.find_first_not_of('_') != std::string_view::npos;
     }
 
@@ -83,7 +83,7 @@ private:
                     cut |= term.size() < rest.size() && rest[term.size()] != ' ';
                 }
                 rest.remove_prefix(std::max<std::size_t>(term.size(), 1));
-                if (!term.empty()) visit(term_of(term), word.text);
+                if (!term.empty()) visit(term_of(trims_words_ ? alphabet_.language().trimmed(term) : term), word.text);
             }
             long_tokens += cut && !after_cut;
             after_cut = word.cut;
@@ -94,6 +94,8 @@ private:
     Alphabet alphabet_;
     StopSet stop_words_;
     Stemmer stemmer_;
+    bool trusts_scanner_;  // to have made a word of an ASCII piece
+    bool trims_words_;
     DictionaryBreaker dictionary_;
     std::string folded_;
     std::string_view only_term_;

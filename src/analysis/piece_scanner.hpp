@@ -18,7 +18,8 @@ struct PieceBatch {
     std::size_t count = 0;
 };
 
-/// Cuts text, 64 bytes at a time, where no word of the analyzer can run across. Pieces are never empty.
+/// Cuts text, 64 bytes at a time, where no word of the analyzer can run across. Pieces are never empty. In a
+/// language with pairs, the piece of two characters lies between those of each, and overlaps them.
 class PieceScanner {
 public:
     /// A text of at most this size is taken in one call.
@@ -33,12 +34,17 @@ public:
 private:
     /// Finds the pieces of `window` as if it were the whole text.
     [[nodiscard]] std::size_t scan_window(std::string_view window);
+    /// Puts the language's rules over the first `count` pieces of `window`, and returns how many there are then.
+    [[nodiscard]] std::size_t apply_language(std::string_view window, std::size_t count);
+    [[nodiscard]] std::size_t cut_into_pairs(std::size_t count);
     [[nodiscard]] PieceBatch take_long_piece(std::string_view& text);
 
     Alphabet alphabet_;
     Bytes copy_;
     Buffer<std::uint32_t> begins_;
     Buffer<std::uint32_t> ends_;
+    Buffer<std::uint32_t> cut_begins_;
+    Buffer<std::uint32_t> cut_ends_;
 };
 
 }  // namespace mpindex

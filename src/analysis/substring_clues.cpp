@@ -81,7 +81,7 @@ SubstringClues clues_of(std::string_view string, const AnalyzerSettings& setting
         std::vector<Token> tokens = analyzer.analyze(std::string_view(line));
         if (!tokens.empty()) clues.phrases.push_back(std::move(tokens));
     }
-    if (settings.stemmer != "none") return clues;
+    if (settings.stemmer != "none" || alphabet.language().trims_words()) return clues;
 
     add_fragments(inner ? std::string_view(string.begin(), inner->begin()) : string, false, inner.has_value(), alphabet,
                   clues.fragments);

@@ -241,6 +241,8 @@ Word WordBreaker::match_in_dictionary() {
 [[gnu::noinline]] Word WordBreaker::match_any() {
     const Role first = alphabet_.read(rest_.data(), rest_.data() + rest_.size()).role;
     if (dictionary_ != nullptr && southeast_asians.has(first)) return match_in_dictionary();
+    // The scanner makes a piece of each such character, and of each pair.
+    if (first == Role::ideograph && alphabet_.language().pairs) return {rest_};
     return rest_.size() > max_utf16_units ? match_in_long_text() : match(alphabet_, rest_);
 }
 

@@ -14,4 +14,8 @@ void declare_analyzer(Arguments& arguments, std::string& analyzer, std::string& 
     arguments.add("--stopwords", stopwords, "none, english or a file").named("LIST").by_default("the analyzer's");
 }
 
+void declare_language(Arguments& arguments, std::string& language) {
+    arguments.add("--language", language, "The analysis that suits a language, such as de or zh").named("CODE");
+}
+
 }  // namespace mpindex

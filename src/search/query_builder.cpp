@@ -173,7 +173,8 @@ MaybeNode QueryBuilder::word(QueryField field, std::string_view text) {
 MaybeNode QueryBuilder::phrase(QueryField field, std::string_view text, std::uint32_t slop) {
     if (is_text(field)) return phrase_node(field, analyze(text), slop);
     if (text.empty() && !is_column(field)) {
-        throw UsageError(fmt::format("no keyword is empty; NOT {}:* finds the documents without one", schema()[*field].name));
+        throw UsageError(
+            fmt::format("no keyword is empty; NOT {}:* finds the documents without one", schema()[*field].name));
     }
     if (slop > 0)
         throw UsageError(fmt::format("{} holds whole values, not words that could move", schema()[*field].name));

@@ -154,7 +154,8 @@ QueryField QueryLexer::take_field() {
     const QueryField field = schema_.find(name);
     if (field) {
         at_ = value;
-    } else if (looks_like_a_field(name, schema_) && value == after && (rest[0] != '/' || end_of_expression(after) > 0)) {
+    } else if (looks_like_a_field(name, schema_) && value == after &&
+               (rest[0] != '/' || end_of_expression(after) > 0)) {
         at_ += name.size();
         refuse(
             fmt::format("the index has no field \"{:.80}\"; its fields are {}", printable(name), schema_.describe()));

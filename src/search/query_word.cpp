@@ -13,12 +13,17 @@ std::vector<std::span<const Token>> parts_of_word(std::span<const Token> tokens)
     };
     // A character without another beside it says little alone, and goes with the words that it touches, as in 3月.
     const auto is_lone = [&](std::size_t i) {
-        return is(i, Token::Kind::character) && !starts_pair(i - 1) && !starts_pair(i);
+        return is(i, Token::Kind::character) && !starts_pair(i - 1) && !starts_pair(i) &&
+               !is(i - 1, Token::Kind::pair) && !is(i + 1, Token::Kind::pair);
     };
 
     std::vector<std::span<const Token>> parts;
     for (std::size_t first = 0, end = 0; first < tokens.size(); first = end) {
         end = first + 1;
+        if (is(first, Token::Kind::pair)) {
+            parts.push_back(tokens.subspan(first, 1));
+            continue;
+        }
         if (is(first, Token::Kind::character)) {
             if (starts_pair(first)) parts.push_back(tokens.subspan(first, 2));
             if (!touches_next(first - 1) && !touches_next(first)) parts.push_back(tokens.subspan(first, 1));

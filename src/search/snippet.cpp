@@ -177,10 +177,11 @@ std::pair<std::string, Merit> snippet_of_field(const FieldText& field, const std
     std::string snippet = shown.begin > 0 ? "... " : "";
     std::size_t done = shown.begin;
     for (const Token* mark : marks) {
-        if (mark->begin < done || mark->end > shown.end) continue;
-        append_on_one_line(snippet, text.substr(done, mark->begin - done));
+        if (mark->end <= done || mark->end > shown.end) continue;
+        const std::size_t begin = std::max(mark->begin, done);
+        append_on_one_line(snippet, text.substr(done, begin - done));
         snippet += open;
-        append_on_one_line(snippet, text.substr(mark->begin, mark->end - mark->begin));
+        append_on_one_line(snippet, text.substr(begin, mark->end - begin));
         snippet += close;
         done = mark->end;
     }

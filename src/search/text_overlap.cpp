@@ -152,7 +152,8 @@ void check_overlap_options(const Index& index, const OverlapOptions& options) {
 Overlap overlap_in(const Index& index, SliceRange slices, std::string_view text, const OverlapOptions& options) {
     const IndexReader& reader = index.state().reader;
     return index.state().with_workspace([&](Workspace& workspace) {
-        const std::vector<Token> words = workspace.analyzer.analyze(text);
+        std::vector<Token> words = workspace.analyzer.analyze(text);
+        std::erase_if(words, [](const Token& token) { return token.kind == Token::Kind::pair; });
         std::map<RunBounds, RunSightings> runs;
         for (const SliceReader& slice : reader.slices_in(slices)) {
             add_sightings(slice, reader.settings().schema.texts(), words, options, runs);

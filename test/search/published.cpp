@@ -3,6 +3,7 @@
 #include "mpindex/build.hpp"
 #include "mpindex/eval.hpp"
 #include "support/program.hpp"
+#include "support/skip.hpp"
 
 using namespace mpindex;
 
@@ -108,23 +109,34 @@ TEST_CASE("SciFact in two fields scores what Anserini's multifield run does", "[
     CHECK(evaluation.value("recall_100") == Approx(0.9076).margin(0.00005));
 }
 
-// But for Thai, the floors are the figures of mpindex 0.1.0.
-TEST_CASE("the default analyzer finds the paragraphs of XQuAD in each language", "[published][optional]") {
+TEST_CASE("the paragraphs of XQuAD are found in each language", "[published][optional]") {
     const auto xquad = test::sample("judged/xquad");
     if (!xquad) return;
-    for (const auto& [language, floor] :
-         {std::pair{"ar", 0.8838}, {"de", 0.9153}, {"ru", 0.8707}, {"th", 0.90}, {"zh", 0.9461}}) {
+    const auto ndcg_of = [&](const std::string& language, const std::string& analyzer) {
         const test::TempDir dir;
         BuildOptions options;
         options.inputs = {(*xquad / language / "corpus.jsonl").string()};
+        options.analyzer = analyzer;
         build_index((dir.path() / "index").string(), options);
         const std::string run = run_lines(Index((dir.path() / "index").string()),
                                           read_topics((*xquad / language / "topics.tsv").string()).topics, {10});
-        const Evaluation evaluation = evaluate(read_qrels((*xquad / "qrels.txt").string()),
-                                               read_run(dir.write("run", run).string()), {{"ndcg_cut.10"}});
-        INFO(language);
-        CHECK(evaluation.value("ndcg_cut_10") >= floor - 0.00005);
-    }
+        return evaluate(read_qrels((*xquad / "qrels.txt").string()), read_run(dir.write("run", run).string()),
+                        {{"ndcg_cut.10"}})
+            .value("ndcg_cut_10");
+    };
+    // But for Thai, the defaults' floors are the figures of mpindex 0.1.0. Anserini's are those of 1.4.0 with
+    // -language.
+    const auto [language, floor, of_anserini] = GENERATE(table<std::string, double, double>({{"ar", 0.8838, 0.9380},
+                                                                                             {"de", 0.9153, 0.9434},
+                                                                                             {"ru", 0.8707, 0.9556},
+                                                                                             {"th", 0.90, 0.9571},
+                                                                                             {"zh", 0.9461, 0.9659}}));
+    CAPTURE(language);
+    CHECK(ndcg_of(language, "standard") >= floor - 0.00005);
+#ifndef MPINDEX_HAS_SNOWBALL
+    if (language != "th" && language != "zh") return test::skip("this build has no Snowball");
+#endif
+    CHECK(ndcg_of(language, "standard:" + language) >= of_anserini - 0.005);
 }
 
 TEST_CASE("the CACM run equals Anserini's own, byte for byte", "[published][optional]") {
