@@ -102,7 +102,7 @@ def ranking(bench: Bench) -> None:
     measure(peers.lucene_program(bench, "LuceneIndex", corpus, lucene_index, 1, "merged"))
 
     for weights in ("title=1,text=1", WEIGHTS, "title=3.5,text=1.25"):
-        ours = read_run(product.command(bench, 0, "run", index, topics, "-k", 10, "--model", "bm25f",
+        ours = read_run(product.command(bench, 0, "run", index, topics, "-o", "-", "-k", 10, "--model", "bm25f",
                                         "--field-weights", weights))
         theirs = read_run(peers.lucene_program(bench, "LuceneQuery", lucene_index, "run", 10, topics, model="bm25f",
                                                weights=weights))
