@@ -345,12 +345,14 @@ TEST_CASE("an index that a format cannot hold is refused before anything is writ
     Workspace work;
     SECTION("too many documents") {
         work.build("a\tx\n");
+        const Watch unwatched;
+        Meter meter(unwatched);
         Manifest manifest = read_manifest(work.index);
         manifest.slices[0].counts.documents = std::uint64_t{1} << 31;
-        CHECK_THROWS_WITH(write_ciff(LiveIndex(IndexReader(work.index, manifest)), work.out),
+        CHECK_THROWS_WITH(write_ciff(LiveIndex(IndexReader(work.index, manifest), 0, meter), work.out),
                           Catch::Contains("2,147,483,648 documents") && Catch::Contains("32-bit"));
         manifest.slices.push_back(manifest.slices[0]);
-        CHECK_THROWS_WITH(write_pisa(LiveIndex(IndexReader(work.index, manifest)), work.out),
+        CHECK_THROWS_WITH(write_pisa(LiveIndex(IndexReader(work.index, manifest), 0, meter), work.out),
                           Catch::Contains("4,294,967,296 documents"));
     }
     SECTION("no frequencies") {

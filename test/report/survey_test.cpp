@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "oracle/corpus.hpp"
 #include "report/power_law.hpp"
@@ -83,10 +84,11 @@ TEST_CASE("a survey counts what a naive pass over the text does, at every level 
     for (int document = 0; document < 400; ++document) {
         Record& record = corpus.emplace_back(Record{std::to_string(document)});
         const std::uint64_t length = document == 123 ? 20'000 : random.below(40);
+        std::set<std::string> seen;  // without frequencies, a term counts once in each document
         for (std::uint64_t i = 0; i < length; ++i, ++tokens) {
             const std::string word = fmt::format("w{}", random.below(1 + random.below(1 + random.below(3000))));
             record.text += word + " ";
-            ++occurrences[word];
+            if (seen.insert(word).second || options.postings != PostingsLevel::docs) ++occurrences[word];
         }
         ++lengths[length];
         terms_after[tokens] = static_cast<double>(occurrences.size());
