@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <charconv>
+
+#include "base/score_text.hpp"
 #include "base/text.hpp"
 #include "cli/json_text.hpp"
 #include "mpindex/scoring.hpp"
@@ -14,6 +18,25 @@ std::string part_text(const Index& index, const QueryPart& part) {
     const bool has_field = !part.field.empty() && index.settings().schema != Schema();
     return fmt::format("{}{}{}", has_field ? part.field + ':' : "", printable(part.text),
                        part.weight == 1 ? "" : fmt::format("^{:.4g}", part.weight));
+}
+
+/// For deep rankings, formatting would otherwise take as long as searching.
+void append_hit_row(std::string& text, std::string_view lead, std::size_t rank, const Hit& hit) {
+    const bool is_plain = std::ranges::all_of(hit.id, [](char c) { return c >= ' ' && c <= '~'; });
+    const std::string escaped = is_plain ? std::string() : printable(hit.id);
+    const std::string_view id = is_plain ? hit.id : escaped;
+    constexpr std::size_t max_digits = 20;
+    const std::size_t start = text.size();
+    text.resize_and_overwrite(start + lead.size() + max_digits + id.size() + max_score_bytes + 3, [&](char* first, std::size_t) {
+        char* out = std::ranges::copy(lead, first + start).out;
+        out = std::to_chars(out, out + max_digits, rank).ptr;
+        *out++ = '\t';
+        out = std::ranges::copy(id, out).out;
+        *out++ = '\t';
+        out = put_score(out, hit.score);
+        *out++ = '\n';
+        return out - first;
+    });
 }
 
 JsonAnswer part_json(const QueryPart& part) {
@@ -67,8 +90,8 @@ std::string HitPrinter::answer(const Index& index, const Query& query, const Sea
     for (const QueryPart& part : expanded) text += (text.empty() ? lead + "expanded\t" : " ") + part_text(index, part);
     if (!text.empty()) text += '\n';
     for (std::size_t rank = 0; const Hit& hit : hits) {
-        text += fmt::format("{}{}\t{}\t{:.6f}{}\n", lead, ++rank, printable(hit.id), hit.score,
-                            snippets_ ? '\t' + snippet(hit) : "");
+        append_hit_row(text, lead, ++rank, hit);
+        if (snippets_) text.insert(text.size() - 1, '\t' + snippet(hit));
         if (!explain_) continue;
         for (const ScorePart& part : parts(hit))
             text += fmt::format("{}\t{}\t{:.6f}\n", lead, part_text(index, part), part.score);

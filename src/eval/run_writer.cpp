@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
+#include "base/score_text.hpp"
 #include "base/text.hpp"
 #include "eval/judged_ranking.hpp"
 #include "mpindex/eval.hpp"
@@ -82,10 +82,8 @@ void append_run_lines(std::string& out, std::string_view topic, std::span<const 
     std::size_t rank = 0;
     fmt::memory_buffer lines;
     for (const Hit& hit : hits) {
-        // Several times as fast as fmt's fixed notation.
-        std::array<char, 64> score;
-        char* const end =
-            std::to_chars(score.begin(), score.end(), ties.part(hit.score), std::chars_format::fixed, 6).ptr;
+        std::array<char, max_score_bytes> score;
+        char* const end = put_score(score.data(), ties.part(hit.score));
         fmt::format_to(fmt::appender(lines), FMT_COMPILE("{} Q0 {} {} {} {}\n"), topic, hit.id, ++rank,
                        std::string_view(score.data(), end), tag);
     }
