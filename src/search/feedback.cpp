@@ -114,9 +114,9 @@ private:
 
     [[nodiscard]] bool is_common(const std::string& term) const {
         constexpr float greatest_share = 0.1F;
-        const auto documents = static_cast<float>(index_.state().totals.documents);
-        for (std::size_t field = 0; field < field_weights_.size(); ++field) {
+        for (std::uint32_t field = 0; field < field_weights_.size(); ++field) {
             if (field_weights_[field] == 0) continue;
+            const auto documents = static_cast<float>(index_.state().totals.of_field(field).documents);
             const TermCounts counts = count_term(index_, term, index_.settings().schema[field].name);
             if (static_cast<float>(counts.documents) / documents > greatest_share) return true;
         }
@@ -161,6 +161,7 @@ void check_feedback(const Index& index, const Feedback& feedback) {
 Query expand(const Index& index, Query query, std::span<const Hit> best, const Feedback& feedback, const Scope& scope) {
     check_feedback(index, feedback);
     if (feedback.method == FeedbackMethod::none) return query;
+    if (query.syntax == Syntax::exact) throw UsageError("--feedback adds terms, and an --exact query is a string");
     query.expansion.reset();
     if (best.empty()) return query;
     best = best.first(std::min<std::uint64_t>(best.size(), feedback.documents));

@@ -263,6 +263,9 @@ TEST_CASE("runs with feedback score what Anserini's do", "[baselines][optional]"
     };
     const std::vector<Collection> collections{
         {"cacm/cacm.tar.gz", "cacm/topics.cacm.txt", "cacm/qrels.cacm.txt", {0.3648, 0.3629, 0.3600}},
+        {"vaswani/doc-text.trec", "vaswani/query-text.trec", "vaswani/qrels", {0.29545, 0.20805, 0.29945}},
+        // It has empty documents, which must not count towards the tenth that makes a term too common.
+        {"cranfield/cran.all.1400.xml", "cranfield/cran.qry.xml", "cranfield/cranqrel.trec.txt", {0.32056, 0.29597, 0.32203}},
     };
     for (const Collection& collection : collections) {
         const test::TempDir dir;
@@ -272,7 +275,11 @@ TEST_CASE("runs with feedback score what Anserini's do", "[baselines][optional]"
         build.store = true;
         build_index((dir.path() / "index").string(), build);
         const Index index((dir.path() / "index").string());
-        const std::vector<Topic> topics = read_topics((*judged / collection.topics).string()).topics;
+        std::vector<Topic> topics = read_topics((*judged / collection.topics).string()).topics;
+        if (std::string_view(collection.topics).starts_with("cranfield")) {
+            // Its judgments number the topics by their place in the file.
+            for (std::size_t i = 0; i < topics.size(); ++i) topics[i].id = std::to_string(i + 1);
+        }
         const Qrels qrels = read_qrels((*judged / collection.qrels).string());
         for (std::size_t i = 0; i < collection.maps.size(); ++i) {
             TopicOptions options;
