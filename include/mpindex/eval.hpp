@@ -103,6 +103,7 @@ struct Measurement {
 struct Evaluation {
     std::vector<Measurement> per_topic;
     std::vector<Measurement> summary;
+    std::uint64_t judged_topics = 0;
     std::vector<std::string> missing_topics;   ///< judged, but not in the run
     std::vector<std::string> unjudged_topics;  ///< in the run, but not judged
     std::vector<std::string> notices;          ///< to show to the user: signs that the files do not belong together
@@ -113,6 +114,9 @@ struct Evaluation {
 
 /// Throws UsageError for an unknown measure, and Error if no topic is both in the run and judged.
 [[nodiscard]] Evaluation evaluate(const Qrels& qrels, const Run& run, const EvalOptions& options = {});
+
+/// To show to the user: which topics are missing or unjudged, and what became of them under those options.
+[[nodiscard]] std::vector<std::string> topic_notices(const Evaluation& evaluation, const EvalOptions& options);
 
 /// The lines that trec_eval prints.
 [[nodiscard]] std::string format_measurements(std::span<const Measurement> measurements);

@@ -1,26 +1,16 @@
 #include "mpindex/eval.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <optional>
 
 #include "base/file.hpp"
 #include "base/output_file.hpp"
-#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/notices.hpp"
 #include "mpindex/compare.hpp"
 
 namespace mpindex {
 namespace {
-
-std::string first_few_topics(const std::vector<std::string>& topics) {
-    constexpr std::size_t shown = 5;
-    std::string list;
-    for (std::size_t i = 0; i < std::min(shown, topics.size()); ++i) list += (i > 0 ? ", " : "") + printable(topics[i]);
-    return topics.size() > shown ? list + ", ..." : list;
-}
 
 class EvalCommand : public Command {
 public:
@@ -78,16 +68,7 @@ private:
         out.finish();
 
         for (const std::string& notice : result.notices) print_notice(notice);
-        if (!result.missing_topics.empty()) {
-            fmt::print(
-                stderr, "mpindex: judged topics missing from the run: {} of {} ({}); {}\n",
-                result.missing_topics.size(), qrels.size(), first_few_topics(result.missing_topics),
-                options_.complete ? "they score 0" : "they are left out of the means, and -c would score them 0");
-        }
-        if (!result.unjudged_topics.empty()) {
-            fmt::print(stderr, "mpindex: topics of the run without judgments: {} ({}); they are left out\n",
-                       result.unjudged_topics.size(), first_few_topics(result.unjudged_topics));
-        }
+        for (const std::string& notice : topic_notices(result, options_)) print_notice(notice);
     }
 
     std::string qrels_;

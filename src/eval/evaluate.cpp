@@ -113,12 +113,19 @@ void notice_unrelated_ids(const Qrels& qrels, const Rankings& rankings, Evaluati
                     printable(example->id), printable(std::ranges::min(judged))));
 }
 
+std::string first_few_topics(const std::vector<std::string>& topics) {
+    constexpr std::size_t shown = 5;
+    std::string list;
+    for (std::size_t i = 0; i < std::min(shown, topics.size()); ++i) list += (i > 0 ? ", " : "") + printable(topics[i]);
+    return topics.size() > shown ? list + ", ..." : list;
+}
+
 }  // namespace
 
 Evaluation evaluate(const Qrels& qrels, const Run& run, const EvalOptions& options) {
     const std::vector<ChosenMeasure> measures = choose_measures(options.measures);
     if (options.relevance_level < 0) throw UsageError("-l cannot be negative: such grades mean 'not judged'");
-    Evaluation evaluation;
+    Evaluation evaluation{.judged_topics = qrels.size()};
     const Rankings rankings = judged_rankings(qrels, run, evaluation);
     notice_unrelated_ids(qrels, rankings, evaluation);
 
@@ -152,6 +159,18 @@ double Evaluation::value(std::string_view measure) const {
         std::ranges::find_if(summary, [&](const Measurement& each) { return ascii::same(each.measure, measure); });
     if (found == summary.end()) throw UsageError(fmt::format("the evaluation has no measure '{}'", measure));
     return found->value;
+}
+
+std::vector<std::string> topic_notices(const Evaluation& evaluation, const EvalOptions& options) {
+    std::vector<std::string> notices;
+    if (const auto& missing = evaluation.missing_topics; !missing.empty()) {
+        notices.push_back(fmt::format("judged topics missing from the run: {} of {} ({}); {}", missing.size(), evaluation.judged_topics, first_few_topics(missing),
+                options.complete ? "they score 0" : "they are left out of the means, and -c would score them 0"));
+    }
+    if (const auto& unjudged = evaluation.unjudged_topics; !unjudged.empty()) {
+        notices.push_back(fmt::format("topics of the run without judgments: {} ({}); they are left out", unjudged.size(), first_few_topics(unjudged)));
+    }
+    return notices;
 }
 
 std::string format_measurements(std::span<const Measurement> measurements) {
