@@ -25,6 +25,8 @@ public:
         Argument(CLI::App& app, std::string name) : app_(app), name_(std::move(name)) {}
 
         Argument& required();
+        /// Refuses "", which is what an unset variable of the shell gives, where it would pass for no argument.
+        Argument& not_empty();
         Argument& one_of(const std::vector<std::string>& choices);
         /// What the help calls the value, such as "FILE".
         Argument& named(const std::string& value);

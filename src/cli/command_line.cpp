@@ -162,6 +162,13 @@ Arguments::Argument& Arguments::Argument::required() {
     return *this;
 }
 
+Arguments::Argument& Arguments::Argument::not_empty() {
+    app_.get_option(name_)->each([name = name_](const std::string& word) {
+        if (as_typed(word).empty()) throw UsageError(fmt::format("the value of {} is empty", name));
+    });
+    return *this;
+}
+
 Arguments::Argument& Arguments::Argument::one_of(const std::vector<std::string>& choices) {
     const auto as_listed = [choices, name = name_](std::string& word) {
         const auto choice = std::ranges::find(choices, CLI::detail::to_lower(word));

@@ -75,6 +75,7 @@ TEST_CASE("get gives a document's vector, and terms the counts of a list", "[bas
                              R"({"id":"a","text":"hen","vector":{"fox":30,"##es":1}})");
     CHECK_THAT(output_of({"get", weights.index, "a", "--vector", "--json"}),
                Contains(R"("vector":{"##es":1,"fox":30})"));
+    CHECK_THAT(error_of({"terms", small.index, "--field", ""}, {}, 2), Contains("--field is empty"));
     CHECK(output_of({"terms", small.index, "red", "--terms", "-"}, {.input = "foxes\r\n\r\nden\r\n"}) ==
           "red\t2\t3\nfoxes\t0\t0\nden\t1\t1\n");
 }
