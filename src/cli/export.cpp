@@ -24,7 +24,8 @@ public:
             .named("PATH")
             .required();
         arguments.add("--field", options_.field, "The field of text or weights to export")
-            .named("NAME").not_empty()
+            .named("NAME")
+            .not_empty()
             .by_default("the first");
         arguments.footer(
             "  mpindex export index --to hadoop -o -\n"

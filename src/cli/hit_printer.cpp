@@ -27,16 +27,17 @@ void append_hit_row(std::string& text, std::string_view lead, std::size_t rank, 
     const std::string_view id = is_plain ? hit.id : escaped;
     constexpr std::size_t max_digits = 20;
     const std::size_t start = text.size();
-    text.resize_and_overwrite(start + lead.size() + max_digits + id.size() + max_score_bytes + 3, [&](char* first, std::size_t) {
-        char* out = std::ranges::copy(lead, first + start).out;
-        out = std::to_chars(out, out + max_digits, rank).ptr;
-        *out++ = '\t';
-        out = std::ranges::copy(id, out).out;
-        *out++ = '\t';
-        out = put_score(out, hit.score);
-        *out++ = '\n';
-        return out - first;
-    });
+    text.resize_and_overwrite(start + lead.size() + max_digits + id.size() + max_score_bytes + 3,
+                              [&](char* first, std::size_t) {
+                                  char* out = std::ranges::copy(lead, first + start).out;
+                                  out = std::to_chars(out, out + max_digits, rank).ptr;
+                                  *out++ = '\t';
+                                  out = std::ranges::copy(id, out).out;
+                                  *out++ = '\t';
+                                  out = put_score(out, hit.score);
+                                  *out++ = '\n';
+                                  return out - first;
+                              });
 }
 
 JsonAnswer part_json(const QueryPart& part) {

@@ -17,7 +17,10 @@ public:
     void declare(Arguments& arguments) override {
         arguments.add("INDEX", index_, "The index").required();
         arguments.add("TERM", term_, "A term as it is indexed; `mpindex terms` lists them").required();
-        arguments.add("--field", field_, "A field of text, weights or keywords").named("NAME").not_empty().by_default("the first");
+        arguments.add("--field", field_, "A field of text, weights or keywords")
+            .named("NAME")
+            .not_empty()
+            .by_default("the first");
         arguments.footer("Prints id<TAB>frequency<TAB>position,position in input order, as far as the index has them.");
     }
 

@@ -15,9 +15,14 @@ public:
     void declare(Arguments& arguments) override {
         arguments.add("INDEX", index_, "The index").required();
         arguments.add("TERM", terms_, "Terms as they are indexed, to count in place of all");
-        arguments.add("--terms", file_, "Read such a term from each line; - is standard input").named("FILE").not_empty();
+        arguments.add("--terms", file_, "Read such a term from each line; - is standard input")
+            .named("FILE")
+            .not_empty();
         arguments.add("--prefix", prefix_, "List only the terms that start with these bytes");
-        arguments.add("--field", field_, "A field of text, weights or keywords").named("NAME").not_empty().by_default("the first");
+        arguments.add("--field", field_, "A field of text, weights or keywords")
+            .named("NAME")
+            .not_empty()
+            .by_default("the first");
         arguments.footer(
             "Prints term<TAB>documents<TAB>occurrences, in byte order of the terms. Terms that are named come\n"
             "in the order given, with zeros for one that no document has.");

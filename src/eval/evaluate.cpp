@@ -164,11 +164,14 @@ double Evaluation::value(std::string_view measure) const {
 std::vector<std::string> topic_notices(const Evaluation& evaluation, const EvalOptions& options) {
     std::vector<std::string> notices;
     if (const auto& missing = evaluation.missing_topics; !missing.empty()) {
-        notices.push_back(fmt::format("judged topics missing from the run: {} of {} ({}); {}", missing.size(), evaluation.judged_topics, first_few_topics(missing),
-                options.complete ? "they score 0" : "they are left out of the means, and -c would score them 0"));
+        notices.push_back(fmt::format(
+            "judged topics missing from the run: {} of {} ({}); {}", missing.size(), evaluation.judged_topics,
+            first_few_topics(missing),
+            options.complete ? "they score 0" : "they are left out of the means, and -c would score them 0"));
     }
     if (const auto& unjudged = evaluation.unjudged_topics; !unjudged.empty()) {
-        notices.push_back(fmt::format("topics of the run without judgments: {} ({}); they are left out", unjudged.size(), first_few_topics(unjudged)));
+        notices.push_back(fmt::format("topics of the run without judgments: {} ({}); they are left out",
+                                      unjudged.size(), first_few_topics(unjudged)));
     }
     return notices;
 }

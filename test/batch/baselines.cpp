@@ -265,7 +265,10 @@ TEST_CASE("runs with feedback score what Anserini's do", "[baselines][optional]"
         {"cacm/cacm.tar.gz", "cacm/topics.cacm.txt", "cacm/qrels.cacm.txt", {0.3648, 0.3629, 0.3600}},
         {"vaswani/doc-text.trec", "vaswani/query-text.trec", "vaswani/qrels", {0.29545, 0.20805, 0.29945}},
         // It has empty documents, which must not count towards the tenth that makes a term too common.
-        {"cranfield/cran.all.1400.xml", "cranfield/cran.qry.xml", "cranfield/cranqrel.trec.txt", {0.32056, 0.29597, 0.32203}},
+        {"cranfield/cran.all.1400.xml",
+         "cranfield/cran.qry.xml",
+         "cranfield/cranqrel.trec.txt",
+         {0.32056, 0.29597, 0.32203}},
     };
     for (const Collection& collection : collections) {
         const test::TempDir dir;
