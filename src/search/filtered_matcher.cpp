@@ -3,6 +3,9 @@
 namespace mpindex {
 namespace {
 
+/// A filter that more documents pass never leads.
+constexpr std::size_t least_documents_per_match = 16;
+
 /// Leaves the matches whose indexes were found.
 void keep_found(const Found& found, Matches& matches) {
     for (std::size_t i = 0; i < found.size(); ++i) {
@@ -21,7 +24,6 @@ std::uint32_t FilteredMatcher::first_from(std::uint32_t document, double floor) 
 }
 
 void FilteredMatcher::collect_by_filter(DocumentWindow window, double floor, Matches& out) {
-    constexpr std::size_t least_documents_per_match = 16;
     out.resize(0);
     filter_->collect(window, no_floor, allowed_);
     if (allowed_.size() * least_documents_per_match > window.end - window.begin) {
@@ -43,7 +45,7 @@ void FilteredMatcher::collect(DocumentWindow window, double floor, Matches& out)
     filter_->probe(out, no_floor, found_);
     asked_ += out.size();
     passed_ += found_.size();
-    filter_leads_ = (passed_ + 1) * (window.end - window.begin) < asked_ * out.size();
+    filter_leads_ = (passed_ + 1) * std::max<std::uint64_t>(window.end - window.begin, 2 * least_documents_per_match * out.size()) < asked_ * out.size();
     keep_found(found_, out);
 }
 

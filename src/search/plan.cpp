@@ -27,7 +27,9 @@ CollectionStatistics statistics_of(const FieldCounts& field) {
 /// Sorts a group's clauses, and sets its cost from theirs.
 void order_clauses(PlanNode& group) {
     std::ranges::sort(group.clauses, {}, [](const PlanNode& clause) {
-        return std::tuple(clause.role, clause.cost, clause.query, clause.field);
+        // The last optional clauses are skipped first, so those should be long for what they add.
+        const double weight = clause.role == ClauseRole::optional && clause.query->weight > 0 ? clause.query->weight : 1;
+        return std::tuple(clause.role, static_cast<double>(clause.cost) / weight, clause.query, clause.field);
     });
     if (group.clauses[0].role == ClauseRole::required) {
         group.cost = group.clauses[0].cost;

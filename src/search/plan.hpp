@@ -29,7 +29,7 @@ struct PlanNode {
     bool combines_fields = false;  ///< its clauses give frequencies, and its own scorer the score
     bool counts = false;           ///< without a scorer, it scores its frequency
     std::uint64_t cost = 0;  ///< at least its number of live matches, and the same in any index of those documents
-    std::vector<PlanNode> clauses;  ///< by role, then by cost
+    std::vector<PlanNode> clauses;  ///< by role, then by cost; the optional ones by cost over weight
 };
 
 /// A query made ready for some slices of one index. All that it is given must outlive it.

@@ -6,7 +6,7 @@
 namespace mpindex {
 namespace {
 
-constexpr std::size_t max_union_clauses = 24;
+constexpr std::size_t max_union_clauses = 12;
 
 /// Growing these anew would be a large part of a short query.
 template <class T>
