@@ -1,5 +1,6 @@
 #include "codec/document_sets.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -63,6 +64,26 @@ void list_bits(std::string_view bits, std::uint32_t base, std::uint32_t* documen
     }
 }
 
+/// Lists what `look_up(document, place)` finds. Looking up comes first and listing after, since a store to a place that
+/// depends on the look-ups before it would hold up those that follow.
+template <class LookUp>
+HWY_INLINE std::size_t list_finds(std::span<const std::uint32_t> wanted, Finds out, LookUp look_up) {
+    std::size_t found = 0;
+    std::array<std::uint32_t, 64> places;
+    for (std::size_t first = 0; first < wanted.size(); first += places.size()) {
+        std::uint64_t held = 0;
+        for (std::size_t i = std::min(places.size(), wanted.size() - first); i-- > 0;) {
+            held = 2 * held + look_up(wanted[first + i], places[i]);
+        }
+        for (; held != 0; held &= held - 1, ++found) {
+            const auto i = static_cast<std::size_t>(std::countr_zero(held));
+            out.indexes[found] = static_cast<std::uint32_t>(first + i);
+            out.places[found] = places[i];
+        }
+    }
+    return found;
+}
+
 std::size_t find_listed(const std::uint32_t* documents, std::span<const std::uint32_t> wanted, Finds out) {
     // Two rounds of comparing with many at once: the last of each eight, then the eight.
     const hn::CappedTag<std::uint32_t, 8> words;
@@ -75,17 +96,12 @@ std::size_t find_listed(const std::uint32_t* documents, std::span<const std::uin
         }
         return below;
     };
-    std::size_t found = 0;
-    for (std::size_t index = 0; index < wanted.size(); ++index) {
-        const std::uint32_t document = wanted[index];
+    return list_finds(wanted, out, [&](std::uint32_t document, std::uint32_t& place) HWY_ATTR {
         const auto limit = hn::Set(words, document);
-        std::size_t place = 8 * count_below(lasts.data(), lasts.size(), limit);
-        place += count_below(documents + place, 8, limit);
-        out.indexes[found] = static_cast<std::uint32_t>(index);
-        out.places[found] = static_cast<std::uint32_t>(place);
-        found += documents[place] == document;
-    }
-    return found;
+        const std::size_t eight = 8 * count_below(lasts.data(), lasts.size(), limit);
+        place = static_cast<std::uint32_t>(eight + count_below(documents + eight, 8, limit));
+        return std::uint64_t{documents[place] == document};
+    });
 }
 
 std::size_t find_set(std::string_view bits, std::uint32_t base, std::span<const std::uint32_t> wanted, Finds out) {
@@ -95,15 +111,12 @@ std::size_t find_set(std::string_view bits, std::uint32_t base, std::span<const 
         before[word] = static_cast<std::uint8_t>(running);
         running += hwy::PopCount(load<std::uint64_t>(bits.data() + 8 * word));
     }
-    std::size_t found = 0;
-    for (std::size_t index = 0; index < wanted.size(); ++index) {
-        const std::uint32_t bit = wanted[index] - base;
+    return list_finds(wanted, out, [&](std::uint32_t document, std::uint32_t& place) HWY_ATTR {
+        const std::uint32_t bit = document - base;
         const std::uint64_t up_to_bit = load<std::uint64_t>(bits.data() + bit / 64 * 8) << (63 - bit % 64);
-        out.indexes[found] = static_cast<std::uint32_t>(index);
-        out.places[found] = static_cast<std::uint32_t>(before[bit / 64] + hwy::PopCount(up_to_bit) - 1);
-        found += up_to_bit >> 63;
-    }
-    return found;
+        place = static_cast<std::uint32_t>(before[bit / 64] + hwy::PopCount(up_to_bit) - 1);
+        return up_to_bit >> 63;
+    });
 }
 
 /// The last bytes of `bits` that make no whole word.

@@ -15,7 +15,7 @@ void gaps_to_documents(std::uint32_t* values, std::uint32_t previous);
 /// Lists the set bits, of which the first stands for `base`. It may overwrite eight values past the last.
 void bits_to_documents(std::string_view bits, std::uint32_t base, std::uint32_t* documents);
 
-/// Where look-ups put what they find. Each array needs room for one more value than are found.
+/// Where look-ups put what they find. Each array needs room for a block.
 struct Finds {
     std::uint32_t* indexes;  ///< in the wanted documents
     std::uint32_t* places;   ///< in the block

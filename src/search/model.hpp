@@ -7,6 +7,8 @@
 // frequency rises and never rise with the length; the index's bounds then let searches skip documents. One that takes
 // DocumentStats may do as it likes, and every match is scored.
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <concepts>
 #include <memory>
@@ -123,9 +125,14 @@ public:
         }();
         const Formula formula = formula_;  // copies, which writing to `values` cannot change
         const float field_weight = field_weight_;
-        for (std::size_t i = 0; i < documents.size(); ++i) {
-            values[i] = field_weight * static_cast<float>(formula(values[i], facts[documents[i]]));
+        const auto score_at = [&](std::size_t i) { return field_weight * static_cast<float>(formula(values[i], facts[documents[i]])); };
+        // All of four are read before any is written, which lets the compiler work on them as one vector.
+        std::size_t i = 0;
+        for (; i + 4 <= documents.size(); i += 4) {
+            const std::array four{score_at(i), score_at(i + 1), score_at(i + 2), score_at(i + 3)};
+            std::ranges::copy(four, values + i);
         }
+        for (; i < documents.size(); ++i) values[i] = score_at(i);
     }
 
     [[nodiscard]] float bound(const Impacts& impacts) const override {

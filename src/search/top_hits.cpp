@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <boost/sort/pdqsort/pdqsort.hpp>
+#include <ranges>
 
 namespace mpindex {
 namespace {
@@ -131,19 +132,27 @@ std::vector<std::size_t> TopHits::rank() {
     IdReader reader(index_);
     ids_.clear();
     id_ends_.assign(1, 0);
-    for (const std::uint64_t document : documents_) {
-        ids_.append(reader.id(document));
+    reader.for_each_id(documents_, [&](std::string_view id) {
+        ids_.append(id);
         id_ends_.push_back(ids_.size());
-    }
+    });
 
     std::vector<std::size_t> order(scores_.size());
     for (std::size_t i = 0; i < order.size(); ++i) order[i] = std::uint64_t{descending_key(scores_[i])} << 32 | i;
     boost::sort::pdqsort_branchless(order.begin(), order.end());
-    for (std::size_t& key : order) key &= UINT32_MAX;
+    std::vector<std::pair<std::uint64_t, std::size_t>> tied;
     for (auto first = order.begin(); first != order.end();) {
-        const auto last = std::find_if(first + 1, order.end(), [&](auto i) { return scores_[i] != scores_[*first]; });
-        boost::sort::pdqsort(first, last, [&](auto left, auto right) { return id_at(left) < id_at(right); });
-        first = last;
+        const auto last = std::find_if(first + 1, order.end(), [&](std::size_t key) { return (key ^ *first) >> 32 != 0; });
+        const std::span places(std::exchange(first, last), last);
+        for (std::size_t& key : places) key &= UINT32_MAX;
+        if (places.size() == 1) continue;
+        // Most ids differ within their first eight bytes, which compare as one number.
+        tied.clear();
+        for (const std::size_t place : places) tied.emplace_back(sort_prefix(id_at(place)), place);
+        boost::sort::pdqsort(tied.begin(), tied.end(), [&](const auto& left, const auto& right) {
+            return left.first != right.first ? left.first < right.first : id_at(left.second) < id_at(right.second);
+        });
+        std::ranges::copy(tied | std::views::values, places.begin());
     }
     order.resize(std::min(k_, order.size()));
     return order;
