@@ -23,7 +23,7 @@ std::uint64_t weight_of(std::uint64_t document, std::uint64_t field = 0) {
 class SegmentCheck {
 public:
     SegmentCheck(const SliceReader& slice, std::uint32_t range, const IndexSettings& settings)
-        : slice_(slice), segment_(slice.segments()[range]), range_(range), settings_(settings) {}
+        : slice_(slice), segment_(slice.segment(range)), range_(range), settings_(settings) {}
 
     SegmentTotals run() {
         segment_.check_all();

@@ -45,7 +45,9 @@ void FilteredMatcher::collect(DocumentWindow window, double floor, Matches& out)
     filter_->probe(out, no_floor, found_);
     asked_ += out.size();
     passed_ += found_.size();
-    filter_leads_ = (passed_ + 1) * std::max<std::uint64_t>(window.end - window.begin, 2 * least_documents_per_match * out.size()) < asked_ * out.size();
+    filter_leads_ =
+        (passed_ + 1) * std::max<std::uint64_t>(window.end - window.begin, 2 * least_documents_per_match * out.size()) <
+        asked_ * out.size();
     keep_found(found_, out);
 }
 

@@ -3,7 +3,8 @@
 namespace mpindex {
 
 IdReader::Place IdReader::place_of(std::uint64_t document) {
-    if (last_.slice == nullptr || document - last_.slice->info().base - last_.span.first_document >= last_.span.documents) {
+    if (last_.slice == nullptr ||
+        document - last_.slice->info().base - last_.span.first_document >= last_.span.documents) {
         const DocumentAddress address = index_.address_of(document);
         last_ = {address.slice, address.slice->documents().span_of(address.document)};
     }
@@ -19,11 +20,13 @@ std::span<const IdReader::Place> IdReader::fetch(std::span<const std::uint64_t> 
     const std::span places = std::span(fetched_).first(documents.size());
     for (std::size_t i = 0; i < places.size(); ++i) {
         places[i] = place_of(documents[i]);
-        __builtin_prefetch(places[i].span.segment->read(Section::document_index, likely_block(places[i]) * sizeof(DocumentIndexEntry), 0));
+        __builtin_prefetch(places[i].span.segment->read(Section::document_index,
+                                                        likely_block(places[i]) * sizeof(DocumentIndexEntry), 0));
     }
     for (const Place& place : places) {
         const SegmentFile& segment = *place.span.segment;
-        const char* const rows = segment.read(Section::documents, segment.at<DocumentIndexEntry>(Section::document_index, likely_block(place)).offset, 0);
+        const char* const rows = segment.read(
+            Section::documents, segment.at<DocumentIndexEntry>(Section::document_index, likely_block(place)).offset, 0);
         for (std::size_t ahead = 0; ahead < 192; ahead += 64) __builtin_prefetch(rows + ahead);
     }
     return places;

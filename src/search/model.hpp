@@ -125,7 +125,9 @@ public:
         }();
         const Formula formula = formula_;  // copies, which writing to `values` cannot change
         const float field_weight = field_weight_;
-        const auto score_at = [&](std::size_t i) { return field_weight * static_cast<float>(formula(values[i], facts[documents[i]])); };
+        const auto score_at = [&](std::size_t i) {
+            return field_weight * static_cast<float>(formula(values[i], facts[documents[i]]));
+        };
         // All of four are read before any is written, which lets the compiler work on them as one vector.
         std::size_t i = 0;
         for (; i + 4 <= documents.size(); i += 4) {

@@ -28,7 +28,8 @@ CollectionStatistics statistics_of(const FieldCounts& field) {
 void order_clauses(PlanNode& group) {
     std::ranges::sort(group.clauses, {}, [](const PlanNode& clause) {
         // The last optional clauses are skipped first, so those should be long for what they add.
-        const double weight = clause.role == ClauseRole::optional && clause.query->weight > 0 ? clause.query->weight : 1;
+        const double weight =
+            clause.role == ClauseRole::optional && clause.query->weight > 0 ? clause.query->weight : 1;
         return std::tuple(clause.role, static_cast<double>(clause.cost) / weight, clause.query, clause.field);
     });
     if (group.clauses[0].role == ClauseRole::required) {

@@ -142,7 +142,8 @@ std::vector<std::size_t> TopHits::rank() {
     boost::sort::pdqsort_branchless(order.begin(), order.end());
     std::vector<std::pair<std::uint64_t, std::size_t>> tied;
     for (auto first = order.begin(); first != order.end();) {
-        const auto last = std::find_if(first + 1, order.end(), [&](std::size_t key) { return (key ^ *first) >> 32 != 0; });
+        const auto last =
+            std::find_if(first + 1, order.end(), [&](std::size_t key) { return (key ^ *first) >> 32 != 0; });
         const std::span places(std::exchange(first, last), last);
         for (std::size_t& key : places) key &= UINT32_MAX;
         if (places.size() == 1) continue;
