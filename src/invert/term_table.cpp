@@ -65,6 +65,19 @@ inline TermTable::Probe TermTable::probe_for(std::string_view text) {
     return {key, hash_of(key)};
 }
 
+template <class TextAt>
+[[gnu::always_inline]] inline void TermTable::probe_ahead(std::span<Probe> probes, TextAt text_at) const {
+    const std::size_t mask = slots_.size() - 1;
+    for (std::size_t i = 0; i < probes.size(); ++i) {
+        probes[i] = probe_for(text_at(i));
+        __builtin_prefetch(&slots_[probes[i].hash & mask]);
+    }
+    for (const Probe& probe : probes) {
+        const std::uint32_t slot = slots_[probe.hash & mask];
+        __builtin_prefetch(&entries_[slot & mask & -std::size_t{(slot ^ probe.hash) <= mask}]);
+    }
+}
+
 void TermTable::grow(std::size_t slots) {
     slots_ = {};
     slots_.assign(slots, 0);
@@ -111,8 +124,17 @@ inline std::uint32_t TermTable::as_term(std::uint32_t entry, std::string_view te
     return as_term(find_or_add(probe_for(padded_.view()), term), term);
 }
 
-std::uint32_t TermTable::number_of(std::string_view term) {
-    return token_of(term);
+void TermTable::number_terms(const char* text, std::span<const std::uint32_t> bounds, std::uint32_t* numbers) {
+    std::array<Probe, stretch> probes;
+    for (std::size_t count = 0; bounds.size() > 1; bounds = bounds.subspan(count)) {
+        count = std::min(stretch, bounds.size() - 1);
+        const auto term_at = [&](std::size_t i) { return std::string_view(text + bounds[i], bounds[i + 1] - bounds[i]); };
+        probe_ahead({probes.data(), count}, term_at);
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::uint32_t entry = find_or_add(probes[i], term_at(i));
+            *numbers++ = entries_[entry].size > 0 ? entry : as_term(entry, term_at(i));
+        }
+    }
 }
 
 std::int32_t TermTable::learn(std::uint32_t entry, std::string_view piece) {
@@ -164,15 +186,7 @@ std::int32_t TermTable::learn(std::uint32_t entry, std::string_view piece) {
         return std::string_view(text + begins[i], ends[i] - begins[i]);
     };
     std::array<Probe, stretch> probes;
-    const std::size_t mask = slots_.size() - 1;
-    for (std::size_t i = 0; i < missed.size(); ++i) {
-        probes[i] = probe_for(piece_at(missed[i]));
-        __builtin_prefetch(&slots_[probes[i].hash & mask]);
-    }
-    for (std::size_t i = 0; i < missed.size(); ++i) {
-        const std::uint32_t slot = slots_[probes[i].hash & mask];
-        __builtin_prefetch(&entries_[slot & mask & -std::size_t{(slot ^ probes[i].hash) <= mask}]);
-    }
+    probe_ahead({probes.data(), missed.size()}, [&](std::size_t i) { return piece_at(missed[i]); });
     bool expands = false;
     for (std::size_t i = 0; i < missed.size(); ++i) {
         const std::string_view piece = piece_at(missed[i]);

@@ -35,8 +35,8 @@ public:
     [[nodiscard]] bool append_long_piece(std::string_view piece, Buffer<std::uint32_t>& tokens,
                                          const std::function<bool(std::size_t, std::size_t)>& has_room);
 
-    /// The number of a term that needs no analysis.
-    [[nodiscard]] std::uint32_t number_of(std::string_view term);
+    /// Gives the numbers of terms that need no analysis. Each runs from one of `bounds` to the next in padded `text`.
+    void number_terms(const char* text, std::span<const std::uint32_t> bounds, std::uint32_t* numbers);
 
     /// One more than the highest number given. Not every number below it is a term's.
     [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(entries_.size()); }
@@ -98,6 +98,9 @@ private:
     [[nodiscard]] static std::size_t recent_place(const Key& key);
     [[nodiscard]] static std::uint32_t hash_of(const Key& key);
     [[nodiscard]] static Probe probe_for(std::string_view text);
+    /// Fills `probes`, and prefetches what looking them up will read.
+    template <class TextAt>
+    void probe_ahead(std::span<Probe> probes, TextAt text_at) const;
     [[nodiscard]] std::size_t find_recent(const PieceBatch& pieces, std::uint32_t* tokens, std::uint32_t* missed) const;
     [[nodiscard]] bool find_missed(const PieceBatch& pieces, std::span<const std::uint32_t> missed,
                                    std::uint32_t* tokens);

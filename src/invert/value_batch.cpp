@@ -38,7 +38,7 @@ bool ValueBatch::has_room_for(const Content& content) const {
     for (const TermWeight& each : content.weights) text_bytes += each.term.size();
     // Terms and values have half each, since each keeps the memory of its fullest flush.
     const std::size_t term_bytes =
-        table_.bytes(more) + 2 * text_bytes + (terms_.size() + more) * 2 * (sizeof(Term) + sizeof(TermOrder::Term));
+        table_.bytes(more) + 4 * text_bytes + (terms_.size() + more) * 2 * (sizeof(Term) + sizeof(TermOrder::Term));
     const std::size_t value_bytes =
         (values_.size() + more) * (sizeof(Value) + sizeof(Posting)) + 2 * documents_.size() * sizeof(Document);
     const std::uint64_t needed = 2 * std::max(term_bytes, value_bytes);
@@ -48,12 +48,22 @@ bool ValueBatch::has_room_for(const Content& content) const {
                          (needed / 1024 + 1) * (parser_bytes_ * 1024 / memory_bytes_ + 1));
 }
 
-ValueBatch::Value& ValueBatch::value_of(std::uint32_t field, std::string_view term, std::size_t first_value) {
+void ValueBatch::number_values(const Content& content) {
     key_.clear();
-    key_.push_back(static_cast<char>(field));
-    key_.append(term);
-    const std::uint32_t number = table_.number_of(key_.view());
-    if (number == terms_.size()) terms_.push_back({});
+    bounds_.assign(1, 0);
+    const auto append = [&](std::uint32_t field, std::string_view term) {
+        key_.push_back(static_cast<char>(field));
+        key_.append(term);
+        bounds_.push_back(static_cast<std::uint32_t>(key_.size()));
+    };
+    for (const TermWeight& each : content.weights) append(0, each.term);
+    for (const auto& [keyword, value] : content.keywords) append(first_keyword_ + keyword, value);
+    numbers_.resize(bounds_.size() - 1);
+    table_.number_terms(key_.data(), bounds_, numbers_.data());
+    while (terms_.size() < table_.size()) terms_.push_back({});
+}
+
+ValueBatch::Value& ValueBatch::value_of(std::uint32_t number, std::size_t first_value) {
     Term& known = terms_[number];
     if (known.last_value <= first_value) {
         values_.push_back({number, 0});
@@ -64,7 +74,9 @@ ValueBatch::Value& ValueBatch::value_of(std::uint32_t field, std::string_view te
 
 void ValueBatch::add(const Content& content) {
     const std::size_t first = values_.size();
-    for (const auto& [term, weight] : content.weights) value_of(0, term, first).frequency += weight;
+    number_values(content);
+    const std::uint32_t* number = numbers_.data();
+    for (const TermWeight& each : content.weights) value_of(*number++, first).frequency += each.weight;
     DocumentStats stats;
     std::uint64_t squares = 0;
     for (const Value& value : std::span(values_).subspan(first)) {
@@ -73,8 +85,7 @@ void ValueBatch::add(const Content& content) {
         squares += squared_weight(value.frequency);
     }
     stats.cosine_norm = cosine_norm_of(squares);
-    for (const auto& [keyword, value] : content.keywords)
-        value_of(first_keyword_ + keyword, value, first).frequency = 1;
+    while (number != numbers_.data() + numbers_.size()) value_of(*number++, first).frequency = 1;
     documents_.push_back({static_cast<std::uint32_t>(values_.size()), stats});
 }
 

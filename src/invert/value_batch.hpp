@@ -42,8 +42,10 @@ private:
         DocumentStats stats;
     };
 
+    /// Sets `numbers_` to the terms of the weights, and then of the keywords.
+    void number_values(const Content& content);
     /// Returns the value, which has frequency 0 if it is new in this document.
-    [[nodiscard]] Value& value_of(std::uint32_t field, std::string_view term, std::size_t first_value);
+    [[nodiscard]] Value& value_of(std::uint32_t number, std::size_t first_value);
 
     std::uint32_t first_keyword_;
     std::uint64_t memory_bytes_;
@@ -59,6 +61,8 @@ private:
     Buffer<std::uint8_t> ranges_;  // by term
     std::size_t written_ = 0;      // of `postings_`
     Bytes key_;
+    Buffer<std::uint32_t> bounds_;  // of one document's terms in `key_`
+    Buffer<std::uint32_t> numbers_;
 };
 
 }  // namespace mpindex
