@@ -232,20 +232,28 @@ void Batch::place_waiting(std::size_t first_token) {
     text_ends_.clear();
 }
 
+/// Two passes take less time than one, since no write of the second waits for its place to be read.
 void Batch::scatter() {
-    constexpr std::size_t lookahead = 16;
-    std::fill_n(tokens_.room(2 * lookahead), 2 * lookahead, TermTable::gap * fields_);
-    const std::uint32_t* token = tokens_.data();
-    std::uint32_t* const places = counts_.data();
+    constexpr std::size_t lookahead = 32;
+    std::fill_n(tokens_.room(lookahead), lookahead, 0);
+    std::uint32_t* const tokens = tokens_.data();
+    std::uint32_t* const next_places = counts_.data();
+    const std::size_t count = tokens_.size();
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < count; ++i) {
+        __builtin_prefetch(&next_places[tokens[i + lookahead]], 1);
+        tokens[i] = next_places[tokens[i]]++;
+    }
+
+    const std::uint32_t* place = tokens;
     std::uint32_t* const occurrences = occurrences_.data();
     for (const Text text : texts_) {
 #pragma GCC unroll 4
         for (std::size_t i = 0; i < text.tokens; ++i) {
-            __builtin_prefetch(&places[token[i + 2 * lookahead]], 1);
-            __builtin_prefetch(&occurrences[places[token[i + lookahead]]], 1);
-            occurrences[places[token[i]]++] = text.first_address + static_cast<std::uint32_t>(i);
+            __builtin_prefetch(&occurrences[place[i + lookahead]], 1);
+            occurrences[place[i]] = text.first_address + static_cast<std::uint32_t>(i);
         }
-        token += text.tokens;
+        place += text.tokens;
     }
 }
 

@@ -93,7 +93,8 @@ private:
     Buffer<std::uint32_t> text_ends_;  // in that text, then in the pieces, then in the tokens
     Buffer<std::uint32_t> waiting_;    // for each field of each document, its number of texts
 
-    Buffer<std::uint32_t> tokens_;  // once counted, each is its term's number times `fields_`, plus its field
+    // Once counted, a token is its term's number times `fields_`, plus its field. The scatter makes it its place.
+    Buffer<std::uint32_t> tokens_;
     Buffer<std::uint32_t> counts_;  // by token; during the scatter, where its next occurrence goes
     Buffer<Text> texts_;
     Buffer<Page> pages_;

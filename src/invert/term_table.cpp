@@ -59,7 +59,7 @@ inline std::uint32_t TermTable::hash_of(const Key& key) {
     return static_cast<std::uint32_t>(folded ^ folded >> 32);
 }
 
-inline TermTable::Probe TermTable::probe_for(std::string_view text) {
+[[gnu::always_inline]] inline TermTable::Probe TermTable::probe_for(std::string_view text) {
     const Key key = text.size() > short_key_bytes ? Key{hash_bytes(text) | 0xFF, text.size(), 0}
                                                   : padded_key(text.data(), text.size() * padding_words);
     return {key, hash_of(key)};
@@ -112,6 +112,7 @@ void TermTable::grow(std::size_t slots) {
 }
 
 inline std::uint32_t TermTable::as_term(std::uint32_t entry, std::string_view text) {
+    if (entries_[entry].size > 0) return entry;
     entries_[entry].size = static_cast<std::uint32_t>(text.size());
     hashes_[entry] = static_cast<std::uint16_t>(hash_bytes(text) >> 48);
     return entry;
@@ -132,7 +133,7 @@ void TermTable::number_terms(const char* text, std::span<const std::uint32_t> bo
         probe_ahead({probes.data(), count}, term_at);
         for (std::size_t i = 0; i < count; ++i) {
             const std::uint32_t entry = find_or_add(probes[i], term_at(i));
-            *numbers++ = entries_[entry].size > 0 ? entry : as_term(entry, term_at(i));
+            *numbers++ = as_term(entry, term_at(i));
         }
     }
 }
