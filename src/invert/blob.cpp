@@ -1,6 +1,13 @@
 #include "invert/blob.hpp"
 
 namespace mpindex {
+namespace {
+
+/// Blobs share chunks of whole huge pages, which are far cheaper to fault in and never fragment the heap.
+constexpr std::size_t chunk_bytes = (std::size_t{4} << 20) - buffer_padding;
+constexpr std::uint64_t max_groups = 32;
+
+}  // namespace
 
 Blob Blob::part(std::uint64_t begin, std::uint64_t bytes) const {
     if (file) return {nullptr, file, offset + begin, bytes};
@@ -14,26 +21,29 @@ Blob Blob::loaded() const {
     return {{bytes, bytes->data()}, nullptr, 0, size};
 }
 
+// Chunks that are not full yet take an eighth of the budget at most.
 BlobStore::BlobStore(std::uint64_t memory_bytes, fs::path scratch)
-    : memory_bytes_(memory_bytes), scratch_(std::move(scratch)) {}
+    : memory_bytes_(memory_bytes),
+      scratch_(std::move(scratch)),
+      chunks_(std::clamp<std::uint64_t>(memory_bytes / 8 / chunk_bytes, 1, max_groups)) {}
 
-Blob BlobStore::keep(std::string_view bytes) {
-    // Blobs share chunks of whole huge pages, which are far cheaper to fault in and never fragment the heap.
-    constexpr std::size_t chunk_bytes = (std::size_t{4} << 20) - buffer_padding;
-    if (!chunk_ || chunk_->size() + bytes.size() > chunk_->capacity()) {
+Blob BlobStore::keep(std::string_view bytes, std::size_t group) {
+    std::weak_ptr<Bytes>& open = chunks_[group % chunks_.size()];
+    std::shared_ptr<Bytes> chunk = open.lock();
+    if (!chunk || chunk->size() + bytes.size() > chunk->capacity()) {
         const std::size_t capacity = std::max(chunk_bytes, bytes.size());
-        chunk_.reset();
         if (*held_bytes_ + capacity > memory_bytes_) return spill(bytes);
         *held_bytes_ += capacity;
-        chunk_.reset(new Bytes, [held = held_bytes_, capacity](Bytes* chunk) {
-            delete chunk;
+        chunk.reset(new Bytes, [held = held_bytes_, capacity](Bytes* dropped) {
+            delete dropped;
             *held -= capacity;
         });
-        chunk_->reserve(capacity);
+        chunk->reserve(capacity);
+        open = chunk;
     }
-    const char* const start = chunk_->end();
-    chunk_->append(bytes);
-    return {{chunk_, start}, nullptr, 0, bytes.size()};
+    const char* const start = chunk->end();
+    chunk->append(bytes);
+    return {{std::move(chunk), start}, nullptr, 0, bytes.size()};
 }
 
 Blob BlobStore::spill(std::string_view bytes) {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <memory>
+#include <vector>
 
 #include "base/buffer.hpp"
 #include "base/file.hpp"
@@ -26,7 +27,8 @@ class BlobStore {
 public:
     BlobStore(std::uint64_t memory_bytes, fs::path scratch);
 
-    [[nodiscard]] Blob keep(std::string_view bytes);
+    /// Where the budget allows, blobs of one `group` share their memory with no others, so it comes back with them.
+    [[nodiscard]] Blob keep(std::string_view bytes, std::size_t group = 0);
     [[nodiscard]] std::uint64_t spilled_bytes() const { return spilled_bytes_; }
 
 private:
@@ -35,7 +37,7 @@ private:
     std::uint64_t memory_bytes_;
     fs::path scratch_;
     std::shared_ptr<std::atomic<std::uint64_t>> held_bytes_ = std::make_shared<std::atomic<std::uint64_t>>(0);
-    std::shared_ptr<Bytes> chunk_;
+    std::vector<std::weak_ptr<Bytes>> chunks_;  // being filled, one for each group
     std::shared_ptr<File> file_;
     std::uint64_t file_bytes_ = 0;
     std::uint64_t spilled_bytes_ = 0;

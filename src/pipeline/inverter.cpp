@@ -11,7 +11,10 @@ RunCollector::RunCollector(const Job& job, OnComplete on_complete)
 
 void RunCollector::take(const ParcelLabel& label, std::string_view body) {
     const auto task = tasks_.try_emplace({label.slice, label.range}).first;
-    task->second.parcels.push_back({label.split, label.sequence, label.first_document, store_.keep(body)});
+    // Ranges are merged in order, so each few give their pages back just as the next segments need some. A virtual
+    // machine takes several times as long to supply a page that it has not used lately.
+    Blob blob = store_.keep(body, label.range / 4);
+    task->second.parcels.push_back({label.split, label.sequence, label.first_document, std::move(blob)});
     pass_on_if_complete(task);
 }
 
