@@ -139,11 +139,14 @@ bool IndexFolder::has_lost_manifest() const {
 }
 
 void IndexFolder::publish_slice(const fs::path& staged, const SliceInfo& slice) {
-    // File by file, since a folder of that name may be in use, or be a damaged one that this job is to replace.
     const fs::path folder = path_ / slice.name();
-    if (!fs::exists(folder)) made_.insert(folder);
-    make_folder(folder);
-    for (const fs::path& file : entries_of(staged)) rename_path(file, folder / file.filename());
+    if (fs::exists(folder)) {
+        // It may be in use, or be a damaged one that this job is to replace.
+        for (const fs::path& file : entries_of(staged)) rename_path(file, folder / file.filename());
+    } else {
+        made_.insert(folder);
+        rename_path(staged, folder);
+    }
     sync_folder(folder);
     sync_folder(path_);
 }

@@ -29,6 +29,7 @@ public:
     [[nodiscard]] const fs::path& staging() const { return staging_; }
 
     /// Moves the synced files of a slice from a folder in staging to their place, where no reader looks yet.
+    /// The folder is gone afterwards, or empty.
     void publish_slice(const fs::path& staged, const SliceInfo& slice);
 
     /// Marks a published slice, so that a later run with the same fingerprint can keep it.

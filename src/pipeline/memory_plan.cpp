@@ -41,6 +41,10 @@ std::string MemoryPlan::advice(std::uint64_t share, std::uint64_t needed) const 
     return "run again with " + memory_option(budget_ - usable_ + static_cast<std::uint64_t>(usable));
 }
 
+bool MemoryPlan::has_room_to_merge() const {
+    return ProcessUsage::now().memory + reserve_bytes + work() + runs() + grains() + 2 * messages() <= budget_;
+}
+
 bool MemoryPlan::is_tight() const {
     return ProcessUsage::now().memory > budget_ - usable_ / 2;
 }

@@ -32,6 +32,9 @@ public:
     /// Whether the process has grown enough that it should let go of the pages of mapped files.
     [[nodiscard]] bool is_tight() const;
 
+    /// Whether a merge fits beside all that the process holds now, and the runs and messages that may still arrive.
+    [[nodiscard]] bool has_room_to_merge() const;
+
 private:
     std::uint64_t budget_ = 0;
     std::uint64_t usable_ = 0;

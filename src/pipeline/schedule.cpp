@@ -21,12 +21,16 @@ std::uint32_t ranges_for(std::uint64_t text_bytes) {
 }
 
 Schedule plan_slices(std::span<const UnitSummary> units, std::uint64_t slice_bytes, std::uint32_t ranges) {
-    if (slice_bytes == 0) {
-        std::uint64_t total = 0;
-        for (const UnitSummary& unit : units) total += unit.text_bytes;
-        // A power of two, so that a small change in the input seldom moves every boundary.
-        slice_bytes = std::clamp(std::bit_floor(total / 16), least_default_slice_bytes, 8 * least_default_slice_bytes);
-    }
+    std::uint64_t left = 0;
+    for (const UnitSummary& unit : units) left += unit.text_bytes;
+    const bool tapers = slice_bytes == 0;
+    // A power of two, so that a small change in the input seldom moves every boundary.
+    if (tapers) slice_bytes = std::clamp(std::bit_floor(left / 16), least_default_slice_bytes, 8 * least_default_slice_bytes);
+    // Slices shrink near the end, so that their longest merges are over when the other ranks have parsed the rest.
+    const auto next_slice_bytes = [&] {
+        constexpr std::uint64_t step = std::uint64_t{1} << 30;
+        return tapers ? std::clamp(left / 16 / step * step, least_default_slice_bytes, slice_bytes) : slice_bytes;
+    };
     const auto is_cut = [&](const UnitSummary& unit) {
         return unit.kind == UnitKind::pipe || (unit.kind == UnitKind::stream && unit.text_bytes > slice_bytes);
     };
@@ -36,9 +40,11 @@ Schedule plan_slices(std::span<const UnitSummary> units, std::uint64_t slice_byt
     for (std::uint64_t next = 0; next < units.size();) {
         Part part{{next, 0}, 0, ranges, is_cut(units[next]), {}};
         std::uint64_t bytes = units[next].kind == UnitKind::pipe ? assumed_pipe_bytes : units[next].text_bytes;
-        for (++next; !part.is_cut_stream && next < units.size() && !is_cut(units[next]) && bytes < slice_bytes;
-             ++next) {
+        const std::uint64_t aim = next_slice_bytes();
+        left -= units[next].text_bytes;
+        for (++next; !part.is_cut_stream && next < units.size() && !is_cut(units[next]) && bytes < aim; ++next) {
             bytes += units[next].text_bytes;
+            left -= units[next].text_bytes;
         }
         part.end_unit = next;
         if (ranges == 0) part.ranges = ranges_for(std::min(bytes, slice_bytes));

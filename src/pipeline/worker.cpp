@@ -7,7 +7,6 @@ namespace mpindex {
 Worker::Worker(Job& job, const AddOptions& options, std::uint64_t split_bytes, Exchange& exchange, Mailbox& mail,
                Background& disk)
     : job_(job),
-
       split_bytes_(split_bytes),
       exchange_(exchange),
       mail_(mail),
@@ -37,30 +36,43 @@ void Worker::run() try {
     throw Error(fmt::format("{}; {}", error.what(), job_.memory.advice(job_.memory.input(), error.needed_bytes())));
 }
 
-/// What other ranks, or the resume of a killed job, may depend on comes before more parsing.
+/// What other ranks, or the resume of a killed job, may depend on comes before asking for more to parse. A split that
+/// is already here goes first, since its whole slice would wait for the merges.
 void Worker::do_chores() {
     for (;;) {
         std::optional<SplitNumbered> numbered;
         std::optional<MergeTask> merge;
         exchange_.update([&] {
             numbered = take_first(mail_.numbered);
-            if (!numbered) merge = take_first(mail_.merges);
+            if (!numbered && !mail_.units && mail_.grains.empty()) merge = take_first(mail_.merges);
         });
         if (numbered) {
             parser_.take(*numbered);
         } else if (merge) {
-            parser_.release_memory();
+            if (!job_.memory.has_room_to_merge()) parser_.release_memory();
             write_segment(std::move(*merge), job_, exchange_, disk_);
         } else {
-            return;
+            break;
         }
+    }
+    if (const std::optional<Ready> ready = std::exchange(unsent_ready_, {})) exchange_.send(0, encode(*ready));
+}
+
+void Worker::ask_for_more(std::uint64_t ended_stream) {
+    const Ready ready{job_.ranks.rank(), ended_stream};
+    bool has_merges = false;
+    exchange_.update([&] { has_merges = !mail_.merges.empty(); });
+    if (has_merges) {
+        unsent_ready_ = ready;
+    } else {
+        exchange_.send(0, encode(ready));
     }
 }
 
 void Worker::finish_split(const SplitBounds& bounds, bool wants_more, std::uint64_t ended_stream) {
     has_stopped_job_ = parser_.is_stopped();
     // Asking before the flush hides the time that the answer takes.
-    if (wants_more && !has_stopped_job_) exchange_.send(0, encode(Ready{job_.ranks.rank(), ended_stream}));
+    if (wants_more && !has_stopped_job_) ask_for_more(ended_stream);
     parser_.finish_split(bounds);
 }
 
@@ -159,7 +171,7 @@ void Worker::read_stream(const ReadStream& order) {
         if (!serve_helper(stream, unit)) {
             parse_own_split(stream, unit);
         } else if (stream.is_ended()) {
-            exchange_.send(0, encode(Ready{job_.ranks.rank(), unit}));
+            ask_for_more(unit);
         }
     }
 }

@@ -17,6 +17,7 @@ public:
 
 private:
     void do_chores();
+    void ask_for_more(std::uint64_t ended_stream);
     void parse_units(const ParseUnits& order);
     void parse_forwarded(Position begin);
     void read_stream(const ReadStream& order);
@@ -32,6 +33,7 @@ private:
     Background& disk_;
     Parser parser_;
     std::deque<Grain> grains_;  // kept for their memory
+    std::optional<Ready> unsent_ready_;  // until the waiting merges are done
     bool has_stopped_job_ = false;
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 #include "base/text.hpp"
 #include "base/wire.hpp"
 #include "index/id_cursor.hpp"
@@ -149,7 +151,8 @@ private:
 SliceBitmaps find_duplicates(Job& job, std::size_t first_new, Duplicates policy, const SliceOrigins& origins) {
     job.manifest.assign_bases(job.manifest.slices.empty() ? 0 : job.manifest.slices[0].base);
     job.share_manifest();
-    std::uint64_t ranges = 1;
+    // A range of hashes may be narrower than any segment's, so that each rank has one.
+    std::uint64_t ranges = std::bit_floor(static_cast<std::uint64_t>(job.ranks.size()));
     for (const SliceInfo& slice : job.manifest.slices) ranges = std::max<std::uint64_t>(ranges, slice.segments.size());
 
     IdLookup lookup(job.index, job.manifest, job.memory.work() / 2);

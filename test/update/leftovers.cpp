@@ -19,8 +19,8 @@ bool any_file_holds(const fs::path& folder, std::string_view text) {
 
 /// Options that gather their notes.
 struct NotingOptions : BuildOptions {
-    explicit NotingOptions(const fs::path& input) {
-        inputs = {input.string()};
+    explicit NotingOptions(const fs::path& file) {
+        inputs = {file.string()};
         on_note = [this](const std::string& note) { notes += note + '\n'; };
     }
     std::string notes;
