@@ -1,3 +1,8 @@
+#include <archive.h>
+#include <archive_entry.h>
+#include <fmt/core.h>
+
+#include <boost/filesystem/operations.hpp>
 #include <cmath>
 #include <thread>
 
@@ -5,6 +10,7 @@
 #include "base/wire.hpp"
 #include "comm/exchange.hpp"
 #include "comm/task_farm.hpp"
+#include "input/sampling.hpp"
 #include "invert/segment_builder.hpp"
 #include "invert/split_inverter.hpp"
 #include "mpindex/analysis.hpp"
@@ -127,6 +133,69 @@ void measure_growth(const InputPlan& plan, const fs::path& scratch, Costs& costs
     costs.fan_in_growth = per_doubling(wide / full.merge(32, scratch), 2048.0 / 32);
 }
 
+/// The time for each byte that it takes to cut the first units of a plan into grains. Their records go to `text`.
+double reading_seconds(const InputPlan& plan, std::string* text = nullptr) {
+    Grain grain;
+    double seconds = 0;
+    double bytes = 0;
+    for (std::size_t number = 0; number < std::min(plan.summaries().size(), units_per_split); ++number) {
+        const Unit unit = plan.unit(number);
+        GrainReader reader(unit, probe_memory);
+        for (bool has_grain = true; has_grain;) {
+            seconds += cpu_seconds([&] { has_grain = reader.next(grain); });
+            for (std::size_t word = 0; has_grain && word < grain.layout.entries.size(); word += RecordEntry::words) {
+                const auto record = load<RecordEntry>(&grain.layout.entries[word]);
+                if (record.size >= RecordEntry::first_fault) continue;
+                bytes += record.size;
+                if (text != nullptr) text->append(grain.bytes.view().substr(record.offset, record.size));
+                if (text != nullptr && !text->ends_with('\n')) text->push_back('\n');
+            }
+        }
+    }
+    return seconds / bytes;
+}
+
+/// At the default level of the program of that name.
+void write_packed(const fs::path& path, const char* program, std::string_view text) {
+    const std::unique_ptr<archive, decltype(&archive_write_free)> out(archive_write_new(), archive_write_free);
+    const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(), archive_entry_free);
+    archive_entry_set_filetype(entry.get(), AE_IFREG);
+    if (archive_write_add_filter_by_name(out.get(), program) != ARCHIVE_OK ||
+        archive_write_set_format_raw(out.get()) != ARCHIVE_OK ||
+        archive_write_open_filename(out.get(), path.c_str()) != ARCHIVE_OK ||
+        archive_write_header(out.get(), entry.get()) != ARCHIVE_OK ||
+        archive_write_data(out.get(), text.data(), text.size()) < 0 || archive_write_close(out.get()) != ARCHIVE_OK) {
+        throw IoError(fmt::format("cannot write {}: {}", path.string(), archive_error_string(out.get())));
+    }
+}
+
+void measure_reading(const InputPlan& plan, const fs::path& work, Costs& costs) {
+    std::string text;
+    (void)reading_seconds(plan, &text);
+    costs.read = reading_seconds(plan);
+    const auto measure = [&](const char* program, const char* name, double& seconds, double& size) {
+        const fs::path path = work / name;
+        write_packed(path, program, text);
+        size = static_cast<double>(fs::file_size(path)) / static_cast<double>(text.size());
+        seconds = reading_seconds(InputPlan({path.string()}, {.format = "lines"}, work / "index"));
+    };
+    measure("zstd", "shard.zst", costs.zstd, costs.zstd_size);
+    measure("gzip", "shard.gz", costs.gzip, costs.gzip_size);
+}
+
+void measure_spills(const fs::path& scratch, Costs& costs) {
+    constexpr std::size_t parcels = 2048;
+    const std::string parcel(std::size_t{96} << 10, 'x');
+    const auto bytes = static_cast<double>(parcel.size());
+    BlobStore store(0, scratch);
+    std::vector<Blob> kept;
+    costs.spill_byte = seconds_each(parcels, [&] { kept.push_back(store.keep(parcel)); }) / bytes;
+    costs.unspill_byte = cpu_seconds([&] {
+                             for (Blob& blob : kept) blob = blob.loaded();
+                         }) /
+                         parcels / bytes;
+}
+
 void measure_master(const InputPlan& plan, Costs& costs) {
     const Bytes report = encode(SplitDone{});
     costs.report = seconds_each(2000, [&] {
@@ -166,7 +235,11 @@ void measure_master(const InputPlan& plan, Costs& costs) {
 void measure_planning(const std::string& corpus, const InputPlan& plan, const fs::path& index, Costs& costs) {
     const auto files =
         std::ranges::count_if(plan.summaries(), [](auto unit) { return unit.kind != UnitKind::file_rest; });
-    costs.plan_file = seconds_each(5, [&] { InputPlan({corpus}, {}, index); }) / static_cast<double>(files);
+    costs.plan_sample = seconds_each(20, [&] {
+        (void)sample_input(plan.summaries(), [&](std::size_t unit) { return plan.unit(unit); }, Mapping{});
+    });
+    const double planning = seconds_each(20, [&] { InputPlan({corpus}, {}, index); });
+    costs.plan_file = std::max(0.0, planning - costs.plan_sample) / static_cast<double>(files);
     const BuildOptions options = options_for(corpus, 0, 64 << 10);
     std::size_t units = 0;
     costs.plan_unit = cpu_seconds([&] {
@@ -247,6 +320,8 @@ Costs calibrate(const std::string& corpus, const fs::path& work, const Communica
         measure_build(corpus, work / "index", costs);
         const InputPlan plan({corpus}, {}, work);
         measure_growth(plan, work, costs);
+        measure_reading(plan, work, costs);
+        measure_spills(work, costs);
         measure_master(plan, costs);
         measure_planning(corpus, plan, work, costs);
         measure_duplicates(work, costs);

@@ -13,12 +13,13 @@ namespace mpindex::bench {
 struct Costs {
     double parse = 0, flush_share = 0, volume = 0, merge = 0, merge_runs = 0, index_size = 0, documents = 0;
     double parse_growth = 0, volume_growth = 0, merge_growth = 0, fan_in_growth = 0;
+    double read = 0, zstd = 0, zstd_size = 0, gzip = 0, gzip_size = 0, spill_byte = 0, unspill_byte = 0;
     double send = 0, send_byte = 0, receive = 0, receive_byte = 0, keep_byte = 0, polling = 0;
     double master_step = 0, report = 0, order_unit = 0, split_place = 0;
-    double plan_file = 0, plan_unit = 0, id = 0, manifest_segment = 0, rank_log = 0;
+    double plan_sample = 0, plan_file = 0, plan_unit = 0, id = 0, manifest_segment = 0, rank_log = 0;
 
     double ranks_per_host = 32, memory = 2e9, network = 12.5e9, latency = 1e-3;
-    double storage = 20e9, file_operation = 0.5e-3, sync = 5e-3, file_size = 1e9;
+    double storage = 20e9, file_operation = 0.5e-3, sync = 5e-3, file_size = 1e9, scratch = 3e9;
 
     std::array<double, max_ranges> range_shares{};  ///< of the index's bytes
 };
@@ -41,6 +42,13 @@ inline constexpr auto cost_names = std::to_array<CostName>({
     {"volume_growth", &Costs::volume_growth, "the same on `volume`"},
     {"merge_growth", &Costs::merge_growth, "the same on `merge`"},
     {"fan_in_growth", &Costs::fan_in_growth, "factor on `merge` for each doubling of the runs"},
+    {"read", &Costs::read, "the part of `parse` that reads a plain file and finds its records"},
+    {"zstd", &Costs::zstd, "the same for a .zst file, per byte of text"},
+    {"zstd_size", &Costs::zstd_size, "bytes of that file per byte"},
+    {"gzip", &Costs::gzip, "s to read a byte of text from a .gz file"},
+    {"gzip_size", &Costs::gzip_size, "bytes of that file per byte"},
+    {"spill_byte", &Costs::spill_byte, "s of CPU to write a byte of a parcel to scratch"},
+    {"unspill_byte", &Costs::unspill_byte, "and to read it back"},
     {"send", &Costs::send, "s of CPU to send a message, label included"},
     {"send_byte", &Costs::send_byte, "and each byte of it"},
     {"receive", &Costs::receive, "s of CPU to receive a message and read its label"},
@@ -51,6 +59,7 @@ inline constexpr auto cost_names = std::to_array<CostName>({
     {"report", &Costs::report, "s to deserialise a split's report"},
     {"order_unit", &Costs::order_unit, "s to look up and serialise each unit of a split"},
     {"split_place", &Costs::split_place, "s to serialise a split's base, for each inverter"},
+    {"plan_sample", &Costs::plan_sample, "s of CPU to decide the mapping from a sample, once for a job"},
     {"plan_file", &Costs::plan_file, "s of CPU to plan a file"},
     {"plan_unit", &Costs::plan_unit, "s to plan and fingerprint a unit"},
     {"id", &Costs::id, "s to check an id for duplicates among 128 slices"},
@@ -63,7 +72,8 @@ inline constexpr auto cost_names = std::to_array<CostName>({
     {"storage", &Costs::storage, "stated: bytes a second of the shared file system, reads and writes together"},
     {"file_operation", &Costs::file_operation, "stated: s for a stat, open, small read, rename or unlink"},
     {"sync", &Costs::sync, "stated: s for an fsync"},
-    {"file_size", &Costs::file_size, "stated: bytes in each plain input file"},
+    {"file_size", &Costs::file_size, "stated: bytes of text in each input file"},
+    {"scratch", &Costs::scratch, "stated: bytes a second of a host's scratch disk, reads and writes together"},
 });
 
 /// Measures the costs on the master, with rank 1 as the other end of its messages. Writes below `work`.

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <ranges>
 #include <sstream>
 
 #include "scaling/simulation.hpp"
@@ -13,7 +14,7 @@ namespace mpindex::bench {
 namespace {
 
 constexpr const char* usage = R"(usage: mpirun -np 2 bench_scaling calibrate COSTS CORPUS WORK_FOLDER
-       bench_scaling costs|predict|explain COSTS [NAME=VALUE...]
+       bench_scaling costs|predict|explain|shards COSTS [NAME=VALUE...]
        bench_scaling compare COSTS CORES CORPUS BUILT_INDEX...)";
 
 constexpr std::array sizes{std::pair{"100 GB", 1e11}, std::pair{"1 TB", 1e12}, std::pair{"10 TB", 1e13}};
@@ -43,8 +44,8 @@ Costs read_costs(const fs::path& path, std::span<const std::string> changes = {}
     if (!text) throw Error(path.string() + " does not hold costs; make it with `calibrate`");
     for (std::string setting; text >> setting;) set_cost(costs, setting);
     for (const std::string& setting : changes) set_cost(costs, setting);
-    if (costs.ranks_per_host < 1 || costs.network * costs.storage * costs.file_size == 0) {
-        throw UsageError("ranks_per_host, network, storage and file_size must be at least 1");
+    if (costs.ranks_per_host < 1 || costs.network * costs.storage * costs.scratch * costs.file_size == 0) {
+        throw UsageError("ranks_per_host, network, storage, scratch and file_size must be at least 1");
     }
     return costs;
 }
@@ -57,18 +58,40 @@ void print_costs(const Costs& costs) {
                std::ranges::max(costs.range_shares) * max_ranges);
 }
 
+void print_cell(const Prediction& job, int ranks, double alone) {
+    const double seconds = job.seconds();
+    fmt::print(" {:.{}f} s, {:.0f}% |", seconds, seconds < 100 ? 1 : 0, 100 * alone / ranks / seconds);
+}
+
 void predict(const Costs& costs) {
     constexpr std::array rank_counts{8, 64, 256, 1024};
     fmt::print("| Input | {} ranks |\n| --- | --: | --: | --: | --: |\n", fmt::join(rank_counts, " ranks | "));
     for (const auto& [name, bytes] : sizes) {
-        const std::vector<UnitSummary> units = plain_files(bytes, costs);
-        const double alone = simulate(units, 1, costs).seconds();
+        const Workload files = files_of(bytes, costs);
+        const double alone = simulate(files, 1, costs).seconds();
         fmt::print("| {} |", name);
-        for (const int ranks : rank_counts) {
-            const double seconds = simulate(units, ranks, costs).seconds();
-            fmt::print(" {:.{}f} s, {:.0f}% |", seconds, seconds < 100 ? 1 : 0, 100 * alone / ranks / seconds);
-        }
+        for (const int ranks : rank_counts) print_cell(simulate(files, ranks, costs), ranks, alone);
         fmt::print("\n");
+    }
+}
+
+/// Plain and compressed files side by side, with parcels that spill.
+void predict_shards(const Costs& costs) {
+    constexpr std::array rank_counts{64, 256, 1024};
+    constexpr std::array packings{std::pair{"plain", Packing::plain}, std::pair{".zst", Packing::zstd},
+                                  std::pair{".gz", Packing::gzip}};
+    fmt::print("| Input | {} ranks | Spilled at {} |\n| --- | --: | --: | --: | --: |\n",
+               fmt::join(rank_counts, " ranks | "), rank_counts.back());
+    for (const auto& [name, bytes] : std::span(sizes).subspan(1)) {
+        for (const auto& [kind, packing] : packings) {
+            Workload files = files_of(bytes, costs, packing);
+            files.spills = true;
+            Prediction job = simulate(files, 1, costs);
+            const double alone = job.seconds();
+            fmt::print("| {}, {} |", name, kind);
+            for (const int ranks : rank_counts) print_cell(job = simulate(files, ranks, costs), ranks, alone);
+            fmt::print(" {:.0f}% |\n", 100 * job.spilled_bytes / job.parcel_bytes);
+        }
     }
 }
 
@@ -80,7 +103,7 @@ void explain(const Costs& costs) {
         "| Rank 0's messages | Publishing |\n| --- | --: | --: | --: | --: | --: | --: | --: | --: | --: | --: | --: | "
         "--: |\n");
     for (const auto& [name, bytes] : sizes) {
-        const Prediction job = simulate(plain_files(bytes, costs), ranks, costs);
+        const Prediction job = simulate(files_of(bytes, costs), ranks, costs);
         const double idle = job.pipeline - (job.work + job.messages + job.held_up + job.storage_waits) / ranks;
         const std::array columns{
             job.planning, job.work / ranks, job.messages / ranks, job.held_up / ranks, job.storage_waits / ranks,
@@ -102,7 +125,7 @@ void compare(Costs costs, double cores, const std::string& corpus, std::span<con
         double cpu = 0;
         for (const RankLog& rank : log.ranks) cpu += rank.cpu_seconds;
         const auto ranks = static_cast<int>(log.ranks.size());
-        const Prediction job = simulate(InputPlan({corpus}, {}, index).summaries(), ranks, costs);
+        const Prediction job = simulate({InputPlan({corpus}, {}, index).summaries() | std::ranges::to<std::vector>()}, ranks, costs);
         // Ranks that share cores poll for longer than they would alone.
         const double polls = ranks > cores ? costs.polling * ranks : 0;
         const double wall = std::max(job.seconds(), (job.cpu_seconds() - polls * job.pipeline) / (cores - polls));
@@ -123,6 +146,8 @@ void run_command(const Arguments& arguments, const Communicator& ranks) {
         print_costs(read_costs(arguments[1], rest));
     } else if (command == "predict") {
         predict(read_costs(arguments[1], rest));
+    } else if (command == "shards") {
+        predict_shards(read_costs(arguments[1], rest));
     } else if (command == "explain") {
         explain(read_costs(arguments[1], rest));
     } else if (command == "compare" && rest.size() > 2) {

@@ -1,9 +1,11 @@
 #include "scaling/simulation.hpp"
 
+#include <bit>
 #include <cmath>
 #include <numeric>
 
 #include "base/overlap.hpp"
+#include "input/files/file_names.hpp"
 #include "pipeline/master.hpp"
 
 namespace mpindex::bench {
@@ -17,10 +19,20 @@ struct Server {
     double take(double now, double seconds) { return free_at = std::max(now, free_at) + seconds; }
 };
 
+double packed_size(Packing packing, const Costs& costs) {
+    return packing == Packing::plain ? 1 : packing == Packing::zstd ? costs.zstd_size : costs.gzip_size;
+}
+
 class Simulation {
 public:
-    Simulation(std::span<const UnitSummary> units, int ranks, const Costs& costs)
-        : units_(units), costs_(costs), ranks_(ranks), hosts_(host_of(ranks - 1) + 1) {}
+    Simulation(const Workload& workload, int ranks, const Costs& costs)
+        : units_(workload.units),
+          costs_(costs),
+          spills_(workload.spills),
+          packed_size_(packed_size(workload.packing, costs)),
+          unpacking_(workload.packing == Packing::zstd ? costs.zstd : costs.gzip),
+          ranks_(ranks),
+          hosts_(host_of(ranks - 1) + 1) {}
 
     Prediction run() {
         plan();
@@ -44,9 +56,19 @@ public:
 private:
     using Action = std::function<void()>;
 
+    static constexpr std::uint64_t split_grains = default_split_bytes / default_grain_bytes;
+
+    struct Stream {
+        ReadStream order;  // its `begin` moves on
+        double bytes_left = 0;
+        std::deque<int> helpers;
+    };
     struct Rank {
         std::deque<Action> merges;
         Action split;
+        std::optional<Stream> stream;
+        std::optional<Ready> unsent_ready;
+        double parcel_bytes = 0;  // in memory
         bool is_working = false;
         double stolen = 0;  // by the message thread, and not yet made up by the worker
         Server messages;
@@ -57,11 +79,14 @@ private:
     struct Host {
         Server in;
         Server out;
+        Server scratch;
     };
     struct Slice {
         double bytes = 0;
         double merge_seconds = 0;
         std::array<double, max_ranges> last_arrival{};
+        std::array<double, max_ranges> kept{};
+        std::array<double, max_ranges> spilled{};
     };
 
     [[nodiscard]] std::size_t host_of(int rank) const { return rank / static_cast<std::size_t>(costs_.ranks_per_host); }
@@ -100,17 +125,18 @@ private:
         pass(rank, total, std::move(then));
     }
 
-    /// As in Worker, merges come before parsing.
+    /// In the order that Worker keeps.
     void work_on(int number) {
         Rank& rank = ranks_[number];
         if (!rank.is_working) rank.stolen = 0;
-        rank.is_working = !rank.merges.empty() || rank.split;
+        rank.is_working = rank.split || !rank.merges.empty() || rank.stream;
+        if (rank.split) return std::exchange(rank.split, {})();
         if (!rank.merges.empty()) {
             rank.merges.front()();
-            rank.merges.pop_front();
-        } else if (rank.split) {
-            std::exchange(rank.split, {})();
+            return rank.merges.pop_front();
         }
+        if (const auto ready = std::exchange(rank.unsent_ready, {})) send_ready(number, *ready);
+        if (rank.stream) read_stream(number);
     }
     void wake(int rank) {
         if (!ranks_[rank].is_working) work_on(rank);
@@ -122,6 +148,15 @@ private:
         });
     }
 
+    void send_ready(int from, Ready ready) {
+        tell_master(from, 0, [=, this] { master_->take(ready); });
+    }
+
+    void ask_for_more(Ready ready) {
+        if (ranks_[ready.rank].merges.empty()) return send_ready(ready.rank, ready);
+        ranks_[ready.rank].unsent_ready = ready;
+    }
+
     void deliver(int rank, double coding, Action take) {
         at(handle(0, costs_.send + coding) + latency(),
            [this, rank, coding, take = std::move(take)] { at(handle(rank, costs_.receive + coding), take); });
@@ -131,41 +166,140 @@ private:
         if (const auto* split = std::get_if<ParseUnits>(&message)) {
             const SplitBounds bounds = split->bounds;
             deliver(rank, static_cast<double>(bounds.end.unit - bounds.begin.unit) * costs_.order_unit, [=, this] {
-                ranks_[rank].split = [=, this] { parse(rank, bounds); };
+                ranks_[rank].split = [=, this] { parse_units(rank, bounds); };
                 wake(rank);
             });
         } else if (const auto* closed = std::get_if<SliceClosed>(&message)) {
             const auto runs = static_cast<double>(closed->splits.size());
             deliver(rank, runs * costs_.split_place, [=, this, target = closed->slice] { close(rank, target, runs); });
-        } else if (std::holds_alternative<AllDone>(message)) {
-            deliver(rank, 0, [this] { ++ranks_done_; });
+        } else if (const auto* stream = std::get_if<ReadStream>(&message)) {
+            if (stream->slice_bytes > 0) throw Error("the model has no streams that are larger than a slice");
+            deliver(rank, costs_.order_unit, [=, this, given = *stream] {
+                ranks_[rank].stream = {given, static_cast<double>(units_[given.begin.unit].disk_bytes) / packed_size_};
+                wake(rank);
+            });
+        } else if (const auto* lent = std::get_if<LendRank>(&message)) {
+            is_lending_ = true;
+            deliver(rank, 0, [=, this, offer = *lent] {
+                std::optional<Stream>& open = ranks_[rank].stream;
+                if (open && open->order.begin.unit == offer.stream) return open->helpers.push_back(offer.helper);
+                send_ready(rank, {offer.helper, offer.stream});
+            });
         } else {
-            throw Error("the model has no streams; give it plain files");
+            deliver(rank, 0, [this] { ++ranks_done_; });
         }
     }
 
-    void parse(int rank, const SplitBounds& bounds) {
+    [[nodiscard]] static double halvings_of(double bytes) {
+        return std::clamp(std::log2(default_split_bytes / bytes), 0.0, 4.0);
+    }
+    [[nodiscard]] double parse_seconds(double bytes) const {
+        return bytes * costs_.parse * std::pow(costs_.parse_growth, halvings_of(bytes));
+    }
+    /// What is left to do before the flush, once a split's grains have been read.
+    [[nodiscard]] double scan_seconds(double bytes) const {
+        return parse_seconds(bytes) * (1 - costs_.flush_share) - bytes * costs_.read;
+    }
+
+    void parse_units(int rank, const SplitBounds& bounds) {
         const auto bytes = static_cast<double>(bounds.disk_bytes);
-        const double halvings = std::clamp(std::log2(default_split_bytes / bytes), 0.0, 4.0);
-        const double seconds = bytes * costs_.parse * std::pow(costs_.parse_growth, halvings);
+        const auto opens = static_cast<double>(bounds.end.unit - bounds.begin.unit);
+        compute(rank, parse_seconds(bytes) * (1 - costs_.flush_share), bytes, opens, [=, this] {
+            ask_for_more({rank});
+            flush(rank, bounds, bytes);
+        });
+    }
+
+    void flush(int rank, const SplitBounds& bounds, double bytes) {
+        const double halvings = halvings_of(bytes);
         Slice& slice = slices_[bounds.slice.begin];
         slice.bytes += bytes;
         slice.merge_seconds += bytes * costs_.merge * std::pow(costs_.merge_growth, halvings);
-        const auto opens = static_cast<double>(bounds.end.unit - bounds.begin.unit);
-        compute(rank, seconds * (1 - costs_.flush_share), bytes, opens, [=, this] {
-            tell_master(rank, 0, [=, this] { master_->take(Ready{rank}); });
-            compute(rank, seconds * costs_.flush_share, 0, 0, [=, this] {
-                const double wait =
-                    send_parcels(rank, bounds.slice, bytes * costs_.volume * std::pow(costs_.volume_growth, halvings));
-                result_.held_up += wait;
-                pass(rank, wait, [=, this] {
-                    SplitDone done{bounds};
-                    done.continues_file = units_[bounds.begin.unit].kind == UnitKind::file_rest;
-                    tell_master(rank, costs_.report, [=, this] { master_->take(rank, done); });
-                    work_on(rank);
-                });
+        compute(rank, parse_seconds(bytes) * costs_.flush_share, 0, 0, [=, this] {
+            const double wait =
+                send_parcels(rank, bounds.slice, bytes * costs_.volume * std::pow(costs_.volume_growth, halvings));
+            result_.held_up += wait;
+            pass(rank, wait, [=, this] {
+                SplitDone done{bounds};
+                done.continues_file = units_[bounds.begin.unit].kind == UnitKind::file_rest;
+                tell_master(rank, costs_.report, [=, this] { master_->take(rank, done); });
+                work_on(rank);
             });
         });
+    }
+
+    /// Decompresses the next split of the rank's stream. After the last, the helpers that still wait are sent back.
+    void unpack(int rank, std::function<void(const SplitBounds&, double bytes)> then) {
+        Stream& stream = *ranks_[rank].stream;
+        const double bytes = std::min<double>(stream.bytes_left, default_split_bytes);
+        const Position begin = stream.order.begin;
+        const bool is_last = (stream.bytes_left -= bytes) < 1;
+        stream.order.begin = is_last ? Position{begin.unit + 1, 0} : Position{begin.unit, begin.grain + split_grains};
+        const SplitBounds bounds{stream.order.slice, begin, stream.order.begin, is_last && stream.order.ends_slice};
+        compute(rank, bytes * unpacking_, bytes * packed_size_, begin.grain == 0, [=, this] {
+            if (is_last) {
+                for (const int helper : ranks_[rank].stream->helpers) send_ready(rank, {helper, begin.unit});
+                ranks_[rank].stream.reset();
+            }
+            then(bounds, bytes);
+        });
+    }
+
+    /// Reads a split for each helper that waits.
+    void serve_helpers(int rank, Action then) {
+        std::optional<Stream>& stream = ranks_[rank].stream;
+        if (!stream || stream->helpers.empty()) return then();
+        const int helper = stream->helpers.front();
+        stream->helpers.pop_front();
+        unpack(rank, [=, this](const SplitBounds& bounds, double bytes) {
+            at(transfer(rank, helper, bytes, split_grains, 0), [=, this] {
+                ranks_[helper].split = [=, this] {
+                    compute(helper, scan_seconds(bytes), 0, 0, [=, this] {
+                        ask_for_more({helper});
+                        flush(helper, bounds, bytes);
+                    });
+                };
+                wake(helper);
+            });
+            serve_helpers(rank, then);
+        });
+    }
+
+    void read_stream(int rank) {
+        const std::uint64_t unit = ranks_[rank].stream->order.begin.unit;
+        if (ranks_[rank].stream->helpers.empty()) {
+            return unpack(rank, [=, this](const SplitBounds& bounds, double bytes) {
+                parse_own_split(rank, bounds, bytes, split_grains);
+            });
+        }
+        serve_helpers(rank, [=, this] {
+            if (!ranks_[rank].stream) ask_for_more({rank, unit});
+            work_on(rank);
+        });
+    }
+
+    /// A reader serves helpers between two of its own grains.
+    void parse_own_split(int rank, const SplitBounds& bounds, double bytes, std::uint64_t grains_left) {
+        if (grains_left == 0) {
+            if (!ranks_[rank].stream) ask_for_more({rank, bounds.begin.unit});
+            return flush(rank, bounds, bytes);
+        }
+        const std::uint64_t grains = is_lending_ ? 1 : grains_left;
+        serve_helpers(rank, [=, this] {
+            compute(rank, scan_seconds(bytes) * static_cast<double>(grains) / split_grains, 0, 0,
+                    [=, this] { parse_own_split(rank, bounds, bytes, grains_left - grains); });
+        });
+    }
+
+    /// Returns when the messages have arrived, and their receiver has spent `keeping` seconds on them.
+    double transfer(int from, int to, double bytes, double messages, double keeping) {
+        double arrival = handle(to, messages * costs_.receive + keeping + (to == from ? 0 : bytes * costs_.receive_byte));
+        if (to != from) arrival = std::max(arrival, handle(from, messages * costs_.send + bytes * costs_.send_byte));
+        if (host_of(to) != host_of(from)) {
+            arrival = std::max({arrival, hosts_[host_of(from)].out.take(now_, bytes / costs_.network),
+                                hosts_[host_of(to)].in.take(now_, bytes / costs_.network)});
+        }
+        return arrival + latency();
     }
 
     /// Returns how long the sender must wait until what is leaving fits its buffer.
@@ -175,15 +309,20 @@ private:
         for (std::uint32_t range = 0; range < target.ranges; ++range) {
             const int to = target.inverter_of(range);
             const double size = bytes * share(range, target.ranges);
-            double arrival =
-                handle(to, costs_.receive + size * (costs_.keep_byte + (to == from ? 0 : costs_.receive_byte)));
-            if (to != from) arrival = std::max(arrival, handle(from, costs_.send + size * costs_.send_byte));
-            if (host_of(to) != host_of(from)) {
-                arrival = std::max({arrival, hosts_[host_of(from)].out.take(now_, size / costs_.network),
-                                    hosts_[host_of(to)].in.take(now_, size / costs_.network)});
+            // Both shares of the memory are those of MemoryPlan.
+            const bool spills = spills_ && ranks_[to].parcel_bytes + size > costs_.memory / 10;
+            double arrival = transfer(from, to, size, 1, size * (spills ? costs_.spill_byte : costs_.keep_byte));
+            if (spills) {
+                arrival = std::max(arrival, hosts_[host_of(to)].scratch.take(now_, size / costs_.scratch));
+                slice.spilled[range] += size;
+                result_.spilled_bytes += size;
+            } else {
+                slice.kept[range] += size;
+                ranks_[to].parcel_bytes += size;
             }
-            slice.last_arrival[range] = std::max(slice.last_arrival[range], arrival + latency());
-            gone = std::max(gone, arrival + latency());
+            result_.parcel_bytes += size;
+            slice.last_arrival[range] = std::max(slice.last_arrival[range], arrival);
+            gone = std::max(gone, arrival);
         }
         Rank& rank = ranks_[from];
         rank.leaving.emplace_back(gone, bytes);
@@ -202,13 +341,20 @@ private:
         for (std::uint32_t range = 0; range < target.ranges; ++range) {
             if (target.inverter_of(range) != rank) continue;
             const double part = share(range, target.ranges);
-            const Action merge = [=, this, bytes = slice.bytes] {
-                compute(rank, seconds * part, bytes * costs_.index_size * part, 2, [=, this] {
+            const Action write = [=, this, bytes = slice.bytes, kept = slice.kept[range], spilled = slice.spilled[range]] {
+                compute(rank, seconds * part + spilled * costs_.unspill_byte, bytes * costs_.index_size * part, 2, [=, this] {
+                    ranks_[rank].parcel_bytes -= kept;
                     at(ranks_[rank].disk.take(now_, costs_.sync), [=, this] {
                         tell_master(rank, 0, [=, this] { master_->take(SegmentDone{target.begin, range}); });
                     });
                     work_on(rank);
                 });
+            };
+            const Action merge = [=, this, spilled = slice.spilled[range]] {
+                if (spilled == 0) return write();
+                const double wait = hosts_[host_of(rank)].scratch.take(now_, spilled / costs_.scratch) - now_;
+                result_.storage_waits += wait;
+                pass(rank, wait, write);
             };
             at(std::max(now_, slice.last_arrival[range]), [=, this] {
                 ranks_[rank].merges.push_back(merge);
@@ -224,23 +370,24 @@ private:
         return (rank_count() - 1) * (costs_.receive + costs_.send) + (2 + std::log2(rank_count())) * latency();
     }
 
-    /// A stat, an open and a read of the first bytes for each file, several files at a time.
+    /// A stat, an open and a read of the first bytes for each file, several files at a time, and for each sample.
     void plan() {
+        constexpr double samples = 8;
         double files = 0;
         for (const UnitSummary& unit : units_) {
             files += unit.kind != UnitKind::file_rest;
-            bytes_ += static_cast<double>(unit.disk_bytes);
+            bytes_ += static_cast<double>(unit.disk_bytes) / packed_size_;
         }
-        result_.other_cpu = files * costs_.plan_file + static_cast<double>(units_.size()) * costs_.plan_unit;
-        result_.planning = result_.other_cpu + (3 * std::ceil(files / overlapped_calls) + 10) * costs_.file_operation +
+        result_.other_cpu = costs_.plan_sample + files * costs_.plan_file + static_cast<double>(units_.size()) * costs_.plan_unit;
+        result_.planning = result_.other_cpu + (3 * std::ceil(files / overlapped_calls) + 3 * samples + 10) * costs_.file_operation +
                            costs_.sync + 2 * barrier();
     }
 
-    /// A rename for each segment, and the slice's marker.
+    /// A rename of the slice's folder, and its marker.
     void publish(const FinishedSlice& slice) {
         const auto segments = static_cast<double>(slice.info.segments.size());
         const double fingerprint = static_cast<double>(slice.end.unit - slice.begin.unit) * costs_.plan_unit;
-        const double seconds = (segments + 6) * costs_.file_operation + 4 * costs_.sync + fingerprint;
+        const double seconds = (1 + 6) * costs_.file_operation + 4 * costs_.sync + fingerprint;
         ranks_[0].stolen += fingerprint;
         ranks_[0].disk.take(now_, seconds);
         result_.publishing += seconds;
@@ -254,7 +401,7 @@ private:
         const double manifest = segments_ * costs_.manifest_segment;
         const double sharing = manifest + (rank_count() - 1) * segments_ * manifest_bytes_per_segment *
                                               (costs_.send_byte + 1 / costs_.network);
-        const double tasks = most_ranges_;
+        const double tasks = std::max(most_ranges_, static_cast<double>(std::bit_floor(ranks_.size())));
         const double ids = bytes_ * costs_.documents;
         const double task =
             ids / tasks * costs_.id + static_cast<double>(slices_.size()) * 3 * costs_.file_operation + 2 * latency();
@@ -273,6 +420,10 @@ private:
 
     std::span<const UnitSummary> units_;
     const Costs& costs_;
+    bool spills_;
+    double packed_size_;
+    double unpacking_;  // seconds for a byte of a stream
+    bool is_lending_ = false;
     std::vector<Rank> ranks_;
     std::vector<Host> hosts_;
     Server storage_;
@@ -289,16 +440,21 @@ private:
 
 }  // namespace
 
-std::vector<UnitSummary> plain_files(double bytes, const Costs& costs) {
+Workload files_of(double bytes, const Costs& costs, Packing packing) {
+    if (packing != Packing::plain) {
+        const auto disk_bytes = static_cast<std::uint64_t>(costs.file_size * packed_size(packing, costs));
+        const UnitSummary shard{UnitKind::stream, disk_bytes, estimate_text_bytes("shard.gz", disk_bytes)};
+        return {std::vector(static_cast<std::size_t>(bytes / costs.file_size), shard), packing};
+    }
     const auto units_per_file = static_cast<std::size_t>(std::ceil(costs.file_size / default_grain_bytes));
     std::vector<UnitSummary> units(static_cast<std::size_t>(bytes / default_grain_bytes),
                                    {UnitKind::file_rest, default_grain_bytes, default_grain_bytes});
     for (std::size_t first = 0; first < units.size(); first += units_per_file) units[first].kind = UnitKind::file_start;
-    return units;
+    return {std::move(units)};
 }
 
-Prediction simulate(std::span<const UnitSummary> units, int ranks, const Costs& costs) {
-    return Simulation(units, ranks, costs).run();
+Prediction simulate(const Workload& workload, int ranks, const Costs& costs) {
+    return Simulation(workload, ranks, costs).run();
 }
 
 }  // namespace mpindex::bench

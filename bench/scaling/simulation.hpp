@@ -22,6 +22,9 @@ struct Prediction {
     double storage_waits = 0;  ///< for the file system
     double other_cpu = 0;      ///< outside the pipeline
 
+    double parcel_bytes = 0;
+    double spilled_bytes = 0;
+
     // On rank 0.
     double master = 0;  ///< CPU time of its message thread
     double publishing = 0;
@@ -30,10 +33,18 @@ struct Prediction {
     [[nodiscard]] double cpu_seconds() const { return work + messages + other_cpu; }
 };
 
-/// The units of `bytes` of plain files.
-[[nodiscard]] std::vector<UnitSummary> plain_files(double bytes, const Costs& costs);
+enum class Packing : std::uint8_t { plain, zstd, gzip };
 
-/// Plays a build of units that are not streams against the real Master, with a core for each rank.
-[[nodiscard]] Prediction simulate(std::span<const UnitSummary> units, int ranks, const Costs& costs);
+struct Workload {
+    std::vector<UnitSummary> units;  ///< its streams are packed, and none is larger than a slice
+    Packing packing = Packing::plain;
+    bool spills = false;  ///< without this, an inverter has room for all its parcels
+};
+
+/// `bytes` of text in files of `costs.file_size`.
+[[nodiscard]] Workload files_of(double bytes, const Costs& costs, Packing packing = Packing::plain);
+
+/// Plays a build against the real Master, with a core for each rank.
+[[nodiscard]] Prediction simulate(const Workload& workload, int ranks, const Costs& costs);
 
 }  // namespace mpindex::bench
