@@ -4,7 +4,8 @@
 #     sbatch --nodes=4 --ntasks-per-node=32 --mem=40G cluster/slurm.sbatch build INPUT... -o INDEX [OPTION...]
 #     sbatch --ntasks=16 --mem-per-cpu=1G cluster/slurm.sbatch compact INDEX
 #
-# The command is build (the default), add, compact, merge, verify, run or count.
+# The command is build (the default), add, compact, merge, verify, search, count, match, overlap or run. Give a query
+# command -o FILE, since standard output is the log.
 #
 # Memory: ask with --mem or --mem-per-cpu, or take the site's default. The ranks share out what Slurm grants, and
 # 1G for each is ample.
@@ -26,7 +27,7 @@
 set -euo pipefail
 
 case ${1:?name a command and its arguments} in
-    build | add | compact | merge | verify | run | count) ;;
+    build | add | compact | merge | verify | search | count | match | overlap | run) ;;
     *) set -- build "$@" ;;
 esac
 

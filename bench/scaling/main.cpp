@@ -125,7 +125,8 @@ void compare(Costs costs, double cores, const std::string& corpus, std::span<con
         double cpu = 0;
         for (const RankLog& rank : log.ranks) cpu += rank.cpu_seconds;
         const auto ranks = static_cast<int>(log.ranks.size());
-        const Prediction job = simulate({InputPlan({corpus}, {}, index).summaries() | std::ranges::to<std::vector>()}, ranks, costs);
+        const Prediction job =
+            simulate({InputPlan({corpus}, {}, index).summaries() | std::ranges::to<std::vector>()}, ranks, costs);
         // Ranks that share cores poll for longer than they would alone.
         const double polls = ranks > cores ? costs.polling * ranks : 0;
         const double wall = std::max(job.seconds(), (job.cpu_seconds() - polls * job.pipeline) / (cores - polls));

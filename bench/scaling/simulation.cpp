@@ -293,7 +293,8 @@ private:
 
     /// Returns when the messages have arrived, and their receiver has spent `keeping` seconds on them.
     double transfer(int from, int to, double bytes, double messages, double keeping) {
-        double arrival = handle(to, messages * costs_.receive + keeping + (to == from ? 0 : bytes * costs_.receive_byte));
+        double arrival =
+            handle(to, messages * costs_.receive + keeping + (to == from ? 0 : bytes * costs_.receive_byte));
         if (to != from) arrival = std::max(arrival, handle(from, messages * costs_.send + bytes * costs_.send_byte));
         if (host_of(to) != host_of(from)) {
             arrival = std::max({arrival, hosts_[host_of(from)].out.take(now_, bytes / costs_.network),
@@ -341,14 +342,16 @@ private:
         for (std::uint32_t range = 0; range < target.ranges; ++range) {
             if (target.inverter_of(range) != rank) continue;
             const double part = share(range, target.ranges);
-            const Action write = [=, this, bytes = slice.bytes, kept = slice.kept[range], spilled = slice.spilled[range]] {
-                compute(rank, seconds * part + spilled * costs_.unspill_byte, bytes * costs_.index_size * part, 2, [=, this] {
-                    ranks_[rank].parcel_bytes -= kept;
-                    at(ranks_[rank].disk.take(now_, costs_.sync), [=, this] {
-                        tell_master(rank, 0, [=, this] { master_->take(SegmentDone{target.begin, range}); });
-                    });
-                    work_on(rank);
-                });
+            const Action write = [=, this, bytes = slice.bytes, kept = slice.kept[range],
+                                  spilled = slice.spilled[range]] {
+                compute(rank, seconds * part + spilled * costs_.unspill_byte, bytes * costs_.index_size * part, 2,
+                        [=, this] {
+                            ranks_[rank].parcel_bytes -= kept;
+                            at(ranks_[rank].disk.take(now_, costs_.sync), [=, this] {
+                                tell_master(rank, 0, [=, this] { master_->take(SegmentDone{target.begin, range}); });
+                            });
+                            work_on(rank);
+                        });
             };
             const Action merge = [=, this, spilled = slice.spilled[range]] {
                 if (spilled == 0) return write();
@@ -378,8 +381,10 @@ private:
             files += unit.kind != UnitKind::file_rest;
             bytes_ += static_cast<double>(unit.disk_bytes) / packed_size_;
         }
-        result_.other_cpu = costs_.plan_sample + files * costs_.plan_file + static_cast<double>(units_.size()) * costs_.plan_unit;
-        result_.planning = result_.other_cpu + (3 * std::ceil(files / overlapped_calls) + 3 * samples + 10) * costs_.file_operation +
+        result_.other_cpu =
+            costs_.plan_sample + files * costs_.plan_file + static_cast<double>(units_.size()) * costs_.plan_unit;
+        result_.planning = result_.other_cpu +
+                           (3 * std::ceil(files / overlapped_calls) + 3 * samples + 10) * costs_.file_operation +
                            costs_.sync + 2 * barrier();
     }
 

@@ -129,7 +129,9 @@ void TermTable::number_terms(const char* text, std::span<const std::uint32_t> bo
     std::array<Probe, stretch> probes;
     for (std::size_t count = 0; bounds.size() > 1; bounds = bounds.subspan(count)) {
         count = std::min(stretch, bounds.size() - 1);
-        const auto term_at = [&](std::size_t i) { return std::string_view(text + bounds[i], bounds[i + 1] - bounds[i]); };
+        const auto term_at = [&](std::size_t i) {
+            return std::string_view(text + bounds[i], bounds[i + 1] - bounds[i]);
+        };
         probe_ahead({probes.data(), count}, term_at);
         for (std::size_t i = 0; i < count; ++i) {
             const std::uint32_t entry = find_or_add(probes[i], term_at(i));

@@ -25,7 +25,8 @@ Schedule plan_slices(std::span<const UnitSummary> units, std::uint64_t slice_byt
     for (const UnitSummary& unit : units) left += unit.text_bytes;
     const bool tapers = slice_bytes == 0;
     // A power of two, so that a small change in the input seldom moves every boundary.
-    if (tapers) slice_bytes = std::clamp(std::bit_floor(left / 16), least_default_slice_bytes, 8 * least_default_slice_bytes);
+    if (tapers)
+        slice_bytes = std::clamp(std::bit_floor(left / 16), least_default_slice_bytes, 8 * least_default_slice_bytes);
     // Slices shrink near the end, so that their longest merges are over when the other ranks have parsed the rest.
     const auto next_slice_bytes = [&] {
         constexpr std::uint64_t step = std::uint64_t{1} << 30;

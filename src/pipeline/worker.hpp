@@ -32,7 +32,7 @@ private:
     Mailbox& mail_;
     Background& disk_;
     Parser parser_;
-    std::deque<Grain> grains_;  // kept for their memory
+    std::deque<Grain> grains_;           // kept for their memory
     std::optional<Ready> unsent_ready_;  // until the waiting merges are done
     bool has_stopped_job_ = false;
 };
