@@ -79,6 +79,7 @@ def predict(bench: Bench) -> None:
     publish(bench, "scaling.md", "explain", [model, "explain", costs, "storage=inf"])
     publish(bench, "scaling.md", "large-files", [model, "predict", costs, "storage=inf", "file_size=1e10"])
     publish(bench, "scaling.md", "storage", [model, "predict", costs])
+    publish(bench, "scaling.md", "shards", [model, "shards", costs, "memory=1e9"])
 
 
 CASES: dict[str, Case] = {
