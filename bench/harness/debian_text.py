@@ -44,7 +44,7 @@ LANGUAGES = {
 HELD_OUT = Language("[a-z ]", """
     bind9-doc debian-policy dict-devil emacs-el exim4-doc-html fortunes freebsd-manpages gimp-help-en kicad-doc-en
     libglib2.0-doc libgtk-4-doc libreoffice-help-en-us postfix-doc python-pandas-doc python-sklearn-doc
-    python-statsmodels-doc wireshark-doc wx3.2-doc zsh-doc sagemath-doc""", 0.6)
+    python-statsmodels-doc wireshark-doc wx3.2-doc""", 0.6)
 
 
 def download(package: str, folder: Path) -> Path:
@@ -87,10 +87,10 @@ def documents(language: Language, downloads: Path) -> Iterator[str]:
                         document = ""
 
 
-def write_corpus(language: Language, downloads: Path, folder: Path) -> None:
+def write_corpus(language: Language, downloads: Path, folder: Path, size: int = CORPUS_BYTES) -> None:
     """Debian has too little such text to outweigh start-up, so each file holds all of it in another order."""
     texts = [json.dumps(text, ensure_ascii=False).encode() for text in documents(language, downloads)]
-    for copy in range(round(CORPUS_BYTES / sum(map(len, texts)))):
+    for copy in range(max(1, round(size / sum(map(len, texts))))):
         random.Random(copy).shuffle(texts)
         (folder / f"part-{copy:03}.jsonl").write_bytes(
             b"".join(b'{"id": "%d-%d", "contents": %b}\n' % (copy, number, text) for number, text in enumerate(texts)))
