@@ -2,6 +2,7 @@
 #include "cli/analyzer_arguments.hpp"
 #include "cli/commands.hpp"
 #include "cli/input_arguments.hpp"
+#include "mpindex/analysis.hpp"
 #include "mpindex/dry_run.hpp"
 
 namespace mpindex {
@@ -13,6 +14,7 @@ public:
         arguments.add("-o,--output", index_, "The folder of the index: new, empty, or one to resume").named("INDEX");
         arguments.flag("--overwrite", options_.overwrite, "Replace a finished index, atomically");
         declare_analyzer(arguments, options_.analyzer, options_.stemmer, options_.stopwords);
+        declare_language(arguments, language_);
         arguments.choice(
             "--postings", options_.postings,
             {{"positions", PostingsLevel::positions}, {"freqs", PostingsLevel::freqs}, {"docs", PostingsLevel::docs}},
@@ -26,6 +28,7 @@ public:
     [[nodiscard]] bool is_shared() const override { return !input_.is_dry_run(); }
 
     void run(const Communicator& ranks) override {
+        options_.analyzer = make_analyzer_settings(options_.analyzer, options_.stemmer, "", language_).name;
         input_.apply(options_, ranks);
         if (input_.is_dry_run()) return write_file("-", describe_build(index_, options_));
         if (index_.empty()) throw UsageError("name the folder of the index with -o");
@@ -34,6 +37,7 @@ public:
 
 private:
     std::string index_;
+    std::string language_;
     BuildOptions options_;
     InputArguments input_;
 };
