@@ -4,6 +4,7 @@
 #include "search/shared_runs.hpp"
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <ranges>
 #include <vector>
@@ -41,12 +42,16 @@ public:
     }
 
 private:
+    static constexpr std::size_t closing_pairs = 3;
+
     /// An occurrence of the anchor. No word outside [first, end) belongs to its run.
     struct Candidate {
         std::uint32_t document;
         std::uint32_t position;
         std::uint32_t first;
         std::uint32_t end;
+
+        [[nodiscard]] bool may_hold(std::uint32_t word) const { return word - first < end - first; }
     };
 
     /// A run that has been found, and which later anchors may lie in.
@@ -75,7 +80,7 @@ private:
         for (std::uint32_t word = 0; word < size(); ++word) {
             previous[word] = word < min_words_ ? none : best.front().first;
             const std::uint64_t cost =
-                lists_[word].documents + cost_of_any + (word < min_words_ ? 0 : best.front().second);
+                lists_[word].documents + lists_[word].occurrences / 4 + cost_of_any + (word < min_words_ ? 0 : best.front().second);
             while (!best.empty() && best.back().second >= cost) best.pop_back();
             best.emplace_back(word, cost);
             if (word - best.front().first >= min_words_) best.pop_front();
@@ -117,9 +122,10 @@ private:
 
     static std::optional<std::uint32_t> place_of(PostingsCursor& cursor, std::uint32_t document) {
         if (!cursor.seek_block(document)) return std::nullopt;
-        cursor.load();
-        const std::uint32_t place = cursor.index_from(document);
-        return cursor.documents()[place] == document ? std::optional(place) : std::nullopt;
+        std::array<std::uint32_t, block_size + 1> indexes;
+        std::array<std::uint32_t, block_size + 1> places;
+        const bool holds = cursor.find(cursor.block(), {&document, 1}, {indexes.data(), places.data()}) > 0;
+        return holds ? std::optional(places[0]) : std::nullopt;
     }
 
     /// Closes in on the candidates for which `holds` is false, and drops those that become too short.
@@ -127,7 +133,7 @@ private:
     void narrow(std::uint32_t word, Holds holds) {
         std::size_t kept = 0;
         for (Candidate each : candidates_) {
-            if (word >= each.first && word < each.end && !holds(each)) {
+            if (each.may_hold(word) && !holds(each)) {
                 word < anchor_ ? each.first = word + 1 : each.end = word;
             }
             candidates_[kept] = each;
@@ -137,8 +143,20 @@ private:
     }
 
     void narrow_by_documents(std::uint32_t word) {
-        PostingsCursor cursor(lists_[word]);
-        narrow(word, [&](const Candidate& each) { return place_of(cursor, each.document).has_value(); });
+        holders_.resize(candidates_.size() + 1);
+        std::size_t asked = 0;
+        for (const Candidate& each : candidates_) {
+            holders_[asked] = each.document;
+            asked += each.may_hold(word) ? 1 : 0;
+        }
+        if (asked == 0) return;
+        holders_[PostingsCursor(lists_[word]).keep_held({holders_.data(), asked})] = no_document;
+        const std::uint32_t* next = holders_.data();
+        narrow(word, [&](const Candidate& each) {
+            const bool holds = *next == each.document;
+            next += holds ? 1 : 0;
+            return holds;
+        });
     }
 
     void narrow_by_positions(std::uint32_t word) {
@@ -156,18 +174,54 @@ private:
         });
     }
 
+    /// Lists the anchor's neighbours in [first, end). A word far from the anchor rules out little alone, so the list
+    /// starts with pairs, one on each side and too close for a run to fit between them. The rarest come first.
+    void order_neighbours(std::uint32_t first, std::uint32_t end) {
+        constexpr std::uint32_t taken = UINT32_MAX;
+        costs_.clear();
+        for (const TermInfo& list : lists_.subspan(first, end - first)) costs_.push_back(list.documents);
+        costs_[anchor_ - first] = taken;
+        // The places just outside [first, size) bound every run, at no cost.
+        const auto cost_of = [&](std::int64_t word) -> std::uint64_t {
+            return word < first || word == size() ? 0 : word < end ? costs_[word - first] : taken;
+        };
+        near_.clear();
+        for (std::size_t round = 0; round < closing_pairs; ++round) {
+            std::array<std::int64_t, 2> best{};
+            std::uint64_t least = taken;
+            std::int64_t right = anchor_;
+            for (std::int64_t left = std::int64_t{first} - 1, next = anchor_; left < anchor_; ++left) {
+                for (; next <= std::min<std::int64_t>(left + min_words_, size()); ++next) {
+                    if (cost_of(next) < cost_of(right)) right = next;
+                }
+                if (cost_of(left) + cost_of(right) >= least) continue;
+                least = cost_of(left) + cost_of(right);
+                best = {left, right};
+            }
+            if (least == taken) break;
+            for (const std::int64_t word : best) {
+                if (word < first || word >= end) continue;
+                near_.push_back(static_cast<std::uint32_t>(word));
+                costs_[word - first] = taken;
+            }
+        }
+        const auto paired = std::ssize(near_);
+        for (std::uint32_t word = first; word < end; ++word) {
+            if (costs_[word - first] != taken) near_.push_back(word);
+        }
+        std::ranges::sort(near_ | std::views::drop(paired), {}, cost_of);
+    }
+
     template <class Visit>
     void follow_candidates(std::uint32_t first, Visit& visit) {
         const std::uint32_t reach = anchor_ + std::min(min_words_, size() - anchor_);
-        near_.assign_range(std::views::iota(first, reach));
-        std::erase(near_, anchor_);
-        std::ranges::sort(near_, {}, [&](std::uint32_t word) { return lists_[word].documents; });
+        order_neighbours(first, reach);
 
-        // Rare words rule out most documents before any positions are read.
-        constexpr std::size_t few_documents = 4;
-        for (const std::uint32_t word : near_) {
-            if (candidates_.size() <= few_documents || lists_[word].documents > slice_.size() / 4) break;
-            narrow_by_documents(word);
+        // The pairs rule out most documents before any positions are read. Those left tend to have every word.
+        constexpr std::size_t few_documents = 2;
+        for (const std::uint32_t word : near_ | std::views::take(2 * closing_pairs)) {
+            if (candidates_.size() <= few_documents) break;
+            if (lists_[word].documents <= slice_.size() / 2) narrow_by_documents(word);
         }
         take_positions();
         for (std::size_t i = 0; i < near_.size() && !candidates_.empty(); ++i) narrow_by_positions(near_[i]);
@@ -190,7 +244,9 @@ private:
     std::uint32_t anchor_ = 0;
     std::vector<Candidate> candidates_;  // by document and position
     std::vector<Candidate> documents_;
+    Buffer<std::uint32_t> holders_;
     std::vector<std::uint32_t> near_;
+    std::vector<std::uint32_t> costs_;
     std::vector<OpenRun> open_runs_;
 };
 
