@@ -79,8 +79,8 @@ private:
         std::deque<std::pair<std::uint32_t, std::uint64_t>> best;
         for (std::uint32_t word = 0; word < size(); ++word) {
             previous[word] = word < min_words_ ? none : best.front().first;
-            const std::uint64_t cost =
-                lists_[word].documents + lists_[word].occurrences / 4 + cost_of_any + (word < min_words_ ? 0 : best.front().second);
+            const std::uint64_t cost = lists_[word].documents + lists_[word].occurrences / 4 + cost_of_any +
+                                       (word < min_words_ ? 0 : best.front().second);
             while (!best.empty() && best.back().second >= cost) best.pop_back();
             best.emplace_back(word, cost);
             if (word - best.front().first >= min_words_) best.pop_front();

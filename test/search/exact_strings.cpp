@@ -17,12 +17,34 @@ namespace {
 
 /// Joined with or without spaces, these meet every rule that makes a term depend on what stands beside it.
 std::string awkward_text(test::Random& random, std::size_t parts) {
-    static const std::vector<std::string> pieces{
-        "C++", "kernel.org", "foo_bar()", "3f2504e0-4f89-11d3-9a0c-0305e82c3301", "the", "The", "their", "of", "running",
-        "relational", "fox's", "l'homme", "don’t", "3.14", "1,000", "Straße", "STRASSE", "cafe", "café", "\u0301",
-        "\u00AD", "\u200D", "İstanbul", "ırmak", "I", "\u0307", "ﬁn", "ﷺ", "ＡＢＣ", "привет", "ΣΟΦΟΣ", "צה\"ל", "ג'",
-        "北京", "大学", "か", "\u3099", "カタカナ", "한국어", "\u11A8", "แมวกินปลา", "👍", "🏽", "🇩", "#", "\uFE0F\u20E3",
-        ".", "'", ":", "_", "-", "\"", "\n", "\u00A0", "aaaa", "s"};
+    static const std::vector<std::string> pieces{"C++",       "kernel.org",
+                                                 "foo_bar()", "3f2504e0-4f89-11d3-9a0c-0305e82c3301",
+                                                 "the",       "The",
+                                                 "their",     "of",
+                                                 "running",   "relational",
+                                                 "fox's",     "l'homme",
+                                                 "don’t",     "3.14",
+                                                 "1,000",     "Straße",
+                                                 "STRASSE",   "cafe",
+                                                 "café",      "\u0301",
+                                                 "\u00AD",    "\u200D",
+                                                 "İstanbul",  "ırmak",
+                                                 "I",         "\u0307",
+                                                 "ﬁn",        "ﷺ",
+                                                 "ＡＢＣ",    "привет",
+                                                 "ΣΟΦΟΣ",     "צה\"ל",
+                                                 "ג'",        "北京",
+                                                 "大学",      "か",
+                                                 "\u3099",    "カタカナ",
+                                                 "한국어",    "\u11A8",
+                                                 "แมวกินปลา",  "👍",
+                                                 "🏽",        "🇩",
+                                                 "#",         "\uFE0F\u20E3",
+                                                 ".",         "'",
+                                                 ":",         "_",
+                                                 "-",         "\"",
+                                                 "\n",        "\u00A0",
+                                                 "aaaa",      "s"};
     std::string text;
     for (; parts > 0; --parts) {
         text += random.pick(pieces);
@@ -60,10 +82,16 @@ bool has_phrase(std::span<const Token> tokens, std::span<const Token> phrase) {
 }  // namespace
 
 TEST_CASE("the clues of a string hold for every text that has it", "[exact]") {
-    const std::vector<AnalyzerSettings> all_settings{
-        make_analyzer_settings("standard"),         make_analyzer_settings("standard", "none", "english"),
-        make_analyzer_settings("english"),          make_analyzer_settings("english", "none", "none"),
-        make_analyzer_settings("simple"),           make_analyzer_settings("whitespace"), make_analyzer_settings("", "", "", "zh"), make_analyzer_settings("", "none", "", "tr"), make_analyzer_settings("", "none", "", "fr"), make_analyzer_settings("", "none", "", "ru")};
+    const std::vector<AnalyzerSettings> all_settings{make_analyzer_settings("standard"),
+                                                     make_analyzer_settings("standard", "none", "english"),
+                                                     make_analyzer_settings("english"),
+                                                     make_analyzer_settings("english", "none", "none"),
+                                                     make_analyzer_settings("simple"),
+                                                     make_analyzer_settings("whitespace"),
+                                                     make_analyzer_settings("", "", "", "zh"),
+                                                     make_analyzer_settings("", "none", "", "tr"),
+                                                     make_analyzer_settings("", "none", "", "fr"),
+                                                     make_analyzer_settings("", "none", "", "ru")};
     for (unsigned round = 0; const AnalyzerSettings& settings : all_settings) {
         test::Random random(round++);
         Analyzer analyzer(settings);
@@ -75,9 +103,11 @@ TEST_CASE("the clues of a string hold for every text that has it", "[exact]") {
                 const std::string string = random_substring(random, text);
                 const SubstringClues clues = clues_of(string, settings, analyzer);
                 clues_checked += clues.phrases.size() + clues.fragments.size();
-                bool hold = std::ranges::all_of(clues.phrases, [&](const auto& each) { return has_phrase(tokens, each); });
+                bool hold =
+                    std::ranges::all_of(clues.phrases, [&](const auto& each) { return has_phrase(tokens, each); });
                 for (const WordFragment& fragment : clues.fragments) {
-                    hold &= std::ranges::any_of(tokens, [&](const Token& token) { return fragment.may_be_in(token.term); });
+                    hold &=
+                        std::ranges::any_of(tokens, [&](const Token& token) { return fragment.may_be_in(token.term); });
                 }
                 if (!hold) FAIL(settings.name << " misjudges '" << string << "' in '" << text << "'");
             }
@@ -99,10 +129,12 @@ TEST_CASE("the inner words of a string are a phrase, and its outer ones are frag
 }
 
 TEST_CASE("an exact string is found wherever a scan of the stored text finds it", "[exact]") {
-    const auto [analyzer, postings, named] = GENERATE(table<const char*, PostingsLevel, bool>(
-        {{"standard", PostingsLevel::positions, false}, {"standard", PostingsLevel::docs, true},
-         {"english", PostingsLevel::positions, true}, {"simple", PostingsLevel::freqs, false},
-         {"whitespace", PostingsLevel::positions, false}}));
+    const auto [analyzer, postings, named] =
+        GENERATE(table<const char*, PostingsLevel, bool>({{"standard", PostingsLevel::positions, false},
+                                                          {"standard", PostingsLevel::docs, true},
+                                                          {"english", PostingsLevel::positions, true},
+                                                          {"simple", PostingsLevel::freqs, false},
+                                                          {"whitespace", PostingsLevel::positions, false}}));
     test::Random random(0);
     const test::TempDir dir;
     const std::string folder = (dir.path() / "index").string();
@@ -133,8 +165,9 @@ TEST_CASE("an exact string is found wherever a scan of the stored text finds it"
     delete_documents(folder, deleted);
     const Index index(folder);
 
-    std::vector<std::string> strings{"C++", "kernel.org", "foo_bar()", "3f2504e0-4f89-11d3-9a0c-0305e82c3301", "relat",
-                                     "ational", " of the ", "aa", " ", "absent words here"};
+    std::vector<std::string> strings{"C++",   "kernel.org",       "foo_bar()", "3f2504e0-4f89-11d3-9a0c-0305e82c3301",
+                                     "relat", "ational",          " of the ",  "aa",
+                                     " ",     "absent words here"};
     while (strings.size() < 60) strings.push_back(random_substring(random, random.pick(random.pick(documents).second)));
     std::erase(strings, "");
     for (const std::string& string : strings) {

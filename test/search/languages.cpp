@@ -10,7 +10,9 @@ TEST_CASE("an index keeps its language for queries and additions", "[language]")
     test::output_of({"build", dir.write("one.tsv", "a\t北京大学在3月份开学\nb\t北，京\n").string(), "-o", index,
                      "--language", "zh", "--store"});
     test::output_of({"add", index, dir.write("two.tsv", "c\t我在北京\n").string()});
-    const auto matches = [&](const std::string& query) { return test::output_of({"count", index, query, "--list", "9"}); };
+    const auto matches = [&](const std::string& query) {
+        return test::output_of({"count", index, query, "--list", "9"});
+    };
     CHECK(matches("北京") == "2\ta\tc\n");
     CHECK(matches("京") == "3\ta\tb\tc\n");
     CHECK(matches("南京大") == "1\ta\n");
@@ -27,6 +29,8 @@ TEST_CASE("analyze gives a line of terms for each line", "[language]") {
     CHECK(test::output_of({"analyze", "--lines", "-", "--language", "en"}, lines) == "fox ran\n\n\nl'art\n");
     CHECK(test::output_of({"analyze", "--lines", "-", "--language", "fr", "--stemmer", "none", "--positions"}, lines) ==
           "0:the 1:foxes 2:ran\n\n0:the\n0:art\n");
-    CHECK_THAT(test::error_of({"analyze", "--lines", "-"}, {.input = "good\nb\xE4" "d\n"}), Catch::Contains("line 2"));
+    CHECK_THAT(test::error_of({"analyze", "--lines", "-"}, {.input = "good\nb\xE4"
+                                                                     "d\n"}),
+               Catch::Contains("line 2"));
     CHECK_THAT(test::error_of({"analyze"}, {}, 2), Catch::Contains("--lines"));
 }
