@@ -22,6 +22,7 @@ struct InputOptions {
     std::string encoding;
     std::optional<bool> replace_invalid;
     std::string record_tag;
+    bool moved = false;  ///< for `add`: these files are the index's own of the same names, wherever they lie
 
     // Each of these is a KEY, or NAME=KEY for a field of another name. Keys with one NAME are joined.
     std::vector<std::string> fields;

@@ -10,6 +10,8 @@ class AddCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.add("INDEX", index_, "The index, whose own analyzer, settings and mapping are used").required();
+        arguments.flag("--moved", options_.input.moved,
+                       "These files are the index's own of the same names, from another place");
         input_.declare(arguments, options_);
         arguments.footer("With --duplicates last, a new document replaces the one that has its id.");
     }

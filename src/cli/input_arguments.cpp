@@ -32,17 +32,8 @@ double read_scale(const std::string& text) {
 
 }  // namespace
 
-void InputArguments::declare(Arguments& arguments, AddOptions& options) {
-    InputOptions& input = options.input;
+void declare_record_options(Arguments& arguments, InputOptions& input) {
     const std::vector<std::pair<std::string, std::optional<bool>>> yes_or_no{{"yes", true}, {"no", false}};
-    arguments.add("INPUT", options.inputs, "Files, folders, archives, or - for standard input");
-
-    arguments.heading("Input");
-    arguments.flag("--dry-run", dry_run_, "Show how the input would be read, and write nothing");
-    arguments.add("--files-from", files_from_, "A file that names more inputs, one a line").named("LIST");
-    arguments.add("--include", input.include, "Read only the files that match; repeatable").named("GLOB");
-    arguments.add("--exclude", input.exclude, "Leave out the files that match; repeatable").named("GLOB");
-    arguments.flag("--hidden", input.hidden, "Read hidden files and folders too");
     arguments.add("--format", input.format, "auto goes by each file's name and first bytes")
         .one_of({"auto", "text", "lines", "jsonl", "tsv", "csv", "trec", "trecweb", "warc", "html", "parquet", "xml"})
         .by_default("auto");
@@ -63,6 +54,19 @@ void InputArguments::declare(Arguments& arguments, AddOptions& options) {
     arguments.add("--encoding", input.encoding, "An ICU name, such as windows-1252")
         .named("NAME")
         .by_default("UTF-8, or what a record declares");
+}
+
+void InputArguments::declare(Arguments& arguments, AddOptions& options) {
+    InputOptions& input = options.input;
+    arguments.add("INPUT", options.inputs, "Files, folders, archives, or - for standard input");
+
+    arguments.heading("Input");
+    arguments.flag("--dry-run", dry_run_, "Show how the input would be read and the index's size, and write nothing");
+    arguments.add("--files-from", files_from_, "A file that names more inputs, one a line").named("LIST");
+    arguments.add("--include", input.include, "Read only the files that match; repeatable").named("GLOB");
+    arguments.add("--exclude", input.exclude, "Leave out the files that match; repeatable").named("GLOB");
+    arguments.flag("--hidden", input.hidden, "Read hidden files and folders too");
+    declare_record_options(arguments, input);
 
     arguments.heading("Fields (each KEY can be NAME=KEY)");
     const auto add_keys = [&](const char* name, std::vector<std::string>& keys, const char* help) {

@@ -4,6 +4,9 @@
 
 namespace mpindex {
 
+/// The options that say how a file's records give ids and texts.
+void declare_record_options(Arguments& arguments, InputOptions& input);
+
 /// The options of `build` and `add`: those of any job, and how the input is read.
 class InputArguments : public JobArguments {
 public:

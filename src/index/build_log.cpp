@@ -17,6 +17,7 @@ std::string to_text(const BuildLog& log) {
         return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
     };
     nlohmann::json head = log;
+    head["places"] = log.places;
     head["activities"] = activity_names;
     std::string text = text_of(head);
     text.pop_back();
@@ -32,12 +33,17 @@ std::optional<BuildLog> read_build_log(const fs::path& index) {
         const auto json = nlohmann::json::parse(read_file(index / build_log_name));
         auto log = json.get<BuildLog>();
         json.at("ranks").get_to(log.ranks);
+        log.places = json.value("places", log.places);
         return log;
     } catch (const IoError&) {
         return std::nullopt;
     } catch (const nlohmann::json::exception&) {
         return std::nullopt;
     }
+}
+
+std::vector<std::uint64_t> logged_places(const fs::path& index) {
+    return read_build_log(index).value_or(BuildLog()).places;
 }
 
 }  // namespace mpindex

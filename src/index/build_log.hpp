@@ -51,11 +51,15 @@ struct BuildLog {
     double planning_seconds = 0;
     std::uint64_t slices_kept = 0;
     std::vector<RankLog> ranks;
+    std::vector<std::uint64_t> places;  ///< hashes of where the inputs of all jobs so far lay
 };
 
 [[nodiscard]] std::string to_text(const BuildLog& log);
 
 /// Nothing if the index has no readable log.
 [[nodiscard]] std::optional<BuildLog> read_build_log(const fs::path& index);
+
+/// None if the index has no readable log.
+[[nodiscard]] std::vector<std::uint64_t> logged_places(const fs::path& index);
 
 }  // namespace mpindex

@@ -7,13 +7,12 @@
 #include "base/text.hpp"
 #include "input/grain.hpp"
 #include "input/key_use.hpp"
+#include "input/limits.hpp"
 #include "input/stream/ascii.hpp"
 
 namespace mpindex {
 namespace {
 
-/// Enough for the largest record, since a dry run has no budget of its own.
-constexpr std::uint64_t dry_run_memory = std::uint64_t{2} << 30;
 constexpr std::uint64_t sample_bytes = 64 << 10;
 
 /// Files that have the same format, or were skipped for the same reason.
@@ -40,13 +39,13 @@ std::string excerpt_of(std::span<const std::string_view> fields) {
 
 class Survey final : public DocumentSink {
 public:
-    explicit Survey(const InputOptions& options) : options_(options), parser_(options, dry_run_memory) {}
+    explicit Survey(const InputOptions& options) : options_(options), parser_(options, memory_for_any_record) {}
 
     void sample(Unit unit) {
         if (unit.kind == UnitKind::file_start)
             unit.end = std::min(unit.end, unit.dialect.preamble_bytes + sample_bytes);
         unit.grain_bytes = sample_bytes;
-        GrainReader reader(unit, dry_run_memory);
+        GrainReader reader(unit, memory_for_any_record);
         left_out_.insert(left_out_.end(), unit.tallies.begin(), unit.tallies.end());
         // A WARC file may start with many records that are not documents.
         constexpr unsigned most_grains = 1000;

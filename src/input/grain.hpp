@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "base/buffer.hpp"
 #include "input/document.hpp"
@@ -94,6 +95,12 @@ public:
     /// Hands every record of `grain` to `sink`, as a document, a skip or a tally. It may overwrite the grain's bytes.
     /// A unit that is a byte range has at most one grain, whose extent numbers the records of the next.
     GrainExtent parse(Grain& grain, DocumentSink& sink);
+
+    /// One record, which lasts until the next call; nothing if it is no document. Throws BadInput for a bad one.
+    /// Call `leave_grain` before `grain` changes.
+    [[nodiscard]] std::optional<Document> parse_one(const Grain& grain, const GrainPiece& piece,
+                                                    const RecordEntry& entry);
+    void leave_grain();
 
     /// Shows `survey` the records of the formats that its mapping has not decided.
     void survey(const Grain& grain, KeySurvey& survey);

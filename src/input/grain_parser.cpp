@@ -100,27 +100,52 @@ public:
                 }
             }
         }
-        mapper_.end_grain(draft_.tallies);
+        leave_grain();
         mapper_.report_to(nullptr);
+    }
+
+    std::optional<Document> parse_one(const Grain& grain, const GrainPiece& piece, const RecordEntry& entry) {
+        stores_records_ = grain.layout.mapping.stores_records;
+        mapper_.begin_piece(grain.layout.mapping, piece.dialect, draft_.tallies);
+        std::string_view whole;
+        if (!make_document(entry, piece, grain.bytes, whole)) return std::nullopt;
+        return document_at(place_of(entry, piece), whole);
+    }
+
+    void leave_grain() {
+        mapper_.end_grain(draft_.tallies);
         draft_.tallies.clear();
     }
 
 private:
+    static Place place_of(const RecordEntry& entry, const GrainPiece& piece) {
+        return {piece.source, piece.path, piece.records_before + entry.record,
+                has_lines(piece.dialect.framing) ? piece.lines_before + entry.line : 0};
+    }
+
     void parse_entry(const RecordEntry& entry, const GrainPiece& piece, const Bytes& bytes, DocumentSink& sink) {
-        const Place place{piece.source, piece.path, piece.records_before + entry.record,
-                          has_lines(piece.dialect.framing) ? piece.lines_before + entry.line : 0};
         std::string_view whole;
         try {
-            make_draft(entry, piece, bytes);
-            if (!draft_.is_document) return;
-            if (draft_.id) check_id(*draft_.id);
-            if (stores_records_) whole = whole_record(bytes.view().substr(entry.offset, entry.size), draft_);
+            if (!make_document(entry, piece, bytes, whole)) return;
         } catch (const BadInput& bad) {
-            return sink.skip(place, bad.reason(), bad.what());
+            return sink.skip(place_of(entry, piece), bad.reason(), bad.what());
         }
+        sink.document(document_at(place_of(entry, piece), whole));
+    }
+
+    /// Returns whether the record is one.
+    bool make_document(const RecordEntry& entry, const GrainPiece& piece, const Bytes& bytes, std::string_view& whole) {
+        make_draft(entry, piece, bytes);
+        if (!draft_.is_document) return false;
+        if (draft_.id) check_id(*draft_.id);
+        if (stores_records_) whole = whole_record(bytes.view().substr(entry.offset, entry.size), draft_);
+        return true;
+    }
+
+    [[nodiscard]] Document document_at(const Place& place, std::string_view whole) const {
         Document document{mapper_.content(draft_), place, draft_.id.value_or("")};
         document.record = whole;
-        sink.document(document);
+        return document;
     }
 
     void make_draft(const RecordEntry& entry, const GrainPiece& piece, const Bytes& bytes) {
@@ -179,6 +204,14 @@ GrainParser::~GrainParser() = default;
 GrainExtent GrainParser::parse(Grain& grain, DocumentSink& sink) {
     state_->parse(grain, sink);
     return grain.layout.extent;
+}
+
+std::optional<Document> GrainParser::parse_one(const Grain& grain, const GrainPiece& piece, const RecordEntry& entry) {
+    return state_->parse_one(grain, piece, entry);
+}
+
+void GrainParser::leave_grain() {
+    state_->leave_grain();
 }
 
 void GrainParser::survey(const Grain& grain, KeySurvey& survey) {

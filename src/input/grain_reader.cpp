@@ -110,6 +110,7 @@ private:
         // Large enough for shared file systems, and small enough to be scanned while still in the cache.
         shape.read_bytes = std::min(unit_.grain_bytes, default_grain_bytes) / 4;
         window_.emplace(std::move(content_->bytes), shape);
+        if (is_range()) grain.bytes.assign((range_start() + 2048) % 4096, ' ');
         window_->attach(grain.bytes);
         framer_ = make_framer(dialect);
         if (unit_.kind == UnitKind::file_rest) {

@@ -113,6 +113,7 @@ bool is_text_name(std::string_view name, const InputOptions& options) {
 
 void check_columns(std::span<const std::string> names, const InputOptions& options) {
     for (const NamedKey& named : named_keys(options)) {
+        if (named.role >= KeyRole::keyword) continue;
         const SkipReason reason = named.role == KeyRole::id     ? reasons::bad_id
                                   : named.role == KeyRole::text ? reasons::no_text
                                                                 : reasons::wrong_format;

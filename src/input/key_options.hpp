@@ -50,7 +50,7 @@ struct NamedKey {
 /// Whether a key of this name can give what is indexed, or leads to one that can: by the options, or else by default.
 [[nodiscard]] bool is_text_name(std::string_view name, const InputOptions& options);
 
-/// Throws BadInput if a table with these columns lacks one that the options name, or has none that gives text.
+/// Throws BadInput if a table with these columns lacks an id, a text or weights that the options name, or any text.
 /// A table without a header has no names.
 void check_columns(std::span<const std::string> names, const InputOptions& options);
 

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <boost/algorithm/string/replace.hpp>
+#include <cctype>
+
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "input/key_names.hpp"
@@ -41,6 +44,15 @@ std::vector<std::string_view> text_keys_of(std::span<const SeenKey> record, cons
     return names;
 }
 
+/// So that advice can be pasted into a shell.
+std::string as_argument(std::string_view text) {
+    const auto is_plain = [](char c) {
+        return std::isalnum(static_cast<unsigned char>(c)) != 0 || std::string_view("_-.,").contains(c);
+    };
+    if (std::ranges::all_of(text, is_plain)) return std::string(text);
+    return '\'' + boost::replace_all_copy(printable(text), "'", "'\\''") + '\'';
+}
+
 bool guesses_text(Format format, const InputOptions& options) {
     return !names_text(options) && format != Format::xml;
 }
@@ -55,6 +67,14 @@ bool takes_contents_alone(const KeyChoice& choice) {
     return choice.text.size() == 1 && choice.text[0] == "contents";
 }
 
+std::uint64_t least_doubtful_words(const KeyChoice& choice) {
+    constexpr std::uint64_t words_of_a_text = 100;
+    const auto is_heading = [](const std::string& name) {
+        return ascii::is_one_of(name, {"url", "title", "headings"});
+    };
+    return std::ranges::all_of(choice.text, is_heading) ? 0 : words_of_a_text;
+}
+
 bool may_be_vector(std::string_view key, const InputOptions& options) {
     return ascii::same(key, "vector") && !names_text(options) && options.vector_field.empty();
 }
@@ -65,16 +85,17 @@ std::string text_doubt(std::string_view key, std::span<const std::string> chosen
                            quoted_names(chosen));
     }
     return fmt::format(
-        "'{0}' would be left out, but holds more words than {1}; give --text-field {2},{0} to index it, "
+        "'{0}' would be left out, but holds more words than {1}; give --text-field {3} to index it, "
         "or --text-field {2} to leave it out",
-        printable(key), quoted_names(chosen), fmt::join(chosen, ","));
+        printable(key), quoted_names(chosen), fmt::join(chosen, ","),
+        as_argument(fmt::format("{},{}", fmt::join(chosen, ","), key)));
 }
 
 std::string id_doubt(std::string_view key) {
     return fmt::format(
-        "ids would be made up, but '{0}' looks like one; give --id-field {0}, or --id-field none to "
+        "ids would be made up, but '{0}' looks like one; give --id-field {1}, or --id-field none to "
         "number the records",
-        printable(key));
+        printable(key), as_argument(key));
 }
 
 void KeySurvey::add(Format format, std::string_view path, std::span<const SeenKey> record) {
@@ -140,7 +161,8 @@ void KeySurvey::look_for_doubt(const KeyChoice& choice, const Sample& sample) {
         guesses_text(choice.format, options) && !takes_contents_alone(choice) && options.vector_field.empty();
     for (const auto& [name, weight] : sample.keys) {
         if (!is_among(name, choice.left_out) || is_among(name, recorded.left_out)) continue;
-        if (weighs && weight.words > weight.text_words) doubt(weight, text_doubt(name, choice.text));
+        const bool is_remark = 2 * weight.records < sample.records && weight.words < least_doubtful_words(choice);
+        if (weighs && weight.words > weight.text_words && !is_remark) doubt(weight, text_doubt(name, choice.text));
         const bool tells_records_apart = weight.hashes.size() == weight.records && 2 * weight.records >= sample.records;
         if (guesses_id(choice.format, options) && choice.ids.empty() && tells_records_apart) {
             doubt(weight, id_doubt(name));
@@ -162,6 +184,13 @@ void KeySurvey::decide() {
         KeyChoice choice = choose(format, sample);
         look_for_doubt(choice, sample);
         mapping_.set(std::move(choice));
+    }
+    if (samples_.empty() || !mapping_.is_sampling) return;
+    for (const NamedKey& named : named_keys(mapping_.options)) {
+        const auto has_it = [&](const auto& sample) { return sample.second.keys.contains(named.key); };
+        if (named.role == KeyRole::id || named.option == "--text-field" || is_among(named.key, mapping_.indexed_keys))
+            continue;
+        if (std::ranges::none_of(samples_, has_it)) mapping_.unsampled_keys.push_back(named.key);
     }
 }
 

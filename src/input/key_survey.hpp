@@ -59,6 +59,10 @@ private:
 /// `contents` is by convention all that should be indexed, so nothing is weighed against it.
 [[nodiscard]] bool takes_contents_alone(const KeyChoice& choice);
 
+/// How many words a key that few records have must hold before it puts the text in doubt. Beside a body, a remark does
+/// not.
+[[nodiscard]] std::uint64_t least_doubtful_words(const KeyChoice& choice);
+
 /// Whether an object under this key, in a record without text, shows that --vector-field was forgotten.
 [[nodiscard]] bool may_be_vector(std::string_view key, const InputOptions& options);
 

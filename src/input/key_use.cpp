@@ -149,6 +149,23 @@ void refuse_late_doubt(Format format, const KeyUse& use, const InputOptions& opt
     }
 }
 
+/// New records may have their text under another key than the index's.
+void refuse_renamed_text(Format format, const KeyUse& use, const InputOptions& options, const Mapping& indexed) {
+    for (const NamedKey& named : named_keys(options)) {
+        if (named.role != KeyRole::text || use.has(named)) continue;
+        for (const auto& [name, bytes] : use.counts(KeyRole::left_out)) {
+            if (name.empty() || bytes <= use.total(KeyRole::text) ||
+                is_among(name, indexed.choice_for(format).left_out))
+                continue;
+            throw Error(
+                fmt::format("no {} record has '{}', which gave the index its text, and '{}' would be left out but is "
+                            "longer than the "
+                            "text; give {} again, with the keys of these records",
+                            name_of(format), printable(named.key), printable(name), named.option));
+        }
+    }
+}
+
 void refuse_absent_keys(const Mapping& mapping, const Tallies& tallies) {
     const std::vector<Format> formats = formats_in(tallies);
     // One list of tags serves many TREC collections, and pages and plain text do without --text-field.
@@ -161,8 +178,8 @@ void refuse_absent_keys(const Mapping& mapping, const Tallies& tallies) {
         std::vector<std::string> others;
         for (const Format format : formats)
             std::ranges::copy(KeyUse(format, tallies).left_out(), std::back_inserter(others));
-        throw Error(fmt::format("no record has the key '{}', which {} names; the keys left out are {}",
-                                printable(named.key), named.option, quoted_names(others)));
+        throw Error(fmt::format("no record has the key '{}', which {} names{}", printable(named.key), named.option,
+                                others.empty() ? "" : "; the keys left out are " + quoted_names(others)));
     }
 }
 
@@ -208,11 +225,13 @@ std::vector<std::string> conclude_mapping(const Mapping& mapping, const Tallies&
                                           std::string& recorded) {
     const InputOptions& options = mapping.options;
     refuse_absent_keys(mapping, tallies);
+    const Mapping indexed = begin_mapping({}, {recorded});
     Mapping used{options};
     std::vector<std::string> lines;
     for (const Format format : formats_in(tallies)) {
         const KeyUse use(format, tallies);
         refuse_late_doubt(format, use, options, tokens);
+        if (mapping.inherits_text) refuse_renamed_text(format, use, mapping.options, indexed);
         KeyChoice choice{format, true, use.ids({}), use.text({}), use.left_out()};
         std::erase_if(choice.ids,
                       [&](auto& name) { return !options.id_field.empty() || !is_among(name, known_id_keys); });

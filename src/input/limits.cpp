@@ -51,6 +51,13 @@ void check_field_count(std::size_t count) {
                    fmt::format("the record has more than {} fields", with_commas(max_record_values)));
 }
 
+void refuse_values(std::size_t count, std::string_view where) {
+    check_field_count(count);
+    throw MemoryTooSmall(
+        fmt::format("{}: a record of {} values or more does not fit in memory", printable(where), with_commas(count)),
+        max_record_values * bytes_of_a_value);
+}
+
 void throw_record_needs_memory(std::string_view where, std::uint64_t size, std::string_view head) {
     const auto to_invert = static_cast<std::uint64_t>(share_to_invert(head.substr(0, 1 << 20), size));
     throw MemoryTooSmall(fmt::format("{}: a record of {} does not fit in memory", printable(where), human_bytes(size)),

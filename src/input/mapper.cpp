@@ -21,12 +21,17 @@ bool is_blank_value(std::string_view text, Passed how) {
     return text.empty() || (how == Passed::json && ascii::is_one_of(ascii::trim(text), {"null", "\"\"", "[]", "{}"}));
 }
 
+/// Corpora often keep each text's source beside it, whose tags and headers add words but no content.
+std::uint64_t weighed_words(std::string_view text, std::uint64_t words) {
+    return text.starts_with('<') ? words / 2 : words;
+}
+
 }  // namespace
 
 std::uint64_t Mapper::PassedValue::words() const {
     if (how == Passed::in_rest) return 0;
     const std::uint64_t count = how == Passed::json ? count_json_words(text) : count_words(text);
-    return count > 1 ? count : 0;
+    return count > 1 ? weighed_words(text.substr(how == Passed::json ? 1 : 0), count) : 0;
 }
 
 void Mapper::begin_piece(const Mapping& mapping, const Dialect& dialect, std::vector<Tally>& tallies) {
@@ -187,8 +192,9 @@ std::uint64_t Mapper::take_text(Draft& draft) {
             has_key = has_key || !slot.is_guess || slot.name != "url";
             if (value.type == ValueType::object && survey_ == nullptr) {
                 throw BadInput(reasons::no_text, fmt::format("'{0}' holds an object, not text; name a key in it with "
-                                                             "--text-field {0}.KEY",
-                                                             printable(slot.name)));
+                                                             "{1} {0}.KEY",
+                                                             printable(slot.name),
+                                                             options().fields.empty() ? "--text-field" : "--field"));
             }
             if (value.type != ValueType::absent) slot.bytes += value.text.size() + 1;
             if (value.type > ValueType::null) draft.fields.push_back(value.text);
@@ -223,7 +229,8 @@ void Mapper::take_id(Draft& draft) {
     if (!draft.id && row_.ids_end > 0) throw_no_id(row_.slots[0]);
 }
 
-/// A key that the sample did not show must justify itself at once. Others are judged when the job ends.
+/// A key that the sample did not show must justify itself at once, unless it is short. Others are judged when the job
+/// ends.
 void Mapper::weigh(std::span<const std::string_view> text, std::uint64_t text_bytes) {
     constexpr std::uint64_t most_bytes_ratio = 4;  // of a word in one key to a word in another
     std::optional<std::uint64_t> text_words;
@@ -240,8 +247,9 @@ void Mapper::weigh(std::span<const std::string_view> text, std::uint64_t text_by
             for (const std::string_view field : text) *text_words += count_words(field);
         }
         if (words <= *text_words) continue;
-        if (!key.was_weighed) {
-            throw BadInput(reasons::in_doubt, text_doubt(key.name, mapping_->choice_for(dialect_->format).text));
+        const KeyChoice& choice = mapping_->choice_for(dialect_->format);
+        if (!key.was_weighed && words >= least_doubtful_words(choice)) {
+            throw BadInput(reasons::in_doubt, text_doubt(key.name, choice.text));
         }
         key.surplus_words += words - *text_words;
     }

@@ -98,13 +98,22 @@ void Mapping::set(KeyChoice choice) {
     choices.push_back(std::move(choice));
 }
 
+double recorded_scale(const std::string& recorded) {
+    return inherited({}, recorded).options.scale;
+}
+
 Mapping begin_mapping(const InputOptions& options, const MappedIndex& index) {
     (void)format_named(options.format);
     Mapping mapping = inherited(options, index.recorded_mapping);
     mapping.inherits_format = mapping.options.format != options.format;
+    mapping.inherits_text = names_text(mapping.options) && !names_text(options);
     const InputOptions recorded = inherited({}, index.recorded_mapping).options;
     for (const NamedKey& named : named_keys(recorded)) mapping.indexed_keys.push_back(named.key);
     check_key_options(mapping.options);
+    if (recorded.scale > 0 && mapping.options.scale != recorded.scale) {
+        throw UsageError(fmt::format(
+            "the index's weights have --scale {}, and others would not compare; leave out --scale", recorded.scale));
+    }
     const Schema schema = schema_of(mapping.options);
     if (index.settings == nullptr) return mapping;
     if (schema != index.settings->schema) {

@@ -28,11 +28,14 @@ struct KeyChoice {
 struct Mapping {
     InputOptions options;  ///< the job's, and those of the index that they do not replace
     bool inherits_format = false;
+    bool inherits_text = false;             ///< only the plan has this
     std::vector<std::string> indexed_keys;  ///< that the index's own options name, so that new files need not have them
     bool stores_records = false;
-    bool is_sampling = false;  ///< the plan is still deciding
+    bool is_sampling = false;   ///< the plan is still deciding
+    bool is_rereading = false;  ///< the records are in an index already, so nothing is in doubt
     std::vector<KeyChoice> choices;
-    std::string doubt;  ///< why the job must stop, with the options that would settle it
+    std::vector<std::string> unsampled_keys;  ///< that options name and the sample lacks; only the plan has them
+    std::string doubt;                        ///< why the job must stop, with the options that would settle it
     std::string doubt_path;
 
     /// An empty, undecided one if there is none.
@@ -52,7 +55,8 @@ struct Mapping {
                 *answer = is_given ? std::optional(value) : std::nullopt;
             }
         }
-        archive & inherits_format & indexed_keys & stores_records & is_sampling & choices & doubt & doubt_path;
+        archive & inherits_format & indexed_keys & stores_records & is_sampling & is_rereading & choices & doubt &
+            doubt_path;
     }
 };
 
@@ -68,6 +72,9 @@ struct MappedIndex {
 
 /// What an index records of a mapping, as a JSON object. What it has `recorded` before stays as it is.
 [[nodiscard]] std::string record_mapping(const Mapping& mapping, const std::string& recorded);
+
+/// The --scale in what an index records of its mapping, or 0.
+[[nodiscard]] double recorded_scale(const std::string& recorded);
 
 /// All of a mapping that shapes an index, for fingerprints.
 [[nodiscard]] std::string shaping_text(const Mapping& mapping);

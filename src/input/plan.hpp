@@ -29,6 +29,8 @@ public:
     /// The folder whose name is not in front of its files' sources, if there is one.
     [[nodiscard]] const std::string& root() const { return walked_.root; }
 
+    [[nodiscard]] const std::vector<ArgumentPlace>& places() const { return walked_.places; }
+
     /// The error that the reader of some file will give because its format is in doubt, if that is known already.
     [[nodiscard]] const std::string& doubt() const { return surveyed_.doubt; }
 

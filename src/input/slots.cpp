@@ -34,6 +34,7 @@ SlotRow::SlotRow(const Mapping& mapping, const Dialect& dialect) {
     add_texts(mapping.options, choice, dialect);
     texts_end = slots.size();
     gives_text = texts_end > ids_end;
+    if (mapping.is_rereading) weighs = watches_ids = false;
     add_named(mapping.options, KeyRole::weights, KeyRole::weights);
     if (slots.size() > texts_end && dialect.format == Format::parquet) {
         // The two columns of a map.

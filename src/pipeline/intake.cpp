@@ -7,7 +7,9 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "index/index_reader.hpp"
 #include "input/files/file_names.hpp"
+#include "input/key_names.hpp"
 #include "input/key_use.hpp"
 #include "pipeline/inverter.hpp"
 
@@ -60,7 +62,8 @@ Intake::Intake(const fs::path& index, const AddOptions& options, const Manifest&
     : options_(options),
       plan_(plan_input(index, options, manifest)),
       schedule_(plan_slices(plan_.summaries(), options.slice_size, options.partitions)),
-      options_text_(shaping_options(plan_.mapping(), manifest.settings)) {
+      options_text_(shaping_options(plan_.mapping(), manifest.settings)),
+      earlier_places_(manifest.inputs.empty() ? std::vector<std::uint64_t>() : logged_places(index)) {
     if (!plan_.doubt().empty()) throw Error(plan_.doubt());
     if (const Mapping& mapping = plan_.mapping(); !mapping.doubt.empty()) {
         throw Error(fmt::format("{}: {}", printable(mapping.doubt_path), mapping.doubt));
@@ -117,6 +120,47 @@ void Intake::keep_finished_slices(Job& job, const std::map<std::string, std::str
                   : ""));
 }
 
+void Intake::note_doubts(const Job& job) const {
+    if (!job.manifest.inputs.empty() && job.manifest.mapping.empty() && options_.input == InputOptions()) {
+        job.note("the index records no mapping, so ids and texts come from the default keys");
+    }
+    if (const std::vector<std::string>& keys = plan_.mapping().unsampled_keys; !keys.empty()) {
+        job.note(fmt::format("no sampled record has {}; if no later one does, the job will stop", quoted_names(keys)));
+    }
+}
+
+void Intake::protect_namesakes(const Job& job, const SliceBitmaps& losers) const {
+    const auto is_known = [&](const ArgumentPlace& place) {
+        return std::ranges::contains(earlier_places_, place.own) ||
+               std::ranges::contains(earlier_places_, place.of_folder);
+    };
+    const bool all_known =
+        plan_.places().size() <= most_placed_arguments && std::ranges::all_of(plan_.places(), is_known);
+    if (all_known || options_.input.moved) return;
+    for (const auto& [number, bitmap] : losers) {
+        const SliceReader slice(job.index, job.manifest.slices[number], job.manifest.settings);
+        NameCursor names;
+        std::uint32_t next = 0;
+        std::uint32_t block_end = 0;
+        for_each_document(bitmap, [&](std::uint32_t document) {
+            if (document >= block_end) {
+                if (job.memory.is_tight()) slice.release_pages();
+                const DocumentBlock block = slice.documents().block_of(document);
+                names.open(block);
+                next = block.first_document;
+                block_end = next + block.size();
+            }
+            names.next(document + 1 - std::exchange(next, document + 1));
+            if (!names.is_numbered()) return;
+            throw Error(fmt::format(
+                "the id \"{}\" is made up from a file's name, and the index has it from a file in another place; if "
+                "these "
+                "are other documents, give their file or folder another name, and if they are the same, give --moved",
+                printable(names.id())));
+        });
+    }
+}
+
 void Intake::publish(const Job& job, FinishedSlice slice) {
     job.folder().publish_slice(staged_slice(job, slice.begin), slice.info);
     fs::remove(staged_slice(job, slice.begin));
@@ -150,6 +194,10 @@ void Intake::finish(Job& job, const std::string& first_complaint) const {
     }
 
     job.summary.mapping = conclude_mapping(plan_.mapping(), counts.tallies, counts.tokens, job.manifest.mapping);
+    job.log.places = earlier_places_;
+    for (const ArgumentPlace& place : plan_.places()) {
+        if (!std::ranges::contains(job.log.places, place.own)) job.log.places.push_back(place.own);
+    }
     InputInfo& input = job.manifest.inputs.emplace_back();
     input.root = plan_.root();
     for (const UnitSummary& unit : plan_.summaries()) input.bytes += unit.disk_bytes;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "commit/deletions.hpp"
 #include "input/plan.hpp"
 #include "pipeline/job.hpp"
 #include "pipeline/master.hpp"
@@ -22,6 +23,13 @@ public:
     /// names them, and says so.
     void keep_finished_slices(Job& job, const std::map<std::string, std::string>& damage);
 
+    /// Tells the user, before the long work, where the mapping may not be what was meant.
+    void note_doubts(const Job& job) const;
+
+    /// An id that was made up from a file's name must not cost a document of another file of that name. Throws Error if
+    /// one is among the `losers`, unless the input lies where an earlier job found it.
+    void protect_namesakes(const Job& job, const SliceBitmaps& losers) const;
+
     /// Moves a slice into the index's folder, and marks it for a later run.
     void publish(const Job& job, FinishedSlice slice);
 
@@ -42,6 +50,7 @@ private:
     Schedule schedule_;
     std::string options_text_;
     std::map<Position, SliceInfo> slices_;
+    std::vector<std::uint64_t> earlier_places_;
 };
 
 }  // namespace mpindex

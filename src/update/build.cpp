@@ -17,7 +17,10 @@ void check_input_options(const AddOptions& options) {
 /// Appends the slices of the input to the master's manifest, keeping those that an earlier run finished.
 void read_input(Job& job, const AddOptions& options, Intake* intake) {
     const auto damage = find_damage(job, job.index, [&] { return job.folder().waiting_slices(); });
-    if (intake != nullptr) intake->keep_finished_slices(job, damage);
+    if (intake != nullptr) {
+        intake->note_doubts(job);
+        intake->keep_finished_slices(job, damage);
+    }
     run_pipeline(job, options, intake);
 }
 
@@ -100,6 +103,7 @@ JobSummary add_documents(const std::string& index, const AddOptions& options, co
         SliceBitmaps losers =
             find_duplicates(job, first_new, options.duplicates, {{0, "the index"}, {first_new, "the new input"}});
         if (ranks.is_master()) {
+            intake->protect_namesakes(job, losers);
             SliceBitmaps replaced;
             while (!losers.empty() && losers.begin()->first < first_new)
                 replaced.insert(losers.extract(losers.begin()));

@@ -9,6 +9,7 @@ JobSummary compact_index(const std::string& index, const JobOptions& options, co
         job.start([&] {
             job.open_folder(IndexFolder::Use::update);
             job.manifest = read_manifest(job.index);
+            job.log.places = logged_places(job.index);
             for (const SliceInfo& slice : job.manifest.slices) job.summary.documents_deleted += slice.deleted;
         });
         std::vector<SliceGroup> groups;

@@ -8,6 +8,7 @@
 #include "index/document_bitmap.hpp"
 #include "index/held_commit.hpp"
 #include "index/skipped_record.hpp"
+#include "input/mapping.hpp"
 #include "mpindex/analysis.hpp"
 #include "update/compaction.hpp"
 #include "update/damage.hpp"
@@ -58,6 +59,7 @@ void merge_settings(Job& job, const std::vector<std::string>& sources, const std
     IndexSettings& settings = job.manifest.settings = first.settings;
     job.manifest.mapping = first.mapping;
     std::string drift;
+    std::pair<double, std::string> scaled;  // the first --scale, and its index
     for (std::size_t i = 0; i < sources.size(); ++i) {
         const std::string& source = sources[i];
         const Manifest& other = commits[i].manifest;
@@ -65,6 +67,13 @@ void merge_settings(Job& job, const std::vector<std::string>& sources, const std
         if (const std::string option = difference_between(settings, other.settings); !option.empty()) {
             throw Error(
                 fmt::format("{} and {} differ in {}; build both with the same settings", sources[0], source, option));
+        }
+        if (const double scale = settings.schema.has_weights() ? recorded_scale(other.mapping) : 0; scale > 0) {
+            if (scaled.first == 0) scaled = {scale, source};
+            if (scale != scaled.first) {
+                throw Error(fmt::format("{} and {} differ in --scale; build both with the same settings", scaled.second,
+                                        source));
+            }
         }
         if (drift.empty() && other.settings.analyzer != settings.analyzer) {
             drift = fmt::format("{} and {} differ in {}, so a few words may have other terms in each", sources[0],

@@ -42,7 +42,7 @@ bool names_judgments(std::string_view name) {
 Companion companion_by_name(std::string_view source) {
     const std::string_view name = base_name(source);
     const std::string_view parent = base_name(source.substr(0, std::max<std::size_t>(folder_of(source).size(), 1) - 1));
-    if (has_archive_name(name)) return Companion::none;
+    if (has_archive_name(name) || (has_code_name(name) && !has_name_of_records(name))) return Companion::none;
     if (names_judgments(name) || ascii::same(stem_of(parent), "qrels")) return Companion::judgments;
     for (const std::string_view word : {stem_of(name), format_extension(name)}) {
         if (ascii::is_one_of(word, {"queries", "topics"})) return Companion::topics;

@@ -93,18 +93,22 @@ bool is_selected(const std::string& path, const InputOptions& options) {
            (options.include.empty() || any_glob_matches(options.include, path) || has_archive_name(path));
 }
 
-bool has_text_name(std::string_view path) {
+bool has_code_name(std::string_view path) {
     const std::string_view extension = format_extension(path);
-    return ascii::is_one_of(extension, {"txt", "text", "md", "markdown", "mdx", "rst", "adoc", "org", "tex", "eml"}) ||
-           ascii::is_one_of(
+    return ascii::is_one_of(
                extension,
                {"c",    "h",    "cc",    "cpp",   "cxx",   "hh", "hpp",   "hxx",  "inc",  "cu",  "cs",  "go",   "rs",
                 "java", "kt",   "scala", "swift", "m",     "mm", "d",     "zig",  "f",    "f90", "py",  "pyi",  "rb",
                 "pl",   "pm",   "php",   "lua",   "r",     "jl", "js",    "mjs",  "jsx",  "ts",  "tsx", "vue",  "dart",
                 "css",  "scss", "hs",    "ml",    "erl",   "ex", "clj",   "el",   "lisp", "scm", "sh",  "bash", "bat",
                 "ps1",  "sql",  "s",     "asm",   "proto", "mk", "cmake", "toml", "yaml", "yml", "ini", "cfg"}) ||
-           ascii::is_one_of(base_name(without_compression(path)), {"makefile", "dockerfile"}) ||
-           has_description_name(path);
+           ascii::is_one_of(base_name(without_compression(path)), {"makefile", "dockerfile"});
+}
+
+bool has_text_name(std::string_view path) {
+    return ascii::is_one_of(format_extension(path),
+                            {"txt", "text", "md", "markdown", "mdx", "rst", "adoc", "org", "tex", "eml"}) ||
+           has_code_name(path) || has_description_name(path);
 }
 
 bool has_description_name(std::string_view path) {

@@ -33,6 +33,8 @@ namespace mpindex {
 /// Whether a file passes --exclude and --include. An archive passes the latter, since its members may.
 [[nodiscard]] bool is_selected(const std::string& path, const InputOptions& options);
 
+[[nodiscard]] bool has_code_name(std::string_view path);
+
 /// Whether the name is that of prose or of source code.
 [[nodiscard]] bool has_text_name(std::string_view path);
 

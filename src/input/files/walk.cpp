@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "base/hash.hpp"
 #include "input/files/archive.hpp"
 #include "input/files/file_names.hpp"
 #include "input/files/folder.hpp"
@@ -19,6 +20,17 @@ struct Argument {
     std::string path;
     std::string name;
     struct stat status{};
+
+    [[nodiscard]] bool is_folder() const { return S_ISDIR(status.st_mode); }
+    [[nodiscard]] bool is_pipe() const {
+        return !is_folder() && (!S_ISREG(status.st_mode) || path == "/dev/stdin" || path.starts_with("/dev/fd/"));
+    }
+
+    [[nodiscard]] ArgumentPlace place(bool is_root) const {
+        const fs::path real = fs::canonical(path);
+        const std::uint64_t own = hash_bytes(real.string() + '\0' + (is_root ? "" : name));
+        return {own, is_folder() || real.filename() != name ? own : hash_bytes(real.parent_path().string() + '\0')};
+    }
 };
 
 /// Namesakes go by their paths as typed. An absolute path says where the input lies, which the index must not: if there
@@ -76,11 +88,13 @@ public:
         walk(Folder(argument.path), prefix);
     }
 
-    void walk_file(const Argument& argument) {
+    /// A pipe's name says nothing of what it holds, so `pipe_folder` stands before it.
+    void walk_file(const Argument& argument, const std::string& pipe_folder) {
         InputFile file{.path = argument.path, .source = argument.name, .named = true};
-        if (!S_ISREG(argument.status.st_mode) || argument.path == "/dev/stdin" ||
-            argument.path.starts_with("/dev/fd/")) {
+        if (argument.is_pipe()) {
             file.storage = Storage::pipe;
+            file.source.insert(0, pipe_folder);
+            file.id_start = static_cast<std::uint32_t>(pipe_folder.size());
         } else if (is_selected(argument.path, options_)) {
             file.stamp = FileStamp::of(argument.status);
             file.size = file.stamp.size;
@@ -144,20 +158,24 @@ private:
 WalkSummary walk_input(const std::vector<std::string>& arguments, const InputOptions& options, const fs::path& output,
                        const KnownRoots& known_roots, const std::function<void(InputFile)>& visit) {
     const std::vector<Argument> named = name_arguments(arguments);
-    const auto folders =
-        std::count_if(named.begin(), named.end(), [](const Argument& one) { return S_ISDIR(one.status.st_mode); });
+    const auto folders = std::ranges::count_if(named, &Argument::is_folder);
+    const std::string pipe_folder = known_roots ? "input-" + std::to_string(known_roots->size() + 1) + '/' : "";
     FolderWalk walk(options, output, visit);
-    std::string root;
+    WalkSummary summary;
     for (const Argument& argument : named) {
-        if (!S_ISDIR(argument.status.st_mode)) {
-            walk.walk_file(argument);
-            continue;
+        const bool is_root =
+            argument.is_folder() && (known_roots ? std::ranges::contains(*known_roots, argument.name) : folders == 1);
+        if (is_root) summary.root = argument.name;
+        if (!argument.is_pipe() && summary.places.size() <= most_placed_arguments)
+            summary.places.push_back(argument.place(is_root));
+        if (argument.is_folder()) {
+            walk.walk_folder(argument, !is_root, folders > 1);
+        } else {
+            walk.walk_file(argument, pipe_folder);
         }
-        const bool is_root = known_roots ? std::ranges::count(*known_roots, argument.name) > 0 : folders == 1;
-        if (is_root) root = argument.name;
-        walk.walk_folder(argument, !is_root, folders > 1);
     }
-    return {std::move(walk.tallies), root};
+    summary.tallies = std::move(walk.tallies);
+    return summary;
 }
 
 }  // namespace mpindex

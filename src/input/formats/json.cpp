@@ -75,6 +75,8 @@ public:
     void parse(std::string_view record, Draft& draft) {
         record = ascii::trim(ascii::without_bom(draft.convert(record)));
         if (!record.starts_with('{')) throw fault_of(Frame::not_json_object);
+        most_values_ = most_values(draft.memory_limit);
+        path_ = draft.path;
         simdjson::error_code error = walk(record);
         if (error != simdjson::SUCCESS) {
             Bytes& repaired = draft.scratch();
@@ -196,12 +198,14 @@ private:
     }
 
     void count_value() {
-        if (++values_ > max_record_values) check_field_count(values_);
+        if (++values_ > most_values_) refuse_values(values_, path_);
     }
 
     Mapper& mapper_;
     ondemand::parser parser_;
     std::size_t values_ = 0;
+    std::size_t most_values_ = 0;
+    std::string_view path_;
 };
 
 JsonParser::JsonParser(Mapper& mapper) : walker_(std::make_unique<Walker>(mapper)) {}
