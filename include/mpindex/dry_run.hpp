@@ -1,7 +1,8 @@
 #pragma once
 
 // How a job would read its input: for each format its files, its mapping and its first record, and then what is left
-// out or in doubt. These read only the start of each file, consume the start of a pipe, and write nothing.
+// out or in doubt, and last the slices, files and bytes that it would write. These read only the start of each file
+// and a sample of some megabytes, consume the start of a pipe, and leave no file.
 
 #include <string>
 
