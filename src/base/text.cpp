@@ -56,6 +56,15 @@ std::string with_commas(std::uint64_t number) {
     return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
 }
 
+std::string safe_for_terminal(std::string_view text) {
+    std::string safe;
+    for (std::size_t end = 0; (end = text.find_first_of("\n\t")) != std::string_view::npos;) {
+        safe += printable(text.substr(0, end)) + text[end];
+        text.remove_prefix(end + 1);
+    }
+    return safe + printable(text);
+}
+
 std::string table_cell(std::string_view text) {
     if (text.size() < 2 || std::string_view("=+-@\"").find(text[0]) == std::string_view::npos) return printable(text);
     return fmt::format("\\x{:02x}{}", static_cast<unsigned>(text[0]), printable(text.substr(1)));

@@ -9,6 +9,9 @@ namespace mpindex {
 /// Users' text made safe for one cell of one line on a terminal: control characters become `\t`, `\n`, `\r` or `\xNN`.
 [[nodiscard]] std::string printable(std::string_view text);
 
+/// The same for a text of several lines, whose line breaks and tabs stay.
+[[nodiscard]] std::string safe_for_terminal(std::string_view text);
+
 /// Reads the escapes that `printable` writes. Any other backslash stays.
 [[nodiscard]] std::string unescaped(std::string_view text);
 

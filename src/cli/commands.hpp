@@ -20,6 +20,7 @@ std::unique_ptr<Command> make_export_command();
 std::unique_ptr<Command> make_fuse_command();
 std::unique_ptr<Command> make_get_command();
 std::unique_ptr<Command> make_import_command();
+std::unique_ptr<Command> make_match_command();
 std::unique_ptr<Command> make_merge_command();
 std::unique_ptr<Command> make_overlap_command();
 std::unique_ptr<Command> make_postings_command();
@@ -40,11 +41,12 @@ struct CommandEntry {
 inline constexpr std::array commands{
     CommandEntry{"build", "Index files, folders or standard input", make_build_command},
     CommandEntry{"add", "Append documents to an index", make_add_command},
-    CommandEntry{"delete", "Delete documents by id", make_delete_command},
+    CommandEntry{"delete", "Delete documents by id or by query", make_delete_command},
     CommandEntry{"compact", "Merge small slices and drop deleted documents", make_compact_command},
     CommandEntry{"merge", "Join indexes that have the same settings", make_merge_command},
     CommandEntry{"search", "Rank the documents that match a query", make_search_command},
     CommandEntry{"count", "Count the documents that match a query, or each query of a file", make_count_command},
+    CommandEntry{"match", "Print the ids, fields or records of all that match a query", make_match_command},
     CommandEntry{"overlap", "Find the runs of words that texts share with the documents", make_overlap_command},
     CommandEntry{"run", "Search for each topic of a file and write a TREC run", make_run_command},
     CommandEntry{"get", "Print documents' stored text or source, by id", make_get_command},

@@ -13,16 +13,6 @@
 namespace mpindex {
 namespace {
 
-/// Keeps line breaks and tabs, and makes every other control character visible.
-std::string safe_for_terminal(std::string_view text) {
-    std::string safe;
-    for (std::size_t end = 0; (end = text.find_first_of("\n\t")) != std::string_view::npos;) {
-        safe += printable(text.substr(0, end)) + text[end];
-        text.remove_prefix(end + 1);
-    }
-    return safe + printable(text);
-}
-
 /// Made at once, since an ordered object searches all its keys for each that is added.
 JsonAnswer vector_json(const DocumentVector& vector) {
     return JsonAnswer::object_t(vector.begin(), vector.end());
@@ -39,6 +29,7 @@ public:
         arguments.flag("--vector", vector_, "Print term<TAB>frequency, with id<TAB> in front for several ids");
         arguments.add("--field", field_, "For --vector: a field of text, weights or keywords")
             .named("NAME")
+            .not_empty()
             .by_default("the first");
         arguments.flag("--json", json_, "Print a line of JSON for each id");
         arguments.footer("Prints each document's stored text. Each line of standard input is answered at once.");
@@ -101,7 +92,7 @@ private:
         }
         if (json_) {
             JsonAnswer object = document_json(index, *document, true);
-            if (record_) object["original"] = index.record(*document);
+            if (record_) add_original(object, index.record(*document));
             if (vector_) object["vector"] = vector_json(document_vector(index, *document, field_));
             return json_line(object);
         }

@@ -2,17 +2,23 @@
 
 #include <fmt/core.h>
 
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 #include <cmath>
 #include <utility>
+
+#include "base/utf8.hpp"
 
 namespace mpindex {
 namespace {
 
-/// A field with several values has a list, and one with none is left out.
-JsonAnswer fields_json(const Index& index, DocumentNumber document, bool with_text) {
+/// A field with several values has a list, and one with none is left out. The text that is stored beside weights is
+/// not their value.
+JsonAnswer fields_json(std::span<const FieldValues> fields, bool with_text) {
     JsonAnswer object = JsonAnswer::object();
-    for (const auto& [field, values] : index.fields(document)) {
-        if (values.empty() || (!with_text && field.kind <= FieldKind::weights)) continue;
+    for (const auto& [field, values] : fields) {
+        if (values.empty() || field.kind == FieldKind::weights || (!with_text && field.kind == FieldKind::text))
+            continue;
         if (field.kind == FieldKind::number) {
             object[field.name] = JsonAnswer::parse(values[0]);
         } else {
@@ -20,6 +26,15 @@ JsonAnswer fields_json(const Index& index, DocumentNumber document, bool with_te
         }
     }
     return object;
+}
+
+std::string joined_text(std::span<const FieldValues> fields) {
+    std::string text;
+    for (const auto& [field, values] : fields) {
+        if (field.kind <= FieldKind::weights && !values.empty())
+            text.append(text.empty() ? "" : "\n").append(values[0]);
+    }
+    return text;
 }
 
 }  // namespace
@@ -33,13 +48,32 @@ JsonAnswer score_json(float score) {
 }
 
 JsonAnswer document_json(const Index& index, DocumentNumber document, bool with_text, JsonAnswer object) {
-    DocumentOrigin origin = index.origin(document);
+    const IndexSettings& settings = index.settings();
+    const bool has_fields = (with_text && settings.store) || settings.schema != Schema();
+    return document_json(settings, index.origin(document),
+                         has_fields ? index.fields(document) : std::vector<FieldValues>(), with_text,
+                         std::move(object));
+}
+
+JsonAnswer document_json(const IndexSettings& settings, DocumentOrigin origin, std::span<const FieldValues> fields,
+                         bool with_text, JsonAnswer object) {
     object["id"] = std::move(origin.id);
     object["source"] = std::move(origin.source);
     object["record"] = origin.record;
-    if (with_text && index.settings().store) object["text"] = index.text(document);
-    if (index.settings().schema != Schema()) object["fields"] = fields_json(index, document, with_text);
+    if (with_text && settings.store) object["text"] = joined_text(fields);
+    if (settings.schema != Schema()) object["fields"] = fields_json(fields, with_text);
     return object;
+}
+
+void add_original(JsonAnswer& object, std::string_view record) {
+    if (valid_utf8_bytes(record) == record.size()) {
+        object["original"] = record;
+        return;
+    }
+    namespace iterators = boost::archive::iterators;
+    using Base64 = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
+    std::string digits(Base64(record.data()), Base64(record.data() + record.size()));
+    object["original_base64"] = digits.append((3 - record.size() % 3) % 3, '=');
 }
 
 JsonAnswer hits_json(const Index& index, std::span<const Hit> hits, bool with_text) {

@@ -20,6 +20,11 @@ using JsonAnswer = nlohmann::ordered_json;
 /// `with_text`, text is left out of both.
 [[nodiscard]] JsonAnswer document_json(const Index& index, DocumentNumber document, bool with_text,
                                        JsonAnswer object = {});
+[[nodiscard]] JsonAnswer document_json(const IndexSettings& settings, DocumentOrigin origin,
+                                       std::span<const FieldValues> fields, bool with_text, JsonAnswer object = {});
+
+/// Adds a whole record as `original`, or as `original_base64` if it is not UTF-8.
+void add_original(JsonAnswer& object, std::string_view record);
 
 /// Each with its `rank` and `score` too. A hit that stands for a passage's document has the `passage` as well.
 [[nodiscard]] JsonAnswer hits_json(const Index& index, std::span<const Hit> hits, bool with_text);

@@ -20,7 +20,8 @@ std::optional<double> weight_from(std::string_view text) {
 
 void ScopeArguments::declare(Arguments& arguments) {
     arguments.add("--filter", filter_, "Keep only the documents that also match this, at the same scores")
-        .named("QUERY");
+        .named("QUERY")
+        .not_empty();
     arguments.add("--field-weights", weights_, "The fields to search, such as title=2,text=1")
         .named("WEIGHTS")
         .with_commas()

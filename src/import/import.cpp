@@ -38,8 +38,7 @@ public:
     CiffImport(Job& job, const std::string& file)
         : job_(job),
           path_(file == "-" ? "standard input" : file),
-          source_(file == "-" || !fs::is_regular_file(file) ? "stdin"
-                                                            : utf8_name(base_name(file))),
+          source_(file == "-" || !fs::is_regular_file(file) ? "stdin" : utf8_name(base_name(file))),
           resources_{job.memory.work(), job.scratch, [this] { checkpoint(); }},
           watch_(resources_.checkpoint),
           reader_(open(file), path_),

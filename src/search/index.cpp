@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "base/column_value.hpp"
 #include "index/block_contents.hpp"
 #include "index/postings_cursor.hpp"
 #include "index/vocabulary.hpp"
 #include "search/evaluate.hpp"
+#include "search/field_values.hpp"
 #include "search/id_reader.hpp"
 #include "search/index_state.hpp"
 #include "search/snippet.hpp"
@@ -136,23 +136,7 @@ std::string Index::record(DocumentNumber document) const {
 }
 
 std::vector<FieldValues> Index::fields(DocumentNumber document) const {
-    const Schema& schema = settings().schema;
-    return with_content(*this, document, [&](const Content& content) {
-        std::vector<FieldValues> fields;
-        for (const Field& field : schema.fields()) fields.push_back({field, {}});
-        for (std::size_t i = 0; i < content.fields.size(); ++i) {
-            if (!content.fields[i].empty()) fields[i].values.emplace_back(content.fields[i]);
-        }
-        for (const auto& [keyword, value] : content.keywords)
-            fields[schema.texts() + keyword].values.emplace_back(value);
-        for (std::size_t i = 0; i < content.numbers.size(); ++i) {
-            FieldValues& number = fields[schema.first_number() + i];
-            if (content.numbers[i] != no_value)
-                number.values.push_back(column_text(number.field.kind, content.numbers[i]));
-        }
-        if (!settings().store) fields.erase(fields.begin(), fields.begin() + schema.texts());
-        return fields;
-    });
+    return with_content(*this, document, [&](const Content& row) { return field_values(row, settings()); });
 }
 
 std::string Index::snippet(DocumentNumber document, const Query& query, std::string_view open, std::string_view close,

@@ -50,6 +50,7 @@ void check_every_command(std::size_t slices, std::uint32_t partitions, const std
              {"search", "w3* only1*", "--snippets", "--threads", "3"},
              {"count", "\"w0 w1\"", "--by", "colour"},
              {"count", "--exact", "e w1"},
+             {"match", "w3", "--json"},
              {"run", topics, "-o", "-", "--model", "cosine"},
              {"overlap", topics, "--min-words", "3"},
              {"postings", "w9", "--field", "title"},

@@ -1,0 +1,119 @@
+#include "selection/original_records.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "index/postings_cursor.hpp"
+#include "input/files/file_names.hpp"
+
+namespace mpindex {
+namespace {
+
+constexpr std::string_view changed_file_advice =
+    "; the file has changed since it was indexed, or needs the input options that it was added with";
+
+bool holds_term(const SliceReader& slice, std::uint32_t document, std::uint32_t field, std::string_view term) {
+    const std::optional<TermInfo> list = slice.find_term(term, field);
+    if (!list) return false;
+    PostingsCursor cursor(*list);
+    if (!cursor.seek_block(document)) return false;
+    cursor.load();
+    return std::ranges::binary_search(cursor.documents(), document);
+}
+
+/// The archive that `source` lies in, or else itself.
+std::string_view file_on_disk(std::string_view source) {
+    for (std::size_t end = 0; (end = source.find('/', end + 1)) != std::string_view::npos;) {
+        if (has_archive_name(source.substr(0, end))) return source.substr(0, end);
+    }
+    return source;
+}
+
+/// How many of a slice's first documents come from the file that the slice before it ends in.
+std::uint32_t documents_carried_into(const IndexReader& index, std::size_t number) {
+    if (number == 0 || index.slices()[number - 1].size() == 0) return 0;
+    const SliceReader& before = index.slices()[number - 1];
+    const SliceReader& slice = index.slices()[number];
+    const std::string file(file_on_disk(before.documents().name(before.size() - 1).source));
+    NameCursor names;
+    std::uint32_t count = 0;
+    for (std::uint64_t blocks = 1; count < slice.size(); ++blocks) {
+        const DocumentBlock block = slice.documents().block_of(count);
+        names.open(block);
+        for (const std::uint32_t end = count + block.size(); count < end; ++count) {
+            names.next();
+            if (!lies_in(names.source(), file)) return count;
+        }
+        constexpr std::uint64_t blocks_between_releases = 256;
+        if (blocks % blocks_between_releases == 0) slice.release_pages();
+    }
+    return count;
+}
+
+}  // namespace
+
+DocumentRange documents_of_files_in(const IndexReader& index, std::size_t slice) {
+    const SliceReader& own = index.slices()[slice];
+    DocumentRange range{own.info().base + documents_carried_into(index, slice), own.info().base + own.size()};
+    for (std::size_t next = slice + 1; range.begin < range.end && next < index.slices().size(); ++next) {
+        const std::uint32_t carried = documents_carried_into(index, next);
+        range.end += carried;
+        if (carried == 0 || carried < index.slices()[next].size()) break;
+    }
+    return range;
+}
+
+OriginalRecords::OriginalRecords(const Index& index, const CorpusFolders& folders, const Mapping& mapping)
+    : folders_(folders),
+      has_weights_(index.settings().schema.has_weights()),
+      analyzer_(index.settings().analyzer),
+      finder_(mapping) {}
+
+void OriginalRecords::read(const SliceReader& slice, const Match& match, MatchReader& rows,
+                           const std::function<void(std::string_view)>& use) {
+    if (open_source_.empty() || !lies_in(match.source, open_source_)) {
+        CorpusFolders::FoundFile file = folders_.find(match.source);
+        open_source_ = file.source;
+        finder_.open(file.path, std::move(file.source));
+    }
+    finder_.find(match.source, match.record_number, [&](const Document& found, const Dialect& dialect) -> std::string {
+        const auto document = static_cast<std::uint32_t>(match.document - slice.info().base);
+        // An id that comes from the record's place says nothing of what stands there now.
+        if (found.id.empty() || dialect.framing == Framing::whole_file ||
+            match.id == numbered_id(match.source, match.record_number)) {
+            if (!has_same_terms(found, slice, document, rows.stats())) {
+                return fmt::format("its text is not the one in the index{}", changed_file_advice);
+            }
+        } else if (found.id != match.id) {
+            return fmt::format("its id is '{}', and not '{}'{}", printable(found.id), printable(match.id),
+                               changed_file_advice);
+        }
+        use(found.record);
+        return {};
+    });
+}
+
+/// Compares each field's length, and looks for its longest term, which few other documents have.
+bool OriginalRecords::has_same_terms(const Document& found, const SliceReader& slice, std::uint32_t document,
+                                     std::span<const DocumentStats> stats) {
+    for (std::uint32_t field = 0; field < stats.size(); ++field) {
+        std::uint64_t length = 0;
+        std::string longest;
+        const auto count = [&](std::string_view term, std::uint32_t times) {
+            length += times;
+            if (term.size() > longest.size()) longest = term;
+        };
+        if (has_weights_) {
+            for (const auto& [term, weight] : found.weights) count(term, weight);
+        } else {
+            for (const std::string_view text : found.texts_of(field)) {
+                analyzer_.for_each_token(
+                    text, [&](std::string_view term, std::uint32_t, std::string_view) { count(term, 1); });
+            }
+        }
+        if (length != stats[field].length || (length > 0 && !holds_term(slice, document, field, longest))) return false;
+    }
+    return true;
+}
+
+}  // namespace mpindex
