@@ -95,6 +95,9 @@ public:
     /// Whether all the ranks that a launcher started run it, with these arguments. If not, one runs it, without MPI.
     [[nodiscard]] virtual bool is_shared() const { return false; }
 
+    /// Whether the ranks share it where they can be joined. Where they cannot, and it is not `is_shared`, each runs it.
+    [[nodiscard]] virtual bool can_share() const { return is_shared(); }
+
     /// Only the master may print. An error on any rank stops all, and is printed once.
     virtual void run(const Communicator& ranks) = 0;
 };

@@ -20,7 +20,8 @@ public:
         arguments.add("--list", listed_, "Add the ids of the first N matches");
         arguments
             .add("--by", by_, "Print value<TAB>documents for each value of this keyword,\nnumber or date, most first")
-            .named("FIELD");
+            .named("FIELD")
+            .not_empty();
         arguments.add("-o,--output", output_, "Where to write the counts, gzipped if it ends in .gz")
             .named("FILE")
             .by_default("standard output");
@@ -30,7 +31,8 @@ public:
             "Each line of standard input is answered at once: a blank or bad one with an empty line.");
     }
 
-    [[nodiscard]] bool is_shared() const override { return true; }
+    [[nodiscard]] bool is_shared() const override { return !queries_.file.path.empty(); }
+    [[nodiscard]] bool can_share() const override { return true; }
 
     void run(const Communicator& ranks) override {
         queries_.check();

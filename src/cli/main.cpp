@@ -10,8 +10,8 @@
 namespace mpindex {
 namespace {
 
-void run_request(const Request& request, bool is_shared, const Communicator& ranks) {
-    if (is_shared) return request.command->run(ranks);
+void run_request(const Request& request, const Communicator& ranks) {
+    if (request.command && request.command->can_share()) return request.command->run(ranks);
     if (!ranks.is_master()) return;
     if (request.command) return request.command->run(this_process());
     write_file("-", request.text);
@@ -35,7 +35,7 @@ int run_program(int count, const char* const* words) {
             launcher.emplace(is_shared ? Launcher::Work::shared : Launcher::Work::single).ranks();
         run_together(ranks, [&] {
             if (misuse) std::rethrow_exception(misuse);
-            run_request(request, is_shared, ranks);
+            run_request(request, ranks);
         });
         return 0;
     } catch (const std::exception& error) {

@@ -27,7 +27,7 @@ public:
             "starts with a dash.\n\n  mpindex search index '\"hash table\" AND collision*' -k 5");
     }
 
-    [[nodiscard]] bool is_shared() const override { return true; }
+    [[nodiscard]] bool can_share() const override { return true; }
 
     void run(const Communicator& ranks) override {
         queries_.check();
