@@ -1,10 +1,14 @@
-"""Queries over 16 slices on 2 ranks or 2 threads, against two processes that share nothing."""
+"""Large indexes: queries over 16 slices on 2 ranks or threads, the memory of match, and a model of terabytes."""
 
+import json
+import math
+import random
 import subprocess
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from harness import corpora, product, queries
@@ -17,6 +21,12 @@ HEAVY_PHRASE = "of the"
 PHRASE_ROUNDS = 40
 TARGET = 0.9
 WAYS = {"2 threads": (0, 2), "2 ranks": (2, 1)}  # ranks, and threads in each
+MATCHES = 10_000_000
+TEXTS = 5000
+TEXT_WORDS = 50
+OPEN_SECONDS = 0.001
+MODELLED_SLICES = {1e12: 32 << 30, 1e13: 64 << 30}  # the bytes of a corpus, and of its slices by default
+MODELLED_RANKS = (1, 32, 1024)
 
 
 def sliced_index(bench: Bench) -> Path:
@@ -56,7 +66,8 @@ def batch(bench: Bench, index: Path, name: str) -> None:
     for way, workers in WAYS.items():
         shared = median(bench, partial(seconds, whole, *workers)) - median(bench, partial(seconds, idle, *workers))
         bench.report.at_least(f"{name} of a batch on {way} over two processes, start-up aside", apart / shared, TARGET)
-    bench.report.require("the same output", whole.with_suffix(".0").read_bytes() == whole.with_suffix(".2").read_bytes())
+    by_threads, by_ranks = (whole.with_suffix(f".{ranks}").read_bytes() for ranks, _ in WAYS.values())
+    bench.report.require("the same output", by_threads == by_ranks)
 
 
 def phrase_seconds(counter: Command) -> float:
@@ -75,8 +86,8 @@ def phrase_seconds(counter: Command) -> float:
 
 def heavy_phrase(bench: Bench, index: Path) -> None:
     def timer(ranks: int = 0, threads: int = 1) -> Callable[[], float]:
-        return partial(phrase_seconds,
-                       product.command(bench, ranks, "count", index, "--phrase", "--queries", "-", "--threads", threads))
+        counter = product.command(bench, ranks, "count", index, "--phrase", "--queries", "-", "--threads", threads)
+        return partial(phrase_seconds, counter)
 
     apart = slowest(timer(), timer())
     bench.report.note(f'"{HEAVY_PHRASE}" in each of two processes: {apart * 1000:.1f} ms')
@@ -91,4 +102,52 @@ def sixteen_slices(bench: Bench) -> None:
     heavy_phrase(bench, index)
 
 
-CASES: dict[str, Case] = {"slices": sixteen_slices}
+def match(bench: Bench) -> None:
+    count = round(MATCHES * bench.fraction)
+    corpus, ids = bench.scratch / "all.tsv", bench.scratch / "ids.txt"
+    with corpus.open("w") as out:
+        out.writelines(f"document-{number}\tword\n" for number in range(count))
+    product.build(bench, f"{count:,} documents", [corpus], once=True)
+    measured = measure(product.command(bench, 0, "match", bench.scratch / "index", "word"), stdout=ids)
+    bench.report.row("match", measured)
+    bench.report.require("every id is listed", size_of(ids) == size_of(corpus) - count * len("\tword"))
+    bench.report.at_most("peak MB", measured.peak_bytes / 1e6, 100)
+
+
+def copied_texts(docs: Path) -> list[str]:
+    chance = random.Random(0)
+    documents = (json.loads(line)["contents"].split()[:500] for line in islice(corpora.lines(docs), 0, None, 10))
+    long_enough = [words for words in documents if len(words) >= TEXT_WORDS]
+    return [" ".join(words[chance.randint(0, len(words) - TEXT_WORDS):][:TEXT_WORDS])
+            for words in chance.choices(long_enough, k=TEXTS)]
+
+
+def modelled_seconds(corpus_bytes: float, ranks: int, cpu_per_byte: float, opens: int, items: int) -> float:
+    """The time of the rank with the most to do, if it opens `opens` files in each of its slices."""
+    slices = math.ceil(corpus_bytes / MODELLED_SLICES[corpus_bytes])
+    readers = min(max(ranks // slices, 1), items)
+    return math.ceil(slices / ranks) * (corpus_bytes / slices * cpu_per_byte / readers + opens * OPEN_SECONDS)
+
+
+def model(bench: Bench) -> None:
+    docs, index = corpora.corpus(bench, "docs"), bench.scratch / "index"
+    product.build(bench, "docs", [docs], once=True)
+    settle([index])
+
+    def cpu(*arguments: str | Path) -> float:
+        return median(bench, lambda: measure(product.command(bench, 0, *arguments, "--threads", 1)).cpu)
+
+    phrases = queries.write_set(bench.scratch / "phrases.tsv", [HEAVY_PHRASE] * PHRASE_ROUNDS)
+    texts = queries.write_set(bench.scratch / "texts.tsv", copied_texts(docs))
+    jobs = {f'`count "{HEAVY_PHRASE}"`': (cpu("count", index, "--phrase", "--queries", phrases) / PHRASE_ROUNDS, 2, 1),
+            f"`overlap`, {TEXTS:,} texts": (cpu("overlap", index, texts), 128, TEXTS)}
+    bench.report.note(f"| Query | CPU s a GB | Text | {' | '.join(f'{ranks:,}' for ranks in MODELLED_RANKS)} ranks |")
+    for name, (seconds, opens, items) in jobs.items():
+        cost = seconds / size_of(docs)
+        for size in MODELLED_SLICES:
+            times = " | ".join(f"{modelled_seconds(size, ranks, cost, opens, items):,.1f} s"
+                               for ranks in MODELLED_RANKS)
+            bench.report.note(f"| {name} | {cost * 1e9:.3g} | {size / 1e12:g} TB | {times} |")
+
+
+CASES: dict[str, Case] = {"slices": sixteen_slices, "match": match, "model": model}
