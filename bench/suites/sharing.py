@@ -25,7 +25,8 @@ MATCHES = 10_000_000
 TEXTS = 5000
 TEXT_WORDS = 50
 OPEN_SECONDS = 0.001
-MODELLED_SLICES = {1e12: 32 << 30, 1e13: 64 << 30}  # the bytes of a corpus, and of its slices by default
+MODELLED_SLICES = {1e12: 32 << 30, 1e13: 64 << 30}  # the bytes of a corpus, and of its largest slices
+LEAST_SLICE = 8 << 30
 MODELLED_RANKS = (1, 32, 1024)
 
 
@@ -122,11 +123,22 @@ def copied_texts(docs: Path) -> list[str]:
             for words in chance.choices(long_enough, k=TEXTS)]
 
 
+def slice_sizes(corpus_bytes: float) -> list[float]:
+    """The default slices, which get smaller towards the end."""
+    sizes = []
+    left = corpus_bytes
+    while left > 0:
+        sizes.append(min(MODELLED_SLICES[corpus_bytes], max(LEAST_SLICE, int(left / 16) >> 30 << 30), left))
+        left -= sizes[-1]
+    return sizes
+
+
 def modelled_seconds(corpus_bytes: float, ranks: int, cpu_per_byte: float, opens: int, items: int) -> float:
-    """The time of the rank with the most to do, if it opens `opens` files in each of its slices."""
-    slices = math.ceil(corpus_bytes / MODELLED_SLICES[corpus_bytes])
-    readers = min(max(ranks // slices, 1), items)
-    return math.ceil(slices / ranks) * (corpus_bytes / slices * cpu_per_byte / readers + opens * OPEN_SECONDS)
+    """The time of the busiest rank, if ranks get equal shares of whole slices and open `opens` files in each."""
+    sizes = slice_sizes(corpus_bytes)
+    readers = min(max(ranks // len(sizes), 1), items)
+    share = max(corpus_bytes / ranks, max(sizes) / readers)
+    return share * cpu_per_byte + math.ceil(len(sizes) / ranks) * opens * OPEN_SECONDS
 
 
 def model(bench: Bench) -> None:
