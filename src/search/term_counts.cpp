@@ -1,7 +1,5 @@
 #include "mpindex/term_counts.hpp"
 
-#include <fmt/core.h>
-
 #include "index/postings_cursor.hpp"
 #include "index/vocabulary.hpp"
 #include "search/index_state.hpp"
@@ -29,17 +27,10 @@ DocumentVector vector_from_postings(const IndexReader& index, DocumentAddress ad
     return vector;
 }
 
-std::uint32_t field_of_terms(std::string_view name, const Schema& schema) {
-    const std::uint32_t field = name.empty() ? 0 : schema.number_of(name);
-    if (field < schema.first_number()) return field;
-    throw UsageError(fmt::format("{} is a {} field, which has no terms; `count --by` lists its values", name,
-                                 name_of(schema[field].kind)));
-}
-
 }  // namespace
 
 TermCounts count_term(const Index& index, std::string_view term, std::string_view field) {
-    const std::uint32_t number = field_of_terms(field, index.settings().schema);
+    const std::uint32_t number = index.state().field_with_terms(field);
     TermCounts counts{term};
     for (const SliceReader& slice : index.state().reader.slices()) {
         const ListCounts live =
@@ -52,7 +43,7 @@ TermCounts count_term(const Index& index, std::string_view term, std::string_vie
 
 DocumentVector document_vector(const Index& index, DocumentNumber document, std::string_view field) {
     const IndexSettings& settings = index.settings();
-    const std::uint32_t number = field_of_terms(field, index.settings().schema);
+    const std::uint32_t number = index.state().field_with_terms(field);
     Index::State& state = index.state();
     if (!settings.store || settings.schema[number].kind != FieldKind::text) {
         return vector_from_postings(state.reader, state.address_of(document), number);
