@@ -30,13 +30,16 @@ public:
             .named("QRELS");
         arguments.flag("--remove-query", options_.remove_query, "Leave out a document whose id is the topic's");
         arguments.add("--exclude", options_.exclude, "Leave out the documents that these judgments call relevant")
-            .named("QRELS").not_empty();
+            .named("QRELS")
+            .not_empty();
         arguments.add("--rescore", options_.rescore, "Rank only the documents that this run has for each topic")
-            .named("RUN").not_empty();
+            .named("RUN")
+            .not_empty();
         arguments
             .add("--max-passage", options_.max_passage,
                  "Rank documents by their best passage, whose ids have this\nafter the document's")
-            .named("SEPARATOR").not_empty();
+            .named("SEPARATOR")
+            .not_empty();
         arguments.flag("--json", json_, "Write a line of JSON for each topic");
         arguments.flag("--text", text_, "With --json, add each document's stored text");
         declare_threads(arguments, options_.threads);

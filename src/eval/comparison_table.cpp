@@ -45,7 +45,7 @@ std::string latex_text(std::string_view text) {
 }
 
 std::string csv_text(std::string_view text) {
-    const std::string cell = table_cell(text);
+    std::string cell = table_cell(text);
     if (cell.find_first_of(",;\"") == std::string::npos) return cell;
     std::string quoted = "\"";
     for (const char c : cell) quoted.append(c == '"' ? 2 : 1, c);

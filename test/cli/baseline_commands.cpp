@@ -62,7 +62,8 @@ TEST_CASE("run takes syntax, candidates, exclusions and passages, alone and on r
         Catch::StartsWith(
             R"({"qid":"1","query":"hill -den","hits":[{"rank":1,"score":1,"id":"b","source":"in.jsonl","record":3,"text":"the hill","passage":"b#1"}]})"
             "\n"));
-    CHECK_THAT(error_of({"run", small.index, topics, "--rescore", "", "-o", "-"}, {}, 2), Contains("--rescore is empty"));
+    CHECK_THAT(error_of({"run", small.index, topics, "--rescore", "", "-o", "-"}, {}, 2),
+               Contains("--rescore is empty"));
     CHECK_THAT(run({"--json"}), !Contains("\"text\""));
     CHECK_THAT(error_of({"run", small.index, small.file("bad", "7\t(fox\n"), "--syntax", "-o", "-"}),
                Contains("topic 7") && Contains("never closed"));
