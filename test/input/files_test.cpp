@@ -192,7 +192,7 @@ TEST_CASE("many files are read with few open", "[input]") {
     REQUIRE(getrlimit(RLIMIT_NOFILE, &limit) == 0);
     const rlimit low{32, limit.rlim_max};
     REQUIRE(setrlimit(RLIMIT_NOFILE, &low) == 0);
-    CHECK_NOTHROW(read_input({dir.path()}).ids.at(199));
+    CHECK(read_input({dir.path()}).ids.size() >= 200);
     setrlimit(RLIMIT_NOFILE, &limit);
 }
 

@@ -1,5 +1,7 @@
 #include "input/files/company.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -160,7 +162,7 @@ std::optional<OpenedFile> Company::look_into(Look look, const InputOptions& opti
         }
         is_partial_ |= (is_last && content->is_streamed) || content->skip.reason == reasons::damaged.name;
         content->bytes.reset();
-        if (counts && !unknown && is_text_for_want_of_else(*content, options)) unknown = std::move(content);
+        if (counts && !unknown && is_text_for_want_of_else(*content, options)) unknown = std::exchange(content, std::nullopt);
         if (is_last) break;
     }
     return unknown;
