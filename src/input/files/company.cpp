@@ -162,7 +162,8 @@ std::optional<OpenedFile> Company::look_into(Look look, const InputOptions& opti
         }
         is_partial_ |= (is_last && content->is_streamed) || content->skip.reason == reasons::damaged.name;
         content->bytes.reset();
-        if (counts && !unknown && is_text_for_want_of_else(*content, options)) unknown = std::exchange(content, std::nullopt);
+        if (counts && !unknown && is_text_for_want_of_else(*content, options))
+            unknown = std::exchange(content, std::nullopt);
         if (is_last) break;
     }
     return unknown;
