@@ -71,7 +71,7 @@ void add_json_topic(const TextTable& file, const char* at, JsonValue value, Topi
                 file.fail(at, fmt::format("the value of '{0}' is not text; a key inside it is named as {0}.KEY",
                                           printable(key)));
             }
-            text += ' ' + *words;
+            text += text.empty() || words->empty() ? *words : ' ' + *words;
         }
         return text;
     };
@@ -106,6 +106,7 @@ void add_json_topic(const TextTable& file, const char* at, JsonValue value, Topi
 
 // The objects are parsed one by one, in an array too, so that an error can name its line.
 void read_json_topics(const TextTable& file, TopicCollector& topics) {
+    topics.keep_white_space();
     simdjson::dom::parser parser;
     TextFrames frames(file.text(), json_value_framer());
     for (Frame frame; (frame = frames.next()) != Frame::end;) {

@@ -55,6 +55,7 @@ bool has_priorities(std::string_view text) {
 void read_named_columns(TextTable& file, const TextTable::Header& header, TopicCollector& topics) {
     const std::optional<std::size_t> id = topics.find_id(header.names.front().data(), header.names);
     const std::vector<std::size_t> chosen = topics.choose(header.names[id.value_or(0)].data(), header.names);
+    topics.keep_white_space();
     Cells cells;
     while (const auto line = file.next_line()) {
         file.split(*line, header.separator, cells);
@@ -68,7 +69,7 @@ void read_named_columns(TextTable& file, const TextTable::Header& header, TopicC
         cells.resize(header.names.size());
         std::vector<std::string> texts;
         texts.reserve(chosen.size());
-        for (const std::size_t column : chosen) texts.emplace_back(cells[column]);
+        for (const std::size_t column : chosen) texts.emplace_back(ascii::trim(cells[column]));
         if (id) {
             add_row(file, *line, cells[*id], texts, topics);
         } else {

@@ -37,6 +37,12 @@ std::string join_words(const std::vector<std::string>& texts) {
     return joined;
 }
 
+std::string join_texts(const std::vector<std::string>& texts) {
+    std::string joined;
+    for (const std::string& text : texts) joined += joined.empty() || text.empty() ? text : ' ' + text;
+    return joined;
+}
+
 }  // namespace
 
 bool names_an_id(std::string_view name) {
@@ -96,7 +102,7 @@ void TopicCollector::add(const char* at, std::optional<std::string_view> id, con
                           : "the topic has no id, but those before it have");
     }
     Topic topic{id ? std::string(ascii::trim(*id)) : std::to_string(first_number_ + result_.topics.size()),
-                join_words(texts), std::move(vector)};
+                keeps_white_space_ ? join_texts(texts) : join_words(texts), std::move(vector)};
     if (topic.id.empty()) file_.fail(at, "the topic has no id");
     if (!is_valid_utf8(topic.id) || (!replaces_invalid_ && !is_valid_utf8(topic.text))) {
         file_.fail(at, "the topic is not valid UTF-8; save the file as UTF-8");

@@ -35,6 +35,9 @@ public:
     /// TREC's own forms are older than UTF-8, and published files of theirs have stray bytes. Elsewhere those fail.
     void replace_invalid_bytes() { replaces_invalid_ = true; }
 
+    /// Otherwise white space only lays a file out, and each run of it becomes one space.
+    void keep_white_space() { keeps_white_space_ = true; }
+
     /// `at` is where the topic starts in the file. Either all topics have an id or none has.
     void add(const char* at, std::optional<std::string_view> id, const std::vector<std::string>& texts,
              std::optional<TermWeights> vector = {});
@@ -48,6 +51,7 @@ private:
     std::uint64_t first_number_;
     bool is_numbered_ = false;
     bool replaces_invalid_ = false;
+    bool keeps_white_space_ = false;
     std::unordered_map<std::string, const char*> places_;
     TopicFile result_;
 };

@@ -85,7 +85,7 @@ TEST_CASE("topics are the same however they were saved", "[topics]") {
              "1\tred fox\t\r2\tcafé\t\r",
              "\"1\"\t\"red fox\"\n\"2\"\t\"café\"\n",
              "My queries\n\nQuery ID\tNote\tText\n1\tx\tred fox\n2\t\tcafé\n",
-             "query,qid\n\"red\nfox\",1\n,\ncafé,2\n",
+             "query,qid\n\" red fox\",1\n,\ncafé,2\n",
              "id query\n1 red fox\n2 café\n",
              "1;red fox\n2;café\n",
              "1:red fox\n2:café\n",
@@ -116,6 +116,8 @@ TEST_CASE("ids and queries stay as typed", "[topics]") {
           Topics{{"1", "fox's den?"}, {"2", "a/b {c} \"d"}, {"3", ""}, {"4", "fox"}});
     CHECK(topics_of("a\tx\nb\tthe id query\n") == Topics{{"a", "x"}, {"b", "the id query"}});
     CHECK(topics_of("1:3:16 john\n2:a:b\n") == Topics{{"1", "3:16 john"}, {"2", "a:b"}});
+    CHECK(topics_of("query,qid\n\"if x:\n  y\",1\n") == Topics{{"1", "if x:\n  y"}});
+    CHECK(topics_of(R"({"id":1,"text":" if x:\n  y "})") == Topics{{"1", " if x:\n  y "}});
     CHECK(topics_of(R"({"id":9007199254740993,"text":"x"})") == Topics{{"9007199254740993", "x"}});
     CHECK(topics_of("<top><num>0<title>Java: R&D &amp; 1 < 2</top>") == Topics{{"0", "Java: R&D & 1 < 2"}});
 }

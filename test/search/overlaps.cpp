@@ -186,6 +186,13 @@ TEST_CASE("overlap prints its documented line, and refuses what it cannot answer
           "\n");
     CHECK_THAT(outcome.err, Catch::Contains("touched 1 of 2 texts (50.0%)") && Catch::Contains("1 text had too few"));
 
+    const std::string spaced = dir.write("spaced.jsonl", R"({"id":"q","text":" a\n\n  quick  brown fox"})").string();
+    CHECK_THAT(test::output_of({"overlap", index, spaced, "--min-words", "3"}),
+               Catch::Contains(R"("start":6,"end":22)"));
+    const std::string strings =
+        dir.write("strings.jsonl", R"({"id":"1","text":"fox "} {"id":"2","text":"n  f"})").string();
+    CHECK(test::output_of({"count", index, "--exact", "--queries", strings}) == "1\t0\t0\n2\t0\t0\n");
+
     CHECK(test::run_mpindex({"overlap", index, texts, "--min-words", "0"}).status == 2);
     CHECK_THAT(test::run_mpindex({"overlap", index, dir.write("bad.tsv", "a\tx\nb\tx\ty\n").string()}).err,
                Catch::Contains("bad.tsv, line 2"));
