@@ -142,8 +142,8 @@ Html page_of(const IndexReader& index, const std::optional<Profile>& profile, co
 
 std::string report_page(const fs::path& index, const Watch& watch) {
     const IndexReader reader(index);
-    std::optional<BuildLog> log = read_build_log(index);
-    return report::page_of(reader, log ? report::profile_of(std::move(*log)) : std::nullopt, watch).markup;
+    const std::optional<BuildLog> log = read_build_log(index);
+    return report::page_of(reader, log ? report::profile_of(*log) : std::nullopt, watch).markup;
 }
 
 void write_report(const std::string& index, const std::string& output, const Watch& watch) {
