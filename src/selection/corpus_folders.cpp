@@ -60,9 +60,10 @@ CorpusFolders::FoundFile CorpusFolders::find(std::string_view source) const {
                 if (needs_name ? !folder.name.ends_with(lead) : start > 0) continue;
                 std::optional<FoundFile> file = find_below(folder.path, source, start);
                 if (file && found && !fs::equivalent(file->path, found->path)) {
-                    throw Error(fmt::format("the index's file {} may be {} or {}; give --corpus only one of them",
-                                            printable(source), printable(found->path.string()),
-                                            printable(file->path.string())));
+                    throw Error(fmt::format(
+                        "the index's file {} may be {} or {}; "
+                        "take the records of each in a command of its own",
+                        printable(source), printable(found->path.string()), printable(file->path.string())));
                 }
                 if (file) found = std::move(file);
             }

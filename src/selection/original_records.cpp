@@ -78,15 +78,14 @@ void OriginalRecords::read(const SliceReader& slice, const Match& match, MatchRe
     }
     finder_.find(match.source, match.record_number, [&](const Document& found, const Dialect& dialect) -> std::string {
         const auto document = static_cast<std::uint32_t>(match.document - slice.info().base);
-        // An id that comes from the record's place says nothing of what stands there now.
-        if (found.id.empty() || dialect.framing == Framing::whole_file ||
-            match.id == numbered_id(match.source, match.record_number)) {
-            if (!has_same_terms(found, slice, document, rows.stats())) {
-                return fmt::format("its text is not the one in the index{}", changed_file_advice);
-            }
-        } else if (found.id != match.id) {
+        const bool has_own_id = !found.id.empty() && dialect.framing != Framing::whole_file &&
+                                match.id != numbered_id(match.source, match.record_number);
+        if (has_own_id && found.id != match.id) {
             return fmt::format("its id is '{}', and not '{}'{}", printable(found.id), printable(match.id),
                                changed_file_advice);
+        }
+        if (!has_same_terms(found, slice, document, rows.stats())) {
+            return fmt::format("its text is not the one in the index{}", changed_file_advice);
         }
         use(found.record);
         return {};

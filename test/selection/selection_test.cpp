@@ -128,7 +128,9 @@ TEST_CASE("a corpus that is not the one that was indexed gives an error, and no 
     CHECK(from({corpus.path("moved/f.jsonl")}) == fox);
     corpus.dir.write("other/f.jsonl", fox + owl);
     CHECK_THROWS_WITH(from({corpus.path("other")}), Contains("f.jsonl, record 2") && Contains("has changed"));
-    CHECK_THROWS_WITH(from({corpus.path("other"), corpus.path("moved")}), Contains("only one of them"));
+    CHECK_THROWS_WITH(from({corpus.path("other"), corpus.path("moved")}), Contains("a command of its own"));
+    corpus.dir.write("other/f.jsonl", owl + std::string(fox).replace(fox.rfind("fox"), 3, "hen"));
+    CHECK_THROWS_WITH(from({corpus.path("other")}), Contains("its text is not the one in the index"));
     corpus.dir.write("other/f.jsonl", owl);
     CHECK_THROWS_WITH(from({corpus.path("other")}), Contains("no such record"));
     CHECK_THROWS_WITH(from({index}), Contains("no --corpus holds the index's file f.jsonl"));
