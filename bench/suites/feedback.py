@@ -41,7 +41,7 @@ def warm_rate(bench: Bench, searcher: Callable[[Path], Command]) -> float:
     warmup, timed = (max(1, round(count * bench.fraction ** 0.5)) for count in (WARMUP_QUESTIONS, TIMED_QUESTIONS))
     short, long = (measure(searcher(queries.write_set(bench.scratch / "topics.tsv", questions[:count]))).wall
                    for count in (warmup, warmup + timed))
-    return timed / (long - short)
+    return float(timed / (long - short))
 
 
 def best_documents(run: Path) -> set[tuple[str, str]]:

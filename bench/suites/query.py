@@ -40,7 +40,7 @@ def compare_command_line(bench: Bench, index: Path, query_set: Path, kind: str, 
     texts = queries.texts_of(query_set)
     texts *= math.ceil(COMMAND_SECONDS * library.per_second / len(texts))
     name, *options = COMMANDS[kind]
-    searcher = product.command(bench, 0, name, index, *options, "--queries",
+    searcher = product.command(bench, 0, name, index, *options, "--threads", "1", "--queries",
                                queries.write_set(bench.scratch / "repeated.tsv", texts))
     rate = len(texts) / measure(searcher, stdout=Path(os.devnull)).wall
     bench.report.at_least(f"throughput of --queries over the library's, {kind}", rate / library.per_second, 0.9)

@@ -43,7 +43,7 @@ def sliced_index(bench: Bench) -> Path:
 def slowest(*timers: Callable[[], float]) -> float:
     """Run them all at once."""
     with ThreadPoolExecutor(len(timers)) as pool:
-        return max(pool.map(lambda timer: timer(), timers))
+        return max(future.result() for future in [pool.submit(timer) for timer in timers])
 
 
 def median(bench: Bench, timer: Callable[[], float]) -> float:
