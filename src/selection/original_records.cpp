@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <unordered_set>
+
 #include "base/text.hpp"
 #include "index/postings_cursor.hpp"
 #include "input/files/file_names.hpp"
@@ -92,15 +95,15 @@ void OriginalRecords::read(const SliceReader& slice, const Match& match, MatchRe
     });
 }
 
-/// Compares each field's length, and looks for its longest term, which few other documents have.
+/// Compares each field's length, and looks for each of its terms in the index.
 bool OriginalRecords::has_same_terms(const Document& found, const SliceReader& slice, std::uint32_t document,
                                      std::span<const DocumentStats> stats) {
     for (std::uint32_t field = 0; field < stats.size(); ++field) {
         std::uint64_t length = 0;
-        std::string longest;
+        std::unordered_set<std::string> terms;
         const auto count = [&](std::string_view term, std::uint32_t times) {
             length += times;
-            if (term.size() > longest.size()) longest = term;
+            terms.emplace(term);
         };
         if (has_weights_) {
             for (const auto& [term, weight] : found.weights) count(term, weight);
@@ -110,7 +113,9 @@ bool OriginalRecords::has_same_terms(const Document& found, const SliceReader& s
                     text, [&](std::string_view term, std::uint32_t, std::string_view) { count(term, 1); });
             }
         }
-        if (length != stats[field].length || (length > 0 && !holds_term(slice, document, field, longest))) return false;
+        const auto is_held = [&](const std::string& term) { return holds_term(slice, document, field, term); };
+        if (length != stats[field].length || terms.size() != stats[field].distinct_terms) return false;
+        if (!std::ranges::all_of(terms, is_held)) return false;
     }
     return true;
 }
