@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/parse_whole.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/notices.hpp"
-#include "cli/query_arguments.hpp"
 #include "mpindex/fusion.hpp"
 #include "mpindex/output.hpp"
 
@@ -63,9 +63,8 @@ private:
     [[nodiscard]] std::vector<double> parsed_weights() const {
         std::vector<double> weights;
         for (const std::string& text : weights_) {
-            const std::optional<double> weight = weight_from(text);
-            if (!weight) throw UsageError(fmt::format("--weights takes numbers, not '{}'", printable(text)));
-            weights.push_back(*weight);
+            if (!parse_whole(text, weights.emplace_back()))
+                throw UsageError(fmt::format("--weights takes numbers, not '{}'", printable(text)));
         }
         return weights;
     }

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-
+#include "base/parse_whole.hpp"
 #include "base/text.hpp"
 #include "mpindex/lists.hpp"
 
@@ -12,10 +11,10 @@ namespace {
 
 void read_max_errors(const std::string& text, AddOptions& options) {
     const bool is_share = text.ends_with('%');
-    const char* const end = text.data() + text.size() - (is_share ? 1 : 0);
-    const auto [stop, error] = is_share ? std::from_chars(text.data(), end, options.max_error_percent)
-                                        : std::from_chars(text.data(), end, options.max_errors);
-    if (error != std::errc() || stop != end || !(options.max_error_percent >= 0 && options.max_error_percent <= 100)) {
+    const std::string_view number(text.data(), text.size() - (is_share ? 1 : 0));
+    const bool is_number =
+        is_share ? parse_whole(number, options.max_error_percent) : parse_whole(number, options.max_errors);
+    if (!is_number || !(options.max_error_percent >= 0 && options.max_error_percent <= 100)) {
         throw UsageError(
             fmt::format("--max-errors takes a count such as 100 or a share such as 0.5%, not \"{}\"", printable(text)));
     }
@@ -23,8 +22,7 @@ void read_max_errors(const std::string& text, AddOptions& options) {
 
 double read_scale(const std::string& text) {
     double scale = 0;
-    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), scale);
-    if (error != std::errc() || stop != text.data() + text.size() || !(scale > 0)) {
+    if (!parse_whole(text, scale) || !(scale > 0)) {
         throw UsageError(fmt::format("--scale takes a number above 0, such as 100, not \"{}\"", printable(text)));
     }
     return scale;

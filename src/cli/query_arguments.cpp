@@ -4,19 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "base/parse_whole.hpp"
 #include "base/text.hpp"
 #include "cli/notices.hpp"
 
 namespace mpindex {
-
-std::optional<double> weight_from(std::string_view text) {
-    double weight = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), weight);
-    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-    return weight;
-}
 
 void ScopeArguments::declare(Arguments& arguments) {
     arguments.add("--filter", filter_, "Keep only the documents that also match this, at the same scores")
@@ -33,9 +26,10 @@ Scope ScopeArguments::scope() const {
     if (!filter_.empty()) scope.filter = Query{filter_};
     for (const std::string& pair : weights_) {
         const std::size_t sign = pair.find('=');
-        const std::optional<double> weight = sign == std::string::npos ? 1 : weight_from(pair.substr(sign + 1));
-        if (!weight) throw UsageError(fmt::format("--field-weights takes NAME=NUMBER, not '{}'", printable(pair)));
-        if (!scope.field_weights.emplace(pair.substr(0, sign), static_cast<float>(*weight)).second) {
+        double weight = 1;
+        if (sign != std::string::npos && !parse_whole(pair.substr(sign + 1), weight))
+            throw UsageError(fmt::format("--field-weights takes NAME=NUMBER, not '{}'", printable(pair)));
+        if (!scope.field_weights.emplace(pair.substr(0, sign), static_cast<float>(weight)).second) {
             throw UsageError(fmt::format("--field-weights names '{}' twice", printable(pair.substr(0, sign))));
         }
     }

@@ -11,9 +11,6 @@
 
 namespace mpindex {
 
-/// Nothing unless all of `text` is a number.
-[[nodiscard]] std::optional<double> weight_from(std::string_view text);
-
 /// The arguments that say where `search`, `count` and `run` look.
 class ScopeArguments {
 public:

@@ -16,7 +16,7 @@ namespace mpindex::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-char* put_patched(const std::uint32_t* values, unsigned patch_cost, char* out) {
+char* put_patched(const std::uint32_t* values, char* out) {
     constexpr std::size_t quarter = block_size / 4;
     const hn::CappedTag<std::uint32_t, 16> words;
     auto any = hn::Zero(words);
@@ -59,7 +59,7 @@ char* put_patched(const std::uint32_t* values, unsigned patch_cost, char* out) {
     std::size_t best = packed_bytes(8) << 4;
     for (unsigned bits = 0; bits < 8; ++bits) {
         const std::size_t patches = block_size - (fit >> 8 * bits & 0xFF);
-        best = std::min(best, (packed_bytes(bits) + patch_cost * patches) << 4 | (8 - bits));
+        best = std::min(best, (packed_bytes(bits) + 2 * patches) << 4 | (8 - bits));
     }
     const unsigned bits = 8 - (best & 15);
 
@@ -92,11 +92,7 @@ namespace mpindex {
 HWY_EXPORT(put_patched);
 
 char* put_patched_block(const std::uint32_t* values, char* out) {
-    return HWY_DYNAMIC_DISPATCH(put_patched)(values, 2, out);
-}
-
-char* put_sparingly_patched_block(const std::uint32_t* values, unsigned patch_cost, char* out) {
-    return HWY_DYNAMIC_DISPATCH(put_patched)(values, patch_cost, out);
+    return HWY_DYNAMIC_DISPATCH(put_patched)(values, out);
 }
 
 const char* get_patched_block(const char* in, std::uint32_t* values) {

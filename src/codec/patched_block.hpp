@@ -13,9 +13,6 @@ inline constexpr std::size_t max_patched_bytes = 2 + packed_bytes(32);
 /// Writes at most `max_patched_bytes`, and returns the end.
 char* put_patched_block(const std::uint32_t* values, char* out);
 
-/// The same, but counts `patch_cost` bytes for a patch when it chooses the width, since patches slow a reader.
-char* put_sparingly_patched_block(const std::uint32_t* values, unsigned patch_cost, char* out);
-
 /// Reads what follows the first two bytes, and returns its end.
 inline const char* unpack_patched(const char* in, unsigned width, unsigned patches, std::uint32_t* values) {
     in = unpack_block(in, width, values);

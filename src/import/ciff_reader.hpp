@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "input/stream/byte_source.hpp"
+#include "mpindex/slice_range.hpp"
 
 namespace mpindex {
 
@@ -84,12 +85,8 @@ private:
     std::string term_;
     std::string id_;
 
-    struct ListTotals {
-        std::uint64_t documents = 0;
-        std::uint64_t occurrences = 0;
-    };
-    ListTotals stated_;
-    ListTotals found_;
+    ListCounts stated_;
+    ListCounts found_;
     std::uint64_t last_document_ = 0;
     bool has_posting_ = false;
 };

@@ -35,11 +35,7 @@ ListCounts Deletions::count(const TermInfo& list) const {
     };
     if (!few_.empty() && few_.size() < cursor.blocks()) {
         for (const std::uint32_t document : few_) {
-            if (!cursor.seek_block(document)) break;
-            cursor.load();
-            if (const std::uint32_t place = cursor.index_from(document); cursor.documents()[place] == document) {
-                take_out(place);
-            }
+            if (const std::optional<std::uint32_t> place = cursor.place_of(document)) take_out(*place);
         }
         return live;
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 
 #include "codec/bit_packing.hpp"
@@ -79,6 +80,15 @@ public:
         if (!bits_.empty()) return find_in_bits(bits_, lowest_ / 8 * 8, wanted, out);
         decode();
         return find_in_documents(documents_.data(), wanted, out);
+    }
+
+    /// Moves forward to the block of `document`, and gives its place there. Nothing if the list lacks it.
+    [[nodiscard]] std::optional<std::uint32_t> place_of(std::uint32_t document) {
+        if (!seek_block(document)) return std::nullopt;
+        std::array<std::uint32_t, block_size + 1> indexes;
+        std::array<std::uint32_t, block_size + 1> places;
+        const bool holds = find(block_, {&document, 1}, {indexes.data(), places.data()}) > 0;
+        return holds ? std::optional(places[0]) : std::nullopt;
     }
 
     /// Moves forward, leaves at the front those of these ascending documents that the list holds, and counts them.

@@ -12,9 +12,6 @@ constexpr std::size_t max_tail_bytes = 2 * block_size * max_varint_bytes;
 constexpr std::size_t most_bit_set_bytes = 112;
 static_assert(most_bit_set_bytes <= max_bit_set_bytes);
 
-constexpr unsigned gap_patch_cost = 2;
-constexpr unsigned frequency_patch_cost = 2;
-
 }  // namespace
 
 TermWriter::TermWriter(SegmentWriter& segment, PostingsLevel level, const SpillPolicy& spill)
@@ -80,12 +77,11 @@ void TermWriter::write_postings_block() {
         gaps_end = put_bit_set(bytes, &gaps[2]);
         entry.gap_width = bit_set_width;
     } else {
-        gaps_end = put_sparingly_patched_block(gaps_.data(), gap_patch_cost, gaps.data());
+        gaps_end = put_patched_block(gaps_.data(), gaps.data());
         entry.gap_width = static_cast<std::uint8_t>(gaps[0]);
         entry.gap_patches = static_cast<std::uint8_t>(gaps[1]);
     }
-    const char* const frequencies_end =
-        put_sparingly_patched_block(frequencies_.data(), frequency_patch_cost, frequencies.data());
+    const char* const frequencies_end = put_patched_block(frequencies_.data(), frequencies.data());
     entry.frequency_width = static_cast<std::uint8_t>(frequencies[0]);
     entry.frequency_patches = static_cast<std::uint8_t>(frequencies[1]);
     write_skip(entry);

@@ -2,28 +2,27 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <cmath>
 
 #include "base/column_value.hpp"
+#include "base/parse_whole.hpp"
 #include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "input/formats/json_weights.hpp"
 #include "input/limits.hpp"
 #include "input/skip.hpp"
 #include "input/stream/ascii.hpp"
+#include "mpindex/analysis.hpp"
 
 namespace mpindex {
 namespace {
 
 constexpr SkipReason wrong_type{"value of the wrong type"};
-constexpr std::size_t max_weighted_term_bytes = 765;
 
 std::string shown_value(std::string_view text) {
     constexpr std::size_t most_bytes = 60;
     if (text.size() <= most_bytes) return printable(text);
-    std::size_t size = most_bytes;
-    while (size > 0 && (text[size] & 0xC0) == 0x80) --size;
-    return printable(text.substr(0, size)) + "...";
+    return printable(whole_characters(text, most_bytes)) + "...";
 }
 
 /// Nearly every weight is one of these. Anything else gives 0.
@@ -151,17 +150,14 @@ void Metadata::take_weights(std::span<Slot> slots, Draft& draft) {
 }
 
 double Metadata::scaled_weight(std::string_view term, std::string_view number) const {
-    const char* const end = number.data() + number.size();
     const auto refuse = [&](std::string_view why) {
         throw_wrong_value(vector_key_, fmt::format("gives '{}' the weight {}, which {}", shown_value(term),
                                                    shown_value(number), why));
     };
     double weight = 0;
-    if (std::uint32_t whole = 0;
-        std::from_chars(number.data(), end, whole) == std::from_chars_result{end, std::errc()}) {
+    if (std::uint32_t whole = 0; parse_whole(number, whole)) {
         weight = whole;
-    } else if (std::from_chars(number.data(), end, weight) != std::from_chars_result{end, std::errc()} ||
-               !std::isfinite(weight)) {
+    } else if (!parse_whole(number, weight) || !std::isfinite(weight)) {
         refuse("is not a number");
     }
     if (weight < 0) refuse("is negative");
@@ -179,9 +175,9 @@ void Metadata::add_weight(std::string_view term, std::string_view number) {
     std::uint32_t weight = scale_ == 0 ? small_whole_number(number) : 0;
     if (weight == 0) weight = static_cast<std::uint32_t>(scaled_weight(term, number));
     if (weight == 0) return;
-    if (term.empty() || term.size() > max_weighted_term_bytes) {
+    if (term.empty() || term.size() > max_term_bytes) {
         throw_wrong_value(vector_key_, fmt::format("holds a term of {} bytes, and one must have 1 to {}", term.size(),
-                                                   max_weighted_term_bytes));
+                                                   max_term_bytes));
     }
     weight_sum_ += weight;
     if (weight_sum_ > max_weight_sum) {

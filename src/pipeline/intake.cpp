@@ -8,6 +8,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "index/index_reader.hpp"
+#include "index/name_seeker.hpp"
 #include "input/files/file_names.hpp"
 #include "input/key_names.hpp"
 #include "input/key_use.hpp"
@@ -139,23 +140,17 @@ void Intake::protect_namesakes(const Job& job, const SliceBitmaps& losers) const
     if (all_known || options_.input.moved) return;
     for (const auto& [number, bitmap] : losers) {
         const SliceReader slice(job.index, job.manifest.slices[number], job.manifest.settings);
-        NameCursor names;
-        std::uint32_t next = 0;
-        std::uint32_t block_end = 0;
+        NameSeeker names;
         for_each_document(bitmap, [&](std::uint32_t document) {
-            if (document >= block_end) {
+            if (!names.reaches(document)) {
                 if (job.memory.is_tight()) slice.release_pages();
-                const DocumentBlock block = slice.documents().block_of(document);
-                names.open(block);
-                next = block.first_document;
-                block_end = next + block.size();
+                names.open(slice.documents().block_of(document));
             }
-            names.next(document + 1 - std::exchange(next, document + 1));
-            if (!names.is_numbered()) return;
+            if (!names.seek(document).is_numbered()) return;
             throw Error(fmt::format(
-                "the id \"{}\" is made up from a file's name, and the index has it from a file in another place; if "
-                "these "
-                "are other documents, give their file or folder another name, and if they are the same, give --moved",
+                "the id \"{}\" is made up from a file's name, and the index has it from a file in another place; "
+                "if these are other documents, give their file or folder another name, and if they are the same, "
+                "give --moved",
                 printable(names.id())));
         });
     }

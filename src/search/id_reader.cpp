@@ -35,15 +35,9 @@ std::span<const IdReader::Place> IdReader::fetch(std::span<const std::uint64_t> 
 std::string_view IdReader::id_at(const Place& place) {
     const std::uint64_t base = place.slice->info().base;
     const std::uint64_t document = base + place.document;
-    if (document < next_ || document >= block_end_) {
-        const DocumentBlock block = place.slice->documents().block_of(place.span, place.document);
-        names_.open(block);
-        next_ = base + block.first_document;
-        block_end_ = next_ + block.size();
-    }
-    names_.next(static_cast<std::uint32_t>(document + 1 - std::exchange(next_, document + 1)));
-    if (!names_.is_numbered()) return names_.own_id();
-    return numbered_ = names_.id();
+    if (!names_.reaches(document)) names_.open(place.slice->documents().block_of(place.span, place.document), base);
+    names_.seek(document);
+    return names_.id();
 }
 
 }  // namespace mpindex

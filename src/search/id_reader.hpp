@@ -1,6 +1,7 @@
 #pragma once
 
 #include "index/index_reader.hpp"
+#include "index/name_seeker.hpp"
 
 namespace mpindex {
 
@@ -37,10 +38,7 @@ private:
     const IndexReader& index_;
     Place last_;
     std::array<Place, batch> fetched_;
-    NameCursor names_;
-    std::uint64_t next_ = 0;  // the row that `names_` would read next
-    std::uint64_t block_end_ = 0;
-    std::string numbered_;
+    NameSeeker names_;
 };
 
 }  // namespace mpindex

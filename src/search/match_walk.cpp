@@ -45,7 +45,7 @@ MatchReader::MatchReader(const Index& index, const MatchParts& parts) : settings
 }
 
 Match MatchReader::read(const SliceReader& slice, std::uint32_t document) {
-    if (&slice != slice_ || document < next_ || document >= block_.first_document + block_.size()) {
+    if (&slice != slice_ || !names_.reaches(document)) {
         const bool is_whole = parts_.fields || parts_.record;
         contents_.reset();
         stats_.clear();
@@ -54,12 +54,9 @@ Match MatchReader::read(const SliceReader& slice, std::uint32_t document) {
         if (is_whole) contents_.emplace(block_, settings_);
         names_.open(block_);
         slice_ = &slice;
-        next_ = block_.first_document;
     }
-    names_.next(document + 1 - std::exchange(next_, document + 1));
-    if (names_.is_numbered()) numbered_id_ = names_.id();
-    Match match{slice.info().base + document, names_.is_numbered() ? numbered_id_ : names_.own_id(), names_.source(),
-                names_.record()};
+    const NameCursor& name = names_.seek(document);
+    Match match{slice.info().base + document, names_.id(), name.source(), name.record()};
     if (!contents_) return match;
     const Content row = contents_->row(document - block_.first_document);
     if (parts_.fields) match.fields = fields_ = field_values(row, settings_);
@@ -71,7 +68,7 @@ std::span<const DocumentStats> MatchReader::stats() {
     if (stats_.empty()) {
         block_.for_each_stats([&](std::uint32_t, std::span<const DocumentStats> row) { stats_.append_range(row); });
     }
-    return std::span(stats_).subspan(std::size_t{next_ - 1 - block_.first_document} * block_.text_fields,
+    return std::span(stats_).subspan((names_.document() - block_.first_document) * block_.text_fields,
                                      block_.text_fields);
 }
 

@@ -5,6 +5,7 @@
 
 #include "index/block_contents.hpp"
 #include "index/index_reader.hpp"
+#include "index/name_seeker.hpp"
 #include "mpindex/matches.hpp"
 
 namespace mpindex {
@@ -30,11 +31,9 @@ private:
     MatchParts parts_;
     const SliceReader* slice_ = nullptr;
     DocumentBlock block_;
-    NameCursor names_;
-    std::uint32_t next_ = 0;  // the document that `names_` would read next
+    NameSeeker names_;
     std::optional<BlockContents> contents_;
     std::vector<DocumentStats> stats_;  // of the whole block, once they are asked for
-    std::string numbered_id_;
     std::vector<FieldValues> fields_;
 };
 

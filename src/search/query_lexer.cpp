@@ -6,10 +6,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <span>
 #include <utility>
 
+#include "base/parse_whole.hpp"
 #include "base/text.hpp"
 #include "mpindex/query.hpp"
 
@@ -23,12 +23,6 @@ constexpr std::array<std::pair<std::string_view, LexemeKind>, 5> operator_words{
                                                                                  {"OR", LexemeKind::either},
                                                                                  {"||", LexemeKind::either},
                                                                                  {"NOT", LexemeKind::exclude}}};
-
-template <class Number>
-bool parse_whole(std::string_view text, Number& number) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return error == std::errc{} && end == text.data() + text.size();
-}
 
 bool is_number_character(char character) {
     return (character >= '0' && character <= '9') || character == '.';

@@ -112,20 +112,12 @@ private:
         candidates_.clear();
         PostingsCursor cursor(lists_[anchor_]);
         for (const Candidate& each : documents_) {
-            for (const std::uint32_t position : cursor.positions(*place_of(cursor, each.document))) {
+            for (const std::uint32_t position : cursor.positions(*cursor.place_of(each.document))) {
                 if (std::ranges::binary_search(open_runs_, line_of(each.document, position), {}, &OpenRun::line))
                     continue;
                 candidates_.push_back({each.document, position, each.first, each.end});
             }
         }
-    }
-
-    static std::optional<std::uint32_t> place_of(PostingsCursor& cursor, std::uint32_t document) {
-        if (!cursor.seek_block(document)) return std::nullopt;
-        std::array<std::uint32_t, block_size + 1> indexes;
-        std::array<std::uint32_t, block_size + 1> places;
-        const bool holds = cursor.find(cursor.block(), {&document, 1}, {indexes.data(), places.data()}) > 0;
-        return holds ? std::optional(places[0]) : std::nullopt;
     }
 
     /// Closes in on the candidates for which `holds` is false, and drops those that become too short.
@@ -166,7 +158,7 @@ private:
         std::span<const std::uint32_t> rest;
         narrow(word, [&](const Candidate& each) {
             if (std::exchange(document, each.document) != each.document) {
-                const std::optional<std::uint32_t> place = place_of(cursor, document);
+                const std::optional<std::uint32_t> place = cursor.place_of(document);
                 rest = place ? cursor.positions(*place) : std::span<const std::uint32_t>();
             }
             while (!rest.empty() && rest.front() < each.position + distance) rest = rest.subspan(1);

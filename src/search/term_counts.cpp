@@ -17,11 +17,9 @@ DocumentVector vector_from_postings(const IndexReader& index, DocumentAddress ad
             pages.note_read(usual_bytes_read);
             if (entry.slice != address.slice) continue;
             PostingsCursor cursor(entry.info);
-            if (!cursor.seek_block(address.document)) continue;
-            cursor.load();
-            const std::uint32_t place = cursor.index_from(address.document);
-            if (cursor.documents()[place] == address.document)
-                vector.emplace_back(terms.term(), cursor.frequencies()[place]);
+            if (const std::optional<std::uint32_t> place = cursor.place_of(address.document)) {
+                vector.emplace_back(terms.term(), cursor.frequency(*place));
+            }
         }
     }
     return vector;

@@ -17,11 +17,7 @@ constexpr std::string_view changed_file_advice =
 
 bool holds_term(const SliceReader& slice, std::uint32_t document, std::uint32_t field, std::string_view term) {
     const std::optional<TermInfo> list = slice.find_term(term, field);
-    if (!list) return false;
-    PostingsCursor cursor(*list);
-    if (!cursor.seek_block(document)) return false;
-    cursor.load();
-    return std::ranges::binary_search(cursor.documents(), document);
+    return list && PostingsCursor(*list).place_of(document);
 }
 
 /// The archive that `source` lies in, or else itself.

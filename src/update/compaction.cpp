@@ -207,8 +207,7 @@ private:
     std::optional<File> unsynced_;
 };
 
-}  // namespace
-
+/// A `slice_size` of 0 stands for the default.
 std::vector<SliceGroup> plan_full_compaction(const Manifest& manifest, std::uint64_t slice_size) {
     std::vector<SliceGroup> groups;
     for (std::uint64_t first = 0, end = 0; first < manifest.slices.size(); first = end) {
@@ -218,6 +217,8 @@ std::vector<SliceGroup> plan_full_compaction(const Manifest& manifest, std::uint
     }
     return groups;
 }
+
+}  // namespace
 
 std::vector<SliceGroup> plan_purge(const Job& job) {
     std::vector<SliceGroup> groups = plan_full_compaction(job.manifest, job.options.slice_size);

@@ -10,11 +10,8 @@ struct SliceGroup {
     std::uint64_t end = 0;
 };
 
-/// Groups that leave no deleted document, and no neighbours that would fit in one slice of `slice_size` (0 for the
-/// default).
-[[nodiscard]] std::vector<SliceGroup> plan_full_compaction(const Manifest& manifest, std::uint64_t slice_size);
-
-/// Those groups, and each other slice with a skip that names a deleted document. It reads the slices.
+/// Groups that leave no deleted document, no skip that names one, and no neighbours that would fit in one slice. It
+/// reads the slices.
 [[nodiscard]] std::vector<SliceGroup> plan_purge(const Job& job);
 
 /// The last slices, if they have piled up. Sizes thus fall geometrically, and a document is rewritten a logarithmic

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "index/name_seeker.hpp"
+
 namespace mpindex {
 namespace {
 
@@ -17,9 +19,8 @@ public:
     /// Empty if the document is deleted.
     [[nodiscard]] std::string id_of(std::uint32_t document) {
         if (reader_.is_deleted(document)) return {};
-        if (document >= block_end_) open_block(document);
-        for (; next_ <= document; ++next_) names_.next();
-        return names_.id();
+        if (!names_.reaches(document)) open_block(document);
+        return names_.seek(document).id();
     }
 
 private:
@@ -35,14 +36,10 @@ private:
         const auto at = reinterpret_cast<std::uintptr_t>(block.names.data());
         mapped_bytes_ += block.names.size() + std::min(at - std::exchange(last_address_, at), mapped_around);
         names_.open(block);
-        next_ = block.first_document;
-        block_end_ = next_ + block.size();
     }
 
     SliceReader reader_;
-    NameCursor names_;
-    std::uint32_t next_ = 0;
-    std::uint32_t block_end_ = 0;
+    NameSeeker names_;
     std::uintptr_t last_address_ = 0;
     std::uint64_t mapped_bytes_ = 0;
 };
