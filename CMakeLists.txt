@@ -24,6 +24,9 @@ set(MPINDEX_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefine
 
 # Fused multiply-adds would make scores differ between machines.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+# The libraries also go into shared objects, where calls among their functions may still be inlined.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${MPINDEX_WERROR})
 if(MPINDEX_SANITIZE)
     add_compile_options(-fsanitize=${MPINDEX_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
