@@ -31,12 +31,16 @@ Launch with_fault(Fault fault, std::uint64_t step) {
 }
 
 Process::Process(const Words& command, const Launch& launch) {
-    Words words;
-    if (!launch.input.empty()) words = {"sh", "-c", R"(cat "$0" | "$@")", streams_.write("in", launch.input).string()};
-    words.emplace_back("env");
+    Words words{"env"};
     words.insert(words.end(), test_environment.begin(), test_environment.end());
     words.insert(words.end(), launch.environment.begin(), launch.environment.end());
     if (launch.ranks > 0) words.insert(words.end(), {MPINDEX_MPIRUN, "-np", std::to_string(launch.ranks)});
+    // Each rank gets a pipe of its own, as under srun, since Open MPI 4's mpirun can crash while it forwards a long
+    // input.
+    if (!launch.input.empty()) {
+        words.insert(words.end(),
+                     {"bash", "-c", R"(exec "$@" < <(cat "$0"))", streams_.write("in", launch.input).string()});
+    }
     words.insert(words.end(), command.begin(), command.end());
     std::vector<char*> pointers;
     for (std::string& word : words) pointers.push_back(word.data());
