@@ -10,9 +10,10 @@ class AddCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.add("INDEX", index_, "The index, whose own analyzer, settings and mapping are used").required();
+        input_.declare(arguments, options_);
+        arguments.heading("Files");
         arguments.flag("--moved", options_.input.moved,
                        "These files are the index's own of the same names, from another place");
-        input_.declare(arguments, options_);
         arguments.footer("With --duplicates last, a new document replaces the one that has its id.");
     }
 

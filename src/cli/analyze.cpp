@@ -21,13 +21,13 @@ public:
         arguments.add("TEXT", words_, "The text, or - for standard input");
         arguments.add("--lines", lines_, "Analyse each line of this file by itself; - for standard input")
             .named("FILE");
-        declare_analyzer(arguments, analyzer_, stemmer_, stopwords_);
-        declare_language(arguments, language_);
         arguments.add("--index", index_, "Analyse as this index does").named("INDEX");
         arguments.flag("--positions", positions_, "Print term<TAB>position");
+        declare_analyzer(arguments, analyzer_, stemmer_, stopwords_);
+        declare_language(arguments, language_);
         arguments.footer(
-            "Prints one term a line. With --lines, each line gets one line of terms with spaces between them, at once\n"
-            "from standard input, and --positions makes each position:term.");
+            "Prints one term a line. With --lines, each line gets one line of terms with spaces between them,\n"
+            "at once from standard input, and --positions makes each position:term.");
     }
 
     void run(const Communicator& /*ranks*/) override {

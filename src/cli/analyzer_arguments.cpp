@@ -5,9 +5,11 @@
 namespace mpindex {
 
 void declare_analyzer(Arguments& arguments, std::string& analyzer, std::string& stemmer, std::string& stopwords) {
+    arguments.heading("Analysis");
     arguments.add("--analyzer", analyzer, "How text becomes terms; english stems and drops stop words")
         .one_of(analyzer_names())
-        .by_default("standard");
+        .by_default("standard")
+        .usual();
     arguments.add("--stemmer", stemmer, "none, porter or a Snowball language")
         .named("NAME")
         .by_default("the analyzer's");
@@ -15,7 +17,7 @@ void declare_analyzer(Arguments& arguments, std::string& analyzer, std::string& 
 }
 
 void declare_language(Arguments& arguments, std::string& language) {
-    arguments.add("--language", language, "The analysis that suits a language, such as de or zh").named("CODE");
+    arguments.add("--language", language, "The analysis that suits a language, such as de or zh").named("CODE").usual();
 }
 
 }  // namespace mpindex

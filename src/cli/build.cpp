@@ -1,6 +1,7 @@
 #include "base/file.hpp"
 #include "cli/analyzer_arguments.hpp"
 #include "cli/commands.hpp"
+#include "cli/common_arguments.hpp"
 #include "cli/input_arguments.hpp"
 #include "mpindex/analysis.hpp"
 #include "mpindex/dry_run.hpp"
@@ -11,18 +12,23 @@ namespace {
 class BuildCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.add("-o,--output", index_, "The folder of the index: new, empty, or one to resume").named("INDEX");
-        arguments.flag("--overwrite", options_.overwrite, "Replace a finished index, atomically");
+        declare_new_index(arguments, index_, options_.overwrite);
         declare_analyzer(arguments, options_.analyzer, options_.stemmer, options_.stopwords);
         declare_language(arguments, language_);
+        arguments.heading("What the index keeps");
+        arguments.flag("--store", options_.store, "Keep the text of each document, for get, snippets and feedback")
+            .usual();
+        arguments.flag("--store-records", options_.store_records,
+                       "Keep the text and each whole record, for get --record");
         arguments.choice(
             "--postings", options_.postings,
             {{"positions", PostingsLevel::positions}, {"freqs", PostingsLevel::freqs}, {"docs", PostingsLevel::docs}},
             "What is kept of each occurrence; phrases need positions");
-        arguments.flag("--store", options_.store, "Keep the text of each document, for get and snippets");
-        arguments.flag("--store-records", options_.store_records, "Keep each whole record too, for get --record");
         input_.declare(arguments, options_);
-        arguments.footer("After any kill, the same command resumes.\n\n  mpirun -np 8 mpindex build corpus/ -o index");
+        arguments.footer(
+            "After any kill, the same command resumes.\n\n"
+            "  mpindex build corpus/ -o index --analyzer english --store\n"
+            "  mpirun -np 64 mpindex build shards/ -o index --field title,text --keyword language");
     }
 
     [[nodiscard]] bool is_shared() const override { return !input_.is_dry_run(); }

@@ -34,6 +34,8 @@ public:
         Argument& by_default(const std::string& text);
         /// Lets one word hold several values, with commas between them.
         Argument& with_commas();
+        /// Lists it in the first section of the help, whatever heading it was declared under.
+        Argument& usual();
 
     private:
         CLI::App& app_;
@@ -50,7 +52,7 @@ public:
     Argument add(const std::string& names, std::vector<std::string>& values, const std::string& help);
     /// Takes a size such as "64M" or "4G", in powers of 1,024.
     Argument size(const std::string& names, std::uint64_t& bytes, const std::string& help);
-    void flag(const std::string& names, bool& value, const std::string& help);
+    Argument flag(const std::string& names, bool& value, const std::string& help);
 
     /// Takes one of the words, and sets `value` to what it stands for.
     template <class Value>
@@ -70,7 +72,7 @@ public:
         return add_parsed(names, take, help).one_of(words).by_default(current);
     }
 
-    /// Starts a section of the help, for the options that follow.
+    /// Starts or continues a section of the help, for the options that follow.
     void heading(const std::string& title);
     /// Text for the end of the help, such as examples.
     void footer(const std::string& text);

@@ -79,23 +79,27 @@ public:
     std::string make_option_desc(const CLI::Option* option) const override {
         const std::string& text = option->get_description();
         if (option->get_positional() || option->get_items_expected_max() == 0) return text;
-        if (option->get_required()) return text + " (required)";
         const std::string usual = option->get_default_str();
-        if (usual.empty()) return text;
-        return fmt::format("{}{}(default: {})", text, text.size() + usual.size() > 60 ? '\n' : ' ', usual);
+        if (!option->get_required() && usual.empty()) return text;
+        const std::string remark = option->get_required() ? "(required)" : fmt::format("(default: {})", usual);
+        return text + (help_column + text.size() + remark.size() < help_width ? ' ' : '\n') + remark;
     }
 
 private:
     static constexpr std::size_t help_column = 28;
+    static constexpr std::size_t help_width = 100;
 };
 
 std::string overview() {
     std::string text =
-        "Builds an inverted index, alone or under mpirun, and searches it.\nUsage: mpindex COMMAND [ARGUMENT...]\n\n"
-        "Commands:\n";
-    for (const CommandEntry& entry : commands) text += fmt::format("  {:<10}{}\n", entry.name, entry.summary);
+        "Builds an inverted index, on one machine or a cluster, and searches it.\n"
+        "Usage: mpindex COMMAND [ARGUMENT...]\n";
+    for (const CommandEntry& entry : commands) {
+        if (!entry.heading.empty()) text += fmt::format("\n{}:\n", entry.heading);
+        text += fmt::format("  {:<10}{}\n", entry.name, entry.summary);
+    }
     return text +
-           "\n  mpirun -np 8 mpindex build corpus/ -o index\n  mpindex search index 'red AND fox'\n\n"
+           "\nTo start:\n  mpindex build corpus/ -o index\n  mpindex search index 'red AND fox'\n\n"
            "`mpindex COMMAND --help` gives a command's options, and `mpindex --version` the version.\n";
 }
 
@@ -200,6 +204,11 @@ Arguments::Argument& Arguments::Argument::with_commas() {
     return *this;
 }
 
+Arguments::Argument& Arguments::Argument::usual() {
+    app_.get_option(name_)->group(app_.get_help_ptr()->get_group());
+    return *this;
+}
+
 Arguments::Argument Arguments::add(const std::string& names, std::string& value, const std::string& help) {
     return add_parsed(names, [&value](const std::string& text) { value = text; }, help).by_default(value);
 }
@@ -248,8 +257,9 @@ Arguments::Argument Arguments::size(const std::string& names, std::uint64_t& byt
     return add_parsed(names, take, help).named("SIZE");
 }
 
-void Arguments::flag(const std::string& names, bool& value, const std::string& help) {
+Arguments::Argument Arguments::flag(const std::string& names, bool& value, const std::string& help) {
     app_.add_flag_callback(names, [&value] { value = true; }, help);
+    return {app_, first_name(names)};
 }
 
 void Arguments::heading(const std::string& title) {
@@ -261,8 +271,9 @@ void Arguments::footer(const std::string& text) {
 }
 
 std::string Arguments::help() const {
+    const std::string sections = CLI::detail::find_and_replace(app_.help(), "\n\n\n", "\n\n");
     // Newer versions of CLI11 would break a footer's lines anew, examples included.
-    return CLI::detail::trim_copy(app_.help()) + (footer_.empty() ? "\n" : "\n\n") + footer_;
+    return CLI::detail::trim_copy(sections) + (footer_.empty() ? "\n" : "\n\n") + footer_;
 }
 
 Request parse_command_line(int count, const char* const* words) {

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/common_arguments.hpp"
 #include "cli/notices.hpp"
 #include "cli/query_arguments.hpp"
 #include "mpindex/batch.hpp"
@@ -22,9 +23,10 @@ public:
             .add("--by", by_, "Print value<TAB>documents for each value of this keyword,\nnumber or date, most first")
             .named("FIELD")
             .not_empty();
-        arguments.add("-o,--output", output_, "Where to write the counts, gzipped if it ends in .gz")
-            .named("FILE")
-            .by_default("standard output");
+        declare_output(arguments, output_, "the counts");
+        queries_.declare_syntax(arguments);
+        declare_topic_fields(arguments, queries_.file.topic_fields);
+        declare_threads(arguments, queries_.threads);
         arguments.footer(
             "Prints the number of matching documents, with qid<TAB> in front for --queries. With --phrase or\n"
             "--exact the number of occurrences follows, then any ids, all parted by tabs. Ranks share the work.\n"

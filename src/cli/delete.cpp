@@ -21,10 +21,9 @@ public:
         arguments.add("ID", ids_, "The ids of the documents");
         arguments.add("--ids", list_, "A file of more ids, one a line; - for standard input").named("FILE");
         arguments.flag("--ignore-missing", ignore_missing_, "Go on if an id is not in the index");
-        arguments.heading("By query");
         arguments.add("--query", query_.words, "Delete every match of this query, as for search").named("QUERY");
+        arguments.flag("--dry-run", dry_run_, "With --query, say how many documents match, and delete nothing");
         query_.declare_syntax(arguments);
-        arguments.flag("--dry-run", dry_run_, "Say how many documents match, and delete nothing");
         arguments.footer(
             "A deleted document leaves all results and statistics at once, and the disk at `mpindex compact`.");
     }

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/common_arguments.hpp"
 #include "cli/notices.hpp"
 
 namespace mpindex {
@@ -18,19 +19,13 @@ public:
                     {{"hadoop", ExportFormat::hadoop}, {"ciff", ExportFormat::ciff}, {"pisa", ExportFormat::pisa}},
                     "The format")
             .required();
-        arguments
-            .add("-o,--output", output_,
-                 "The file, gzipped if it ends in .gz; - prints it.\nFor pisa, the five files' common name")
-            .named("PATH")
-            .required();
-        arguments.add("--field", options_.field, "The field of text or weights to export")
-            .named("NAME")
-            .not_empty()
-            .by_default("the first");
+        declare_output(arguments, output_, "the export");
+        declare_term_field(arguments, options_.field, "The field of text or weights to export");
         arguments.footer(
+            "For pisa, -o gives the common name of five files: corpus.docs, corpus.freqs and so on.\n\n"
             "  mpindex export index --to hadoop -o -\n"
             "  mpindex export index --to ciff -o corpus.ciff.gz\n"
-            "  mpindex export index --to pisa -o corpus    (corpus.docs, corpus.freqs, ...)");
+            "  mpindex export index --to pisa -o corpus");
     }
 
     void run(const Communicator& /*ranks*/) override {

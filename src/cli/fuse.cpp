@@ -6,6 +6,7 @@
 #include "base/parse_whole.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/common_arguments.hpp"
 #include "cli/notices.hpp"
 #include "mpindex/fusion.hpp"
 #include "mpindex/output.hpp"
@@ -17,9 +18,7 @@ class FuseCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.add("RUN", runs_, "Two runs or more, in TREC's or MS MARCO's form").required();
-        arguments.add("-o,--output", output_, "The fused run, gzipped if it ends in .gz; - prints it")
-            .named("RUN")
-            .required();
+        declare_output(arguments, output_, "the fused run");
         arguments.add("-k", k_, "How many documents to keep for a topic");
         arguments.add("--constant", constant_, "Each run gives a document 1 / (this + its rank)");
         arguments.add("--weights", weights_, "Instead, add up scores scaled from 0 to 1, with a weight for\neach run")

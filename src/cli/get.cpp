@@ -4,6 +4,7 @@
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/common_arguments.hpp"
 #include "cli/json_text.hpp"
 #include "cli/notices.hpp"
 #include "mpindex/lists.hpp"
@@ -27,10 +28,7 @@ public:
         arguments.flag("--source", source_, "Print path<TAB>record number, which needs no stored text");
         arguments.flag("--record", record_, "Print the whole record, as it was in the input");
         arguments.flag("--vector", vector_, "Print term<TAB>frequency, with id<TAB> in front for several ids");
-        arguments.add("--field", field_, "For --vector: a field of text, weights or keywords")
-            .named("NAME")
-            .not_empty()
-            .by_default("the first");
+        declare_term_field(arguments, field_, "For --vector: a field of text, weights or keywords");
         arguments.flag("--json", json_, "Print a line of JSON for each id");
         arguments.footer("Prints each document's stored text. Each line of standard input is answered at once.");
     }

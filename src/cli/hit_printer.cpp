@@ -55,10 +55,11 @@ JsonAnswer explanation_json(const std::vector<ScorePart>& parts) {
 }  // namespace
 
 void HitPrinter::declare(Arguments& arguments) {
-    arguments.flag("--snippets", snippets_, "Add a line of each document's text, with [matches] marked");
-    arguments.flag("--explain", explain_, "Show each score term by term, and the query that feedback made");
+    arguments.heading("Output");
+    arguments.flag("--snippets", snippets_, "Add a line of each document's text, with [matches] marked").usual();
     arguments.flag("--json", json_, "Print one line of JSON for each query");
     arguments.flag("--no-text", no_text_, "With --json, leave out the stored text");
+    arguments.flag("--explain", explain_, "Show each score term by term, and the query that feedback made");
 }
 
 void HitPrinter::check(const Index& index) const {

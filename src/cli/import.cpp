@@ -2,6 +2,7 @@
 
 #include "cli/analyzer_arguments.hpp"
 #include "cli/commands.hpp"
+#include "cli/common_arguments.hpp"
 #include "cli/job_arguments.hpp"
 
 namespace mpindex {
@@ -11,10 +12,9 @@ class ImportCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.add("FILE", file_, "A CIFF file, plain or compressed; - is standard input").required();
-        arguments.add("-o,--output", index_, "The folder of the new index").named("INDEX").required();
-        arguments.flag("--overwrite", options_.overwrite, "Replace a finished index, atomically");
-        declare_analyzer(arguments, options_.analyzer, options_.stemmer, options_.stopwords);
+        declare_new_index(arguments, index_, options_.overwrite).required();
         declare_duplicates(arguments, options_.duplicates);
+        declare_analyzer(arguments, options_.analyzer, options_.stemmer, options_.stopwords);
         job_.declare(arguments, options_);
         arguments.footer(
             "The terms are taken as they are, and --analyzer says how queries are analysed. A file that\n"

@@ -32,19 +32,19 @@ double read_scale(const std::string& text) {
 
 void declare_record_options(Arguments& arguments, InputOptions& input) {
     const std::vector<std::pair<std::string, std::optional<bool>>> yes_or_no{{"yes", true}, {"no", false}};
+    arguments
+        .add("--id-field", input.id_field,
+             "The key, column or tag of the id; commas join several, and none\nnumbers the records")
+        .named("KEYS")
+        .by_default("id, _id, doc_id and the like");
+    arguments.add("--text-field", input.text_fields, "The keys, columns or tags of the text, with commas")
+        .named("KEYS")
+        .with_commas()
+        .by_default("contents, else title, text, body and the like");
     arguments.add("--format", input.format, "auto goes by each file's name and first bytes")
         .one_of({"auto", "text", "lines", "jsonl", "tsv", "csv", "trec", "trecweb", "warc", "html", "parquet", "xml"})
         .by_default("auto");
     arguments.add("--record-tag", input.record_tag, "In XML, the elements that are records").named("TAG");
-    arguments
-        .add("--id-field", input.id_field,
-             "The key, column or tag of the id; commas join several, and none numbers the records")
-        .named("FIELD")
-        .by_default("id, _id, doc_id and the like");
-    arguments.add("--text-field", input.text_fields, "The keys, columns or tags of the text, with commas")
-        .named("FIELDS")
-        .with_commas()
-        .by_default("contents, else title, text, body and the like");
     arguments.choice("--header", input.header, yes_or_no, "Whether a table's first row names its columns")
         .by_default("if it holds a known name");
     arguments.choice("--quotes", input.quotes, yes_or_no, "Whether a table's cells may be quoted")
@@ -58,12 +58,10 @@ void InputArguments::declare(Arguments& arguments, AddOptions& options) {
     InputOptions& input = options.input;
     arguments.add("INPUT", options.inputs, "Files, folders, archives, or - for standard input");
 
-    arguments.heading("Input");
-    arguments.flag("--dry-run", dry_run_, "Show how the input would be read and the index's size, and write nothing");
-    arguments.add("--files-from", files_from_, "A file that names more inputs, one a line").named("LIST");
-    arguments.add("--include", input.include, "Read only the files that match; repeatable").named("GLOB");
-    arguments.add("--exclude", input.exclude, "Leave out the files that match; repeatable").named("GLOB");
-    arguments.flag("--hidden", input.hidden, "Read hidden files and folders too");
+    arguments.flag("--dry-run", dry_run_, "Show how the input would be read and the index's size; write nothing")
+        .usual();
+
+    arguments.heading("Records");
     declare_record_options(arguments, input);
 
     arguments.heading("Fields (each KEY can be NAME=KEY)");
@@ -79,6 +77,12 @@ void InputArguments::declare(Arguments& arguments, AddOptions& options) {
              "An object from term to weight, which is indexed in place of the text")
         .named("KEY");
     arguments.add("--scale", scale_, "Multiply the weights by this, and round them").named("FACTOR");
+
+    arguments.heading("Files");
+    arguments.add("--include", input.include, "Read only the files that match; repeatable").named("GLOB");
+    arguments.add("--exclude", input.exclude, "Leave out the files that match; repeatable").named("GLOB");
+    arguments.add("--files-from", files_from_, "A file that names more inputs, one a line").named("LIST");
+    arguments.flag("--hidden", input.hidden, "Read hidden files and folders too");
 
     arguments.heading("Bad records");
     arguments.choice("--on-error", options.skip_bad_records, {{"fail", false}, {"skip", true}},

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/common_arguments.hpp"
 #include "cli/input_arguments.hpp"
 #include "cli/json_text.hpp"
 #include "cli/notices.hpp"
@@ -20,18 +21,16 @@ public:
     void declare(Arguments& arguments) override {
         arguments.add("INDEX", query_.index, "The index").required();
         arguments.add("QUERY", query_.words, "As for search").required();
-        query_.declare_syntax(arguments);
         arguments.flag("--json", json_, "Print a line of JSON for each match, with its fields");
         arguments.flag("--records", options_.parts.record, "Print whole records, as they were in the input");
         arguments.add("--corpus", options_.corpus, "Read the records from the files below this folder; repeatable")
             .named("FOLDER")
             .by_default("from the index");
-        arguments.add("-o,--output", output_, "Where to write the matches, gzipped if it ends in .gz")
-            .named("FILE")
-            .by_default("standard output");
-        declare_threads(arguments, options_.threads);
+        declare_output(arguments, output_, "the matches");
+        query_.declare_syntax(arguments);
         arguments.heading("Reading --corpus, where the index does not record how");
         declare_record_options(arguments, options_.input);
+        declare_threads(arguments, options_.threads);
         arguments.footer(
             "Prints the id of every match, one a line, in input order. Ranks share the slices.\n\n"
             "  mpindex match index 'fox AND language:en' --records --corpus corpus/ -o subset.jsonl.gz");

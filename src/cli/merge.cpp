@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/common_arguments.hpp"
 #include "cli/job_arguments.hpp"
 
 namespace mpindex {
@@ -9,8 +10,7 @@ public:
     void declare(Arguments& arguments) override {
         arguments.add("INDEX", sources_, "Indexes with the same settings, in the order their documents are to have")
             .required();
-        arguments.add("-o,--output", index_, "The folder of the new index").named("INDEX").required();
-        arguments.flag("--overwrite", options_.overwrite, "Replace a finished index, atomically");
+        declare_new_index(arguments, index_, options_.overwrite).required();
         declare_duplicates(arguments, options_.duplicates);
         job_.declare(arguments, options_);
     }

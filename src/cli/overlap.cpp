@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/common_arguments.hpp"
 #include "cli/json_text.hpp"
 #include "cli/notices.hpp"
 #include "cli/query_arguments.hpp"
@@ -49,13 +50,11 @@ public:
         declare_topic_fields(arguments, file_.topic_fields);
         arguments.add("--min-words", options_.min_words, "The fewest words in a row that count");
         arguments.add("--list", options_.max_ids, "Name the first N documents of each span");
+        declare_output(arguments, output_, "the answers");
         declare_threads(arguments, options_.threads);
-        arguments.add("-o,--output", output_, "Where to write the answers, gzipped if it ends in .gz")
-            .named("FILE")
-            .by_default("standard output");
         arguments.footer(
-            "Prints a line of JSON for each text, with the spans: the longest runs of its words that stand in one\n"
-            "field of one document. Standard error sums them up.");
+            "Prints a line of JSON for each text, with the spans: the longest runs of its words that stand in\n"
+            "one field of one document. Standard error sums them up.");
     }
 
     [[nodiscard]] bool is_shared() const override { return true; }

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "cli/commands.hpp"
+#include "cli/common_arguments.hpp"
 #include "cli/notices.hpp"
 #include "mpindex/analysis.hpp"
 #include "mpindex/index.hpp"
@@ -17,10 +18,7 @@ public:
     void declare(Arguments& arguments) override {
         arguments.add("INDEX", index_, "The index").required();
         arguments.add("TERM", term_, "A term as it is indexed; `mpindex terms` lists them").required();
-        arguments.add("--field", field_, "A field of text, weights or keywords")
-            .named("NAME")
-            .not_empty()
-            .by_default("the first");
+        declare_term_field(arguments, field_, "A field of text, weights or keywords");
         arguments.footer("Prints id<TAB>frequency<TAB>position,position in input order, as far as the index has them.");
     }
 

@@ -14,7 +14,8 @@ namespace mpindex {
 void ScopeArguments::declare(Arguments& arguments) {
     arguments.add("--filter", filter_, "Keep only the documents that also match this, at the same scores")
         .named("QUERY")
-        .not_empty();
+        .not_empty()
+        .usual();
     arguments.add("--field-weights", weights_, "The fields to search, such as title=2,text=1")
         .named("WEIGHTS")
         .with_commas()
@@ -41,6 +42,7 @@ void declare_pretokenized(Arguments& arguments, bool& pretokenized) {
 }
 
 void declare_threads(Arguments& arguments, unsigned& threads) {
+    arguments.heading("Resources");
     arguments.add("--threads", threads, "The threads in each rank").by_default("the cores, or 1 under a launcher");
 }
 
@@ -52,13 +54,11 @@ void QueryArguments::declare(Arguments& arguments) {
     arguments
         .add("--queries", file.path, "Answer each line, a query or qid<TAB>query, or each topic;\n- is standard input")
         .named("FILE");
-    declare_topic_fields(arguments, file.topic_fields);
     file.on_note = print_notice;
-    declare_syntax(arguments);
-    declare_threads(arguments, threads);
 }
 
 void QueryArguments::declare_syntax(Arguments& arguments) {
+    arguments.heading("Reading a query");
     arguments.flag("--plain", plain, "Take a query as a bag of words, whatever characters it holds");
     arguments.flag("--phrase", phrase, "Take a query as one literal phrase");
     arguments.flag("--exact", exact, "Take a query as a string of the stored text, with its case\nand punctuation");
@@ -91,28 +91,30 @@ void QueryArguments::explain_no_match(const Index& opened) const {
 }
 
 void declare_topic_fields(Arguments& arguments, std::vector<std::string>& fields) {
-    arguments.add("--topic-field", fields, "The fields to search for, such as title,desc")
+    arguments.add("--topic-field", fields, "The parts of a topic that give its text, such as title,desc")
         .named("FIELDS")
         .with_commas()
-        .by_default("title");
+        .by_default("title, query, text and the like");
 }
 
 void declare_feedback(Arguments& arguments, Feedback& feedback) {
+    arguments.heading("Feedback");
     arguments.choice("--feedback", feedback.method,
                      {{"rm3", FeedbackMethod::rm3}, {"rocchio", FeedbackMethod::rocchio}},
                      "Add terms from the best documents, and search again");
-    arguments.add("--fb-docs", feedback.documents, "For feedback: how many documents give terms");
-    arguments.add("--fb-terms", feedback.terms, "For feedback: how many terms are taken");
-    arguments.add("--original-weight", feedback.original_weight, "For feedback: the query's own share, from 0 to 1");
+    arguments.add("--fb-docs", feedback.documents, "How many documents give terms");
+    arguments.add("--fb-terms", feedback.terms, "How many terms are taken");
+    arguments.add("--original-weight", feedback.original_weight, "The query's own share, from 0 to 1");
 }
 
 void RankingArguments::declare(Arguments& arguments) {
-    arguments.add("-k", k_, "How many documents to return for a query");
+    arguments.heading("Ranking");
+    arguments.add("-k", k_, "How many documents to return for a query").usual();
     arguments.add("--model", ranking_.model, "The ranking model")
         .one_of(model_names())
         .by_default("bm25; for weights, impact");
     arguments.add("--k1", ranking_.k1, "For the bm25 models: how slowly repeats of a term stop counting");
-    arguments.add("--b", ranking_.b, "For bm25 and bm25f: how much length counts against a document, from 0 to 1");
+    arguments.add("--b", ranking_.b, "For bm25 and bm25f: how much length counts against a document, 0 to 1");
     arguments.add("--mu", ranking_.mu, "For ql: the Dirichlet prior");
 }
 

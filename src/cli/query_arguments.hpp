@@ -40,8 +40,9 @@ struct QueryArguments {
     ScopeArguments scope;
     unsigned threads = 0;
 
+    /// The index, and the query or the file of them.
     void declare(Arguments& arguments);
-    /// The part of that which says how a query is read, and where it looks.
+    /// How a query is read, and where it looks.
     void declare_syntax(Arguments& arguments);
 
     /// Throws UsageError unless there is either a query or a file of them, in one syntax.

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/common_arguments.hpp"
 
 namespace mpindex {
 namespace {
@@ -12,9 +13,7 @@ class ReportCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.add("INDEX", index_, "The index").required();
-        arguments.add("-o,--output", output_, "The page, gzipped if it ends in .gz; - prints it")
-            .named("FILE")
-            .required();
+        declare_output(arguments, output_, "the page");
         arguments.footer("  mpindex report index -o report.html");
     }
 

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/common_arguments.hpp"
 #include "cli/json_text.hpp"
 #include "cli/notices.hpp"
 #include "cli/query_arguments.hpp"
@@ -16,18 +17,19 @@ public:
     void declare(Arguments& arguments) override {
         arguments.add("INDEX", index_, "The index").required();
         arguments.add("TOPICS", topics_, "TREC, web-track, JSON, TSV or id:query topics").required();
-        arguments.add("-o,--output", output_, "The run file, gzipped if it ends in .gz; - prints it")
-            .named("RUN")
-            .required();
+        declare_output(arguments, output_, "the run");
         ranking_.declare(arguments);
         declare_feedback(arguments, options_.feedback);
-        scope_.declare(arguments);
-        arguments.flag("--syntax", syntax_, "Read topics as queries, with operators, phrases and fields");
-        declare_pretokenized(arguments, options_.pretokenized);
+
+        arguments.heading("Topics");
         declare_topic_fields(arguments, options_.topic_fields);
-        arguments.add("--tag", options_.tag, "The run's name, for its last column").named("NAME");
         arguments.add("--only-judged", options_.only_judged, "Leave out the topics that these judgments lack")
             .named("QRELS");
+        arguments.flag("--syntax", syntax_, "Read topics as queries, with operators, phrases and fields");
+        declare_pretokenized(arguments, options_.pretokenized);
+
+        arguments.heading("Documents");
+        scope_.declare(arguments);
         arguments.flag("--remove-query", options_.remove_query, "Leave out a document whose id is the topic's");
         arguments.add("--exclude", options_.exclude, "Leave out the documents that these judgments call relevant")
             .named("QRELS")
@@ -40,6 +42,9 @@ public:
                  "Rank documents by their best passage, whose ids have this\nafter the document's")
             .named("SEPARATOR")
             .not_empty();
+
+        arguments.heading("Output");
+        arguments.add("--tag", options_.tag, "The run's name, for its last column").named("NAME");
         arguments.flag("--json", json_, "Write a line of JSON for each topic");
         arguments.flag("--text", text_, "With --json, add each document's stored text");
         declare_threads(arguments, options_.threads);

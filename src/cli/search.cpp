@@ -1,6 +1,7 @@
 #include <optional>
 
 #include "cli/commands.hpp"
+#include "cli/common_arguments.hpp"
 #include "cli/hit_printer.hpp"
 #include "cli/notices.hpp"
 #include "cli/query_arguments.hpp"
@@ -15,12 +16,13 @@ class SearchCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
         queries_.declare(arguments);
+        queries_.declare_syntax(arguments);
+        declare_topic_fields(arguments, queries_.file.topic_fields);
+        printer_.declare(arguments);
+        declare_output(arguments, output_, "the hits");
         ranking_.declare(arguments);
         declare_feedback(arguments, options_.feedback);
-        printer_.declare(arguments);
-        arguments.add("-o,--output", output_, "Where to write the hits, gzipped if it ends in .gz")
-            .named("FILE")
-            .by_default("standard output");
+        declare_threads(arguments, queries_.threads);
         arguments.footer(
             "Prints rank<TAB>id<TAB>score, with qid<TAB> in front for --queries. Each line of standard input is\n"
             "answered at once, and without --json an empty line ends the answer. Put -- before a query that\n"

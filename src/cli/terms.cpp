@@ -3,6 +3,7 @@
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/common_arguments.hpp"
 #include "cli/notices.hpp"
 #include "mpindex/lists.hpp"
 #include "mpindex/term_counts.hpp"
@@ -19,10 +20,7 @@ public:
             .named("FILE")
             .not_empty();
         arguments.add("--prefix", prefix_, "List only the terms that start with these bytes");
-        arguments.add("--field", field_, "A field of text, weights or keywords")
-            .named("NAME")
-            .not_empty()
-            .by_default("the first");
+        declare_term_field(arguments, field_, "A field of text, weights or keywords");
         arguments.footer(
             "Prints term<TAB>documents<TAB>occurrences, in byte order of the terms. Terms that are named come\n"
             "in the order given, with zeros for one that no document has.");

@@ -74,6 +74,20 @@ TEST_CASE("the help gives choices and defaults, and none for a limit that is off
     CHECK_THAT(output_of({"eval", "--help"}), Contains("--Max_retrieved_per_topic N") && !Contains("1844"));
 }
 
+TEST_CASE("the help lists the usual options before its other sections", "[cli]") {
+    const auto [command, usual, heading, rare] = GENERATE(table<std::string, std::string, std::string, std::string>({
+        {"build", "--store ", "Analysis:", "--stemmer "},
+        {"add", "--dry-run ", "Records:", "--moved "},
+        {"search", "-k ", "Reading a query:", "--pretokenized "},
+        {"run", "--filter ", "Ranking:", "--max-passage "},
+    }));
+    const std::string help = output_of({command, "--help"});
+    CAPTURE(help);
+    REQUIRE_THAT(help, Contains(rare));
+    CHECK(help.find(usual) < help.find(heading));
+    CHECK(help.find(heading) < help.find(rare));
+}
+
 TEST_CASE("an argument arrives as it was typed", "[cli]") {
     CHECK(output_of({"analyze", "--analyzer", "whitespace", "[a,b]", "[]", "[[c]]", "{}", "%%", ",", "[d"}) ==
           "[a,b]\n[]\n[[c]]\n{}\n%%\n,\n[d\n");
