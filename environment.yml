@@ -32,3 +32,15 @@ dependencies:
   - simdjson
   - xxhash
   - zstd
+  # The Python package
+  - python>=3.11
+  - numpy
+  - pip
+  - pybind11
+  - scikit-build-core>=1.1
+  - tqdm
+  # Its tests
+  - mpi4py
+  - pandas
+  - pyarrow
+  - pytest
