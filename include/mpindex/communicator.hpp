@@ -22,9 +22,9 @@ public:
     Communicator& operator=(const Communicator&) = delete;
     ~Communicator();
 
-    [[nodiscard]] int rank() const { return rank_; }
-    [[nodiscard]] int size() const { return size_; }
-    [[nodiscard]] bool is_master() const { return rank_ == 0; }
+    [[nodiscard]] int rank() const;
+    [[nodiscard]] int size() const;
+    [[nodiscard]] bool is_master() const { return rank() == 0; }
 
     /// For mpindex's own use.
     struct State;
@@ -32,8 +32,6 @@ public:
 
 private:
     std::unique_ptr<State> state_;
-    int rank_ = 0;
-    int size_ = 1;
 };
 
 }  // namespace mpindex

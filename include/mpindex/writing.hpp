@@ -13,6 +13,7 @@
 #include "mpindex/input_options.hpp"
 #include "mpindex/progress.hpp"
 #include "mpindex/ranks.hpp"
+#include "mpindex/records.hpp"
 #include "mpindex/settings.hpp"
 
 namespace mpindex {
@@ -22,12 +23,15 @@ enum class Duplicates : std::uint8_t { fail, first, last };
 // Members are the command-line options of the same names. A zero or empty one takes its default.
 
 struct JobOptions {
-    std::uint64_t memory = 0;  ///< bytes for each rank, with what the process already uses
+    unsigned threads = 0;            ///< the ranks of a process that is alone
+    std::uint64_t memory = 0;        ///< bytes for each process, with all its threads
+    bool counts_own_memory = false;  ///< whether `memory` includes what the program held before the call
     std::string scratch;
     std::uint32_t partitions = 0;
     std::uint64_t slice_size = 0;
 
-    /// These are called on the master only, one at a time, on any thread. What they throw reaches the caller as itself.
+    /// These are called on the master only, on the calling thread. What they throw reaches the caller as itself.
+    /// Progress is reported about ten times a second, new or not, until the commit begins.
     std::function<void(const Progress&)> on_progress;
     std::function<void(const std::string&)> on_note;
 
@@ -37,6 +41,7 @@ struct JobOptions {
 
 struct AddOptions : JobOptions {
     std::vector<std::string> inputs;  ///< only the master's count
+    RecordSource records;             ///< read after any `inputs`; only the master's is called
     InputOptions input;
     bool skip_bad_records = false;
     std::uint64_t max_errors = UINT64_MAX;
@@ -63,6 +68,7 @@ struct MergeOptions : JobOptions {
 struct JobSummary {
     bool unchanged = false;  ///< there was nothing to do
     double seconds = 0;
+    std::uint32_t threads = 1;  ///< that worked as ranks in each process
 
     // What this command read, with what it kept of an earlier run.
     std::uint64_t documents_added = 0;
@@ -98,8 +104,9 @@ JobSummary compact_index(const std::string& index, const JobOptions& options = {
 JobSummary merge_indexes(const std::vector<std::string>& sources, const std::string& index,
                          const MergeOptions& options = {}, const Communicator& ranks = this_process());
 
-/// Checks every checksum and invariant. Throws CorruptFile, naming the file. Only `bytes`, `slices` and `documents`
-/// of the result are set.
-JobSummary verify_index(const std::string& index, const Communicator& ranks = this_process(), const Watch& watch = {});
+/// Checks every checksum and invariant. Throws CorruptFile, naming the file. Only `bytes`, `slices`, `documents`
+/// and `threads` of the result are set. `watch` and `threads` work as in JobOptions.
+JobSummary verify_index(const std::string& index, const Communicator& ranks = this_process(), const Watch& watch = {},
+                        unsigned threads = 0);
 
 }  // namespace mpindex

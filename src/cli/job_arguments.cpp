@@ -6,7 +6,18 @@ namespace mpindex {
 
 void JobArguments::declare(Arguments& arguments, JobOptions& options) {
     arguments.heading("Resources");
-    arguments.size("--memory", options.memory, "The most that each rank may use, such as 256M or 4G")
+    arguments.add("--threads", options.threads, "How many threads share the work, without a launcher")
+        .by_default("the cores, or as many as fit in --memory");
+    declare_rest(arguments, options);
+}
+
+void JobArguments::declare(Arguments& arguments, ImportOptions& options) {
+    arguments.heading("Resources");
+    declare_rest(arguments, options);
+}
+
+void JobArguments::declare_rest(Arguments& arguments, JobOptions& options) {
+    arguments.size("--memory", options.memory, "The most that each process may use, such as 256M or 4G")
         .by_default("a share of what the cgroup, scheduler, ulimit or host allows");
     arguments.add("--scratch", options.scratch, "A folder for what does not fit in memory")
         .named("FOLDER")
@@ -21,6 +32,7 @@ void JobArguments::declare(Arguments& arguments, JobOptions& options) {
 }
 
 void JobArguments::apply(JobOptions& options) const {
+    options.counts_own_memory = true;
     if (!quiet_) print_progress(options);
 }
 

@@ -2,6 +2,7 @@
 
 #include "cli/command.hpp"
 #include "mpindex/build.hpp"
+#include "mpindex/import.hpp"
 
 namespace mpindex {
 
@@ -9,6 +10,8 @@ namespace mpindex {
 class JobArguments {
 public:
     void declare(Arguments& arguments, JobOptions& options);
+    /// An import has one thread.
+    void declare(Arguments& arguments, ImportOptions& options);
 
     /// Completes `options` once the command line is parsed.
     void apply(JobOptions& options) const;
@@ -17,6 +20,8 @@ public:
     void print_summary(const std::string& index, const JobSummary& summary, const Communicator& ranks) const;
 
 private:
+    void declare_rest(Arguments& arguments, JobOptions& options);
+
     bool quiet_ = false;
 };
 

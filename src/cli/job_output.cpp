@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/text.hpp"
 #include "mpindex/summary.hpp"
@@ -29,6 +30,7 @@ class ProgressPrinter {
 public:
     void operator()(const Progress& progress) {
         if (progress.stage != "reading" || progress.seconds < next_seconds_) return;
+        if (std::exchange(text_bytes_, progress.text_bytes) == progress.text_bytes) return;
         next_seconds_ = progress.seconds + std::clamp(progress.seconds / 4, 2.0, 60.0);
         std::string line =
             fmt::format("{}, {} of text, {}", counted(progress.documents, "document"), human_bytes(progress.text_bytes),
@@ -43,6 +45,7 @@ public:
 
 private:
     double next_seconds_ = 2;
+    std::uint64_t text_bytes_ = 0;
 };
 
 }  // namespace
@@ -64,7 +67,8 @@ void print_job_summary(const std::string& index, const JobSummary& summary, cons
                         human_bytes(summary.bytes));
     if (!summary.unchanged) {
         text += fmt::format("; took {} on {}", duration_text(summary.seconds),
-                            counted(static_cast<std::uint64_t>(ranks.size()), "rank"));
+                            ranks.size() > 1 ? counted(static_cast<std::uint64_t>(ranks.size()), "rank")
+                                             : counted(summary.threads, "thread"));
     }
     if (summary.text_bytes >= 1000000) text += fmt::format(", {}", speed_text(summary.text_bytes, summary.seconds));
     fmt::print(stderr, "{}\n", text);

@@ -12,13 +12,15 @@ class VerifyCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.add("INDEX", index_, "The index").required();
-        arguments.footer("Fails, naming the file, if any is damaged. Ranks share the work.");
+        arguments.add("--threads", threads_, "How many threads share the work, without a launcher")
+            .by_default("the cores");
+        arguments.footer("Fails, naming the file, if any is damaged.");
     }
 
     [[nodiscard]] bool is_shared() const override { return true; }
 
     void run(const Communicator& ranks) override {
-        const JobSummary summary = verify_index(index_, ranks);
+        const JobSummary summary = verify_index(index_, ranks, {}, threads_);
         if (!ranks.is_master()) return;
         write_file("-", fmt::format("{} is sound: {} in {}, {}\n", index_, counted(summary.documents, "document"),
                                     counted(summary.slices, "slice"), human_bytes(summary.bytes)));
@@ -26,6 +28,7 @@ public:
 
 private:
     std::string index_;
+    unsigned threads_ = 0;
 };
 
 }  // namespace

@@ -9,12 +9,11 @@
 #include <typeinfo>
 
 #include "base/host.hpp"
+#include "comm/relay.hpp"
 #include "mpindex/error.hpp"
 
 namespace mpindex {
 namespace {
-
-using namespace std::chrono_literals;
 
 constexpr std::size_t bulk_bytes = 2048;
 
@@ -23,7 +22,8 @@ struct Stopped {};
 
 /// The error in flight, as a letter for its type and then its message.
 std::string describe_failure(const Communicator& ranks) {
-    const std::string where = ranks.size() > 1 ? fmt::format(" (rank {} on {})", ranks.rank(), host_name()) : "";
+    const std::string where =
+        ranks.state().uses_mpi() ? fmt::format(" (rank {} on {})", ranks.rank(), host_name()) : "";
     try {
         throw;
     } catch (const Cancelled&) {
@@ -69,7 +69,10 @@ bool is_plain_failure() {
 }  // namespace
 
 Exchange::Exchange(const Communicator& ranks, std::uint64_t buffer_bytes)
-    : ranks_(ranks), buffer_bytes_(buffer_bytes), transport_(ranks, buffer_bytes) {}
+    : ranks_(ranks),
+      buffer_bytes_(buffer_bytes),
+      transport_(ranks.state().uses_mpi() ? mpi_transport(ranks.state(), buffer_bytes)
+                                          : thread_transport(ranks.state())) {}
 
 void Exchange::post(Envelope envelope) {
     {
@@ -77,7 +80,7 @@ void Exchange::post(Envelope envelope) {
         leaving_bytes_ += envelope.bytes.size();
         outbox_.push_back(std::move(envelope));
     }
-    posted_.notify_one();
+    ranks_.state().doorbell.ring();
 }
 
 void Exchange::send(int to, Bytes message) {
@@ -179,41 +182,48 @@ bool Exchange::move_messages(const Receiver& receive) {
             deliver(std::move(envelope), receive);
         } else {
             bytes_sent_ += envelope.bytes.size();
-            transport_.send(std::move(envelope));
+            transport_->send(std::move(envelope));
         }
     }
-    const bool received = transport_.receive([&](Envelope envelope) {
+    const bool received = transport_->receive([&](Envelope envelope) {
         bytes_received_ += envelope.bytes.size();
         deliver(std::move(envelope), receive);
     });
-    gone += transport_.finish_sends();
+    gone += transport_->finish_sends();
     if (gone > 0) update([&] { leaving_bytes_ -= gone; });
     return received || gone > 0 || !posted.empty();
 }
 
+void Exchange::end_work() {
+    std::string failure;
+    update([&] { failure = own_failure_; });
+    signal(0, Signal::ended, failure);
+}
+
 void Exchange::run(const Receiver& receive, const std::function<void()>& work) {
-    std::jthread worker([&] {
-        guard(work);
-        std::string failure;
-        update([&] { failure = own_failure_; });
-        signal(0, Signal::ended, failure);
+    Communicator::State& rank = ranks_.state();
+    std::jthread worker;
+    guard([&] {
+        worker = std::jthread([&] {
+            guard(work);
+            end_work();
+        });
     });
+    if (!worker.joinable()) end_work();
+    // Under MPI this is the calling thread.
+    Relay* const relay = rank.uses_mpi() ? rank.relay : nullptr;
     for (auto last_event = std::chrono::steady_clock::now();;) {
         const bool moved = move_messages(receive);
-        if (closed_ && transport_.try_close()) break;
+        if (closed_ && transport_->try_close()) break;
         const auto now = std::chrono::steady_clock::now();
-        if (moved) {
+        if ((relay != nullptr && relay->serve()) || moved) {
             last_event = now;
-            continue;
+        } else {
+            rank.doorbell.wait(transport_->patience(now - last_event));
         }
-        // MPI's own waits spin. Polling less and less often leaves the core to the worker, or to other ranks.
-        const std::chrono::nanoseconds longest = ranks_.size() == 1 ? 1s : transport_.is_receiving() ? 200us : 2ms;
-        const std::chrono::nanoseconds shortest = ranks_.size() == 1 ? 1s : 100us;
-        std::unique_lock lock(mutex_);
-        posted_.wait_for(lock, std::clamp((now - last_event) / 2, shortest, longest), [&] { return !outbox_.empty(); });
     }
-    worker.join();
-    ranks_.state().failure_is_shared = !failure_.empty();
+    if (worker.joinable()) worker.join();
+    rank.failure_is_shared = !failure_.empty();
     if (failure_.empty()) return;
     std::exception_ptr own;
     update([&] { own = callers_exception_; });

@@ -57,10 +57,11 @@ private:
     void deliver(Envelope envelope, const Receiver& receive);
     [[nodiscard]] bool move_messages(const Receiver& receive);
     void stop();
+    void end_work();
 
     const Communicator& ranks_;
     std::uint64_t buffer_bytes_;
-    Transport transport_;
+    std::unique_ptr<Transport> transport_;
     std::uint64_t bytes_sent_ = 0;
     std::uint64_t bytes_received_ = 0;
     int ranks_ended_ = 0;
@@ -68,7 +69,6 @@ private:
     std::string failure_;  // the one that the master chose
 
     std::mutex mutex_;
-    std::condition_variable posted_;
     std::condition_variable changed_;
     std::vector<Envelope> outbox_;
     std::uint64_t leaving_bytes_ = 0;

@@ -1,5 +1,6 @@
 #include "comm/task_farm.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <map>
 #include <optional>
@@ -35,11 +36,11 @@ class Foreman {
 public:
     using Collect = std::function<void(std::uint64_t, std::string)>;
 
-    Foreman(Exchange& exchange, int ranks, std::uint64_t count, const Collect& collect)
+    Foreman(Exchange& exchange, int ranks, int workers, std::uint64_t count, const Collect& collect)
         : exchange_(exchange), ranks_(ranks), count_(count), collect_(collect) {
         // Where there are plenty, each rank holds a second task, so that it never waits for an answer.
-        const int held = count >= 4 * static_cast<std::uint64_t>(ranks) ? 2 : 1;
-        for (int i = 0; i < held * ranks; ++i) free_ranks_.push_back(i % ranks);
+        const int held = count >= 4 * static_cast<std::uint64_t>(workers) ? 2 : 1;
+        for (int i = 0; i < held * workers; ++i) free_ranks_.push_back(i % workers);
         hand_out();
     }
 
@@ -79,15 +80,15 @@ private:
 }  // namespace
 
 void run_together(const Communicator& ranks, const std::function<void()>& job) {
-    if (ranks.size() == 1) return job();
     ranks.state().failure_is_shared = false;
     std::exception_ptr failure;
     try {
         job();
     } catch (...) {
-        if (ranks.state().failure_is_shared) throw;
+        if (ranks.size() == 1 || ranks.state().failure_is_shared) throw;
         failure = std::current_exception();
     }
+    if (ranks.size() == 1) return;
     // A rank that failed joins whichever phase the others enter next, and stops it.
     Exchange(ranks).run([](int, Bytes) {},
                         [&] {
@@ -132,14 +133,14 @@ std::string on_master(const Communicator& ranks, const std::function<std::string
 }
 
 void share_tasks(const Communicator& ranks, std::uint64_t count, const std::function<std::string(std::uint64_t)>& work,
-                 const std::function<void(std::uint64_t, std::string)>& collect) {
+                 const std::function<void(std::uint64_t, std::string)>& collect, int most_ranks) {
     if (ranks.size() == 1) {
         for (std::uint64_t task = 0; task < count; ++task) collect(task, work(task));
         return;
     }
     Exchange exchange(ranks);
     std::optional<Foreman> foreman;
-    if (ranks.is_master()) foreman.emplace(exchange, ranks.size(), count, collect);
+    if (ranks.is_master()) foreman.emplace(exchange, ranks.size(), std::min(ranks.size(), most_ranks), count, collect);
     std::deque<std::uint64_t> tasks;
     const auto receive = [&](int from, const Bytes& message) {
         const std::uint64_t number = number_of(message);

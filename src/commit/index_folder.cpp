@@ -90,6 +90,10 @@ IndexFolder::~IndexFolder() {
     // Without its staging folder, this job has been replaced by another.
     boost::system::error_code ignored;
     if (staging_.empty() || fs::exists(staging_, ignored)) release();
+    // A child that the calling program has forked meanwhile shares the lock, and would keep it.
+    struct flock whole{};
+    whole.l_type = F_UNLCK;
+    if (lock_) (void)::fcntl(lock_->descriptor(), F_OFD_SETLK, &whole);
 }
 
 void IndexFolder::refuse_foreign_files() const {

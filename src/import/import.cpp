@@ -182,7 +182,9 @@ std::string mapping_for(const Schema& schema) {
 }  // namespace
 
 JobSummary import_ciff(const std::string& file, const std::string& index, const ImportOptions& options) {
-    return run_job("import", index, options, this_process(), [&](Job& job) {
+    JobOptions alone = options;
+    alone.threads = 1;
+    return run_job("import", index, alone, this_process(), [&](Job& job) {
         job.start([&] {
             open_new_folder(job, options.overwrite);
             if (job.folder().has_commit() && !options.overwrite) refuse_to_replace(job, "");
@@ -196,8 +198,7 @@ JobSummary import_ciff(const std::string& file, const std::string& index, const 
             job.manifest.mapping = mapping_for(described.schema);
             ciff.run();
         } catch (const MemoryTooSmall& error) {
-            throw Error(
-                fmt::format("{}; {}", error.what(), job.memory.advice(job.memory.input(), error.needed_bytes())));
+            throw Error(fmt::format("{}; {}", error.what(), job.advise(job.memory.input(), error.needed_bytes())));
         }
         compact_slices(job, {}, find_duplicates(job, 0, options.duplicates));
         summarize_new_slices(job, 0, {});

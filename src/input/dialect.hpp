@@ -43,6 +43,7 @@ struct Dialect {
     bool is_utf8 = false;          ///< known to be, whatever the options or the records declare
     bool upper_case_tags = false;  ///< TRECWEB: a lower-case <doc> then belongs to the page
     bool starts_with_id = false;   ///< plain lines: the first word is the id
+    bool is_from_memory = false;   ///< a program's own records, which have no line numbers
 
     std::vector<std::string> header;
     std::uint32_t width = 0;  ///< the cells of a table's first row
@@ -56,7 +57,8 @@ struct Dialect {
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
         archive & format & framing & preamble_bytes & title_lines & newline & separator & is_utf8 & upper_case_tags;
-        archive & own_format & starts_with_id & header & width & quote_doubts & root & record_tag & charset & doctype;
+        archive & own_format & starts_with_id & is_from_memory & header & width & quote_doubts & root & record_tag &
+            charset & doctype;
     }
 };
 

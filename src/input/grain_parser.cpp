@@ -51,8 +51,10 @@ std::string_view whole_record(std::string_view record, Draft& draft) {
     return ascii::without_bom(record.substr(0, record.find_last_not_of("\r\n") + 1));
 }
 
-bool has_lines(Framing framing) {
-    return framing != Framing::whole_file && framing != Framing::warc && framing != Framing::columnar;
+bool has_lines(const Dialect& dialect) {
+    const Framing framing = dialect.framing;
+    return !dialect.is_from_memory && framing != Framing::whole_file && framing != Framing::warc &&
+           framing != Framing::columnar;
 }
 
 }  // namespace
@@ -120,7 +122,7 @@ public:
 private:
     static Place place_of(const RecordEntry& entry, const GrainPiece& piece) {
         return {piece.source, piece.path, piece.records_before + entry.record,
-                has_lines(piece.dialect.framing) ? piece.lines_before + entry.line : 0};
+                has_lines(piece.dialect) ? piece.lines_before + entry.line : 0};
     }
 
     void parse_entry(const RecordEntry& entry, const GrainPiece& piece, const Bytes& bytes, DocumentSink& sink) {

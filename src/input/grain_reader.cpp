@@ -6,6 +6,7 @@
 #include "input/formats/parquet.hpp"
 #include "input/grain.hpp"
 #include "input/limits.hpp"
+#include "input/record_source.hpp"
 #include "input/sampling.hpp"
 
 namespace mpindex {
@@ -51,6 +52,7 @@ private:
     [[nodiscard]] bool is_range() const {
         return unit_.kind == UnitKind::file_start || unit_.kind == UnitKind::file_rest;
     }
+    [[nodiscard]] bool has_dialect() const { return is_range() || unit_.dialect.is_from_memory; }
     [[nodiscard]] bool is_full() const { return filled_ >= unit_.grain_bytes && !is_range(); }
 
     bool open_next() {
@@ -58,16 +60,17 @@ private:
             unpacker_.reset();
             if (next_file_ == files_.size()) return false;
             const InputFile& file = files_[next_file_++];
-            if (is_range()) {
+            if (has_dialect()) {
                 content_ = name_content(file);
                 content_->dialect = unit_.dialect;
-                content_->bytes = open_input(file, range_start(), &disk_bytes_);
+                content_->bytes = is_range() ? open_input(file, range_start(), &disk_bytes_)
+                                             : open_records(unit_.records, disk_bytes_);
                 break;
             }
             unpacker_.emplace(file, options_, memory_limit_, unit_.tallies, disk_bytes_,
                               file.storage == Storage::pipe ? open_pipe(file) : nullptr);
         }
-        if (!is_range()) unit_.company.judge(*content_, options_);
+        if (!has_dialect()) unit_.company.judge(*content_, options_);
         records_ = 0;
         has_stray_text_ = false;
         if (!content_->skip && content_->dialect.framing == Framing::columnar) open_rows();
@@ -207,7 +210,7 @@ private:
             if (content_->dialect.framing == Framing::whole_file) content_->skip.record = 1;
             if (records_ > 0)
                 content_->skip.cause += fmt::format("; reading stopped after record {}", with_commas(records_));
-        } else if (records_ > 0 || is_range() || unit_.end != UINT64_MAX) {
+        } else if (records_ > 0 || has_dialect() || unit_.end != UINT64_MAX) {
             return;
         } else if (has_stray_text_ && content_->dialect.framing == Framing::trec) {
             content_->skip = {reasons::wrong_format,

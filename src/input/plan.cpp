@@ -13,6 +13,7 @@
 #include "input/files/unpacker.hpp"
 #include "input/formats/framer.hpp"
 #include "input/formats/parquet.hpp"
+#include "input/record_source.hpp"
 #include "input/sampling.hpp"
 #include "input/stream/ascii.hpp"
 #include "input/stream/charset.hpp"
@@ -43,6 +44,19 @@ public:
         constexpr std::size_t most_waiting = 4 * overlapped_calls;
         waiting_.push_back(std::move(file));
         if (waiting_.size() == most_waiting) add_waiting();
+    }
+
+    void add_records(const std::string& folder) {
+        add_waiting();
+        end_batch();
+        const std::string name(records_name);
+        add_group({{.path = name, .source = folder + name, .storage = Storage::pipe, .named = true}},
+                  {.format = Format::jsonl,
+                   .own_format = Format::jsonl,
+                   .framing = Framing::lines,
+                   .is_utf8 = true,
+                   .is_from_memory = true});
+        add_unit({UnitKind::pipe});
     }
 
     void finish() {
@@ -223,13 +237,19 @@ private:
 };
 
 InputPlan::InputPlan(const std::vector<std::string>& arguments, const InputOptions& options, const fs::path& output,
-                     std::uint64_t grain_bytes, const KnownRoots& known_roots, const MappedIndex& index)
-    : grain_bytes_(std::clamp<std::uint64_t>(grain_bytes, 1, 1 << 30)), mapping_(begin_mapping(options, index)) {
+                     std::uint64_t grain_bytes, const KnownRoots& known_roots, const MappedIndex& index,
+                     const RecordSource* records, const std::function<void()>& checkpoint)
+    : grain_bytes_(std::clamp<std::uint64_t>(grain_bytes, 1, 1 << 30)),
+      records_(records),
+      mapping_(begin_mapping(options, index)) {
     check_options(options);
     {
         Builder builder(*this, mapping_.options);
-        walked_ =
-            walk_input(arguments, options, output, known_roots, [&](InputFile file) { builder.add(std::move(file)); });
+        walked_ = walk_input(arguments, options, output, known_roots, [&](InputFile file) {
+            checkpoint();
+            builder.add(std::move(file));
+        });
+        if (records_ != nullptr) builder.add_records(folder_of_pipes(known_roots));
         builder.finish();
     }
     mapping_ = sample_input(summaries_, [this](std::size_t number) { return unit(number); }, mapping_);
@@ -243,6 +263,7 @@ Unit InputPlan::unit(std::size_t number) const {
     Unit unit{summaries_[number].kind, grain_bytes_,      group.files, span.begin, span.end,
               group.dialect,           surveyed_.company, mapping_};
     if (number == 0) unit.tallies = walked_.tallies;
+    if (unit.dialect.is_from_memory) unit.records = std::ref(*records_);
     return unit;
 }
 

@@ -13,11 +13,14 @@ namespace mpindex {
 /// The input, cut into units in input order. The cuts depend on the input and the options alone.
 class InputPlan {
 public:
-    /// Walks `arguments` (files, folders, pipes or "-"), leaving out the folder `output`.
+    /// Walks `arguments` (files, folders, pipes or "-"), leaving out the folder `output`, and calling `checkpoint`
+    /// for each file. Any `records` come last, as a pipe would, and must outlive the plan.
     /// Throws UsageError for a wrong option, and Error for an input that is missing or unreadable.
-    InputPlan(const std::vector<std::string>& arguments, const InputOptions& options, const fs::path& output,
-              std::uint64_t grain_bytes = default_grain_bytes, const KnownRoots& known_roots = {},
-              const MappedIndex& index = {});
+    InputPlan(
+        const std::vector<std::string>& arguments, const InputOptions& options, const fs::path& output,
+        std::uint64_t grain_bytes = default_grain_bytes, const KnownRoots& known_roots = {},
+        const MappedIndex& index = {}, const RecordSource* records = nullptr,
+        const std::function<void()>& checkpoint = [] {});
 
     [[nodiscard]] const std::vector<UnitSummary>& summaries() const { return summaries_; }
     [[nodiscard]] Unit unit(std::size_t number) const;
@@ -54,6 +57,7 @@ private:
     };
 
     std::uint64_t grain_bytes_;
+    const RecordSource* records_;
     Mapping mapping_;
     std::vector<UnitSummary> summaries_;
     std::vector<Span> spans_;

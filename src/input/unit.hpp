@@ -8,6 +8,7 @@
 #include "input/files/packed_files.hpp"
 #include "input/mapping.hpp"
 #include "input/tally.hpp"
+#include "mpindex/records.hpp"
 
 namespace mpindex {
 
@@ -36,10 +37,11 @@ struct Unit {
     PackedFiles files;        ///< one, unless `kind` is `files`
     std::uint64_t begin = 0;  ///< a byte range, or the row groups of a Parquet file
     std::uint64_t end = UINT64_MAX;
-    Dialect dialect;  ///< of a byte range's file
+    Dialect dialect;  ///< of a byte range's file, or of a program's own records
     Company company;
     Mapping mapping;
     std::vector<Tally> tallies;  ///< what the walk left out; in the first unit only
+    RecordSource records;        ///< if its dialect is from memory; it does not travel
 
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {

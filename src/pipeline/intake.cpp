@@ -50,24 +50,37 @@ bool may_keep(const Counts& counts, const AddOptions& options) {
 
 }  // namespace
 
-InputPlan plan_input(const fs::path& index, const AddOptions& options, const Manifest& manifest) {
+InputPlan plan_input(const fs::path& index, const AddOptions& options, const Manifest& manifest,
+                     const std::function<void()>& checkpoint) {
     return {options.inputs,
             options.input,
             index,
             grain_bytes_for(options.slice_size),
             roots_of(manifest),
-            {manifest.mapping, &manifest.settings}};
+            {manifest.mapping, &manifest.settings},
+            options.records ? &options.records : nullptr,
+            checkpoint};
 }
 
-Intake::Intake(const fs::path& index, const AddOptions& options, const Manifest& manifest)
+Intake::Intake(const fs::path& index, const AddOptions& options, const Manifest& manifest,
+               const std::function<void()>& checkpoint)
     : options_(options),
-      plan_(plan_input(index, options, manifest)),
+      plan_(plan_input(index, options, manifest, checkpoint)),
       schedule_(plan_slices(plan_.summaries(), options.slice_size, options.partitions)),
       options_text_(shaping_options(plan_.mapping(), manifest.settings)),
       earlier_places_(manifest.inputs.empty() ? std::vector<std::uint64_t>() : logged_places(index)) {
     if (!plan_.doubt().empty()) throw Error(plan_.doubt());
     if (const Mapping& mapping = plan_.mapping(); !mapping.doubt.empty()) {
         throw Error(fmt::format("{}: {}", printable(mapping.doubt_path), mapping.doubt));
+    }
+}
+
+void Intake::weigh(Job& job) const {
+    // Enough for the 16 threads that one reader can keep busy.
+    constexpr std::uint64_t pipe_bytes = 16 * bytes_worth_a_thread;
+    for (const UnitSummary& unit : plan_.summaries()) {
+        job.work_bytes += unit.kind == UnitKind::pipe ? pipe_bytes : unit.text_bytes;
+        job.can_repeat &= unit.kind != UnitKind::pipe;
     }
 }
 
@@ -183,9 +196,11 @@ void Intake::finish(Job& job, const std::string& first_complaint) const {
         for (const auto& [reason, count] : counts.skipped)
             why += fmt::format("; skipped as {}: {}", reason, with_commas(count));
         if (!first_complaint.empty()) why += "; the first bad record is " + first_complaint;
+        if (options_.inputs.empty()) throw Error(fmt::format("there are no documents in the records{}", why));
         throw Error(
             fmt::format("there are no documents in {}{}{}; `mpindex build --dry-run` shows how the input is read",
-                        printable(options_.inputs[0]), options_.inputs.size() > 1 ? " or the other inputs" : "", why));
+                        printable(options_.inputs[0]),
+                        options_.inputs.size() > 1 || options_.records ? " or the other inputs" : "", why));
     }
 
     job.summary.mapping = conclude_mapping(plan_.mapping(), counts.tallies, counts.tokens, job.manifest.mapping);
@@ -200,6 +215,7 @@ void Intake::finish(Job& job, const std::string& first_complaint) const {
          std::span(options_.inputs).first(std::min(options_.inputs.size(), max_recorded_inputs))) {
         input.names.push_back(last_name(argument));
     }
+    if (options_.records) input.names.emplace_back("-");
 }
 
 }  // namespace mpindex

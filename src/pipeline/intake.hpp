@@ -8,13 +8,20 @@
 namespace mpindex {
 
 /// How a job on an index with this manifest reads its inputs.
-[[nodiscard]] InputPlan plan_input(const fs::path& index, const AddOptions& options, const Manifest& manifest);
+[[nodiscard]] InputPlan plan_input(
+    const fs::path& index, const AddOptions& options, const Manifest& manifest,
+    const std::function<void()>& checkpoint = [] {});
 
 /// The master's record of one command's input: its plan, and its slices as they are kept or finished.
 class Intake {
 public:
     /// Walks the inputs, which are to join what `manifest` lists. Throws Error if one is missing, or in doubt.
-    Intake(const fs::path& index, const AddOptions& options, const Manifest& manifest);
+    Intake(
+        const fs::path& index, const AddOptions& options, const Manifest& manifest,
+        const std::function<void()>& checkpoint = [] {});
+
+    /// Tells the job how much there is to read.
+    void weigh(Job& job) const;
 
     /// Of the inputs and every option that shapes the index. Nothing if a pipe is among the inputs.
     [[nodiscard]] std::optional<std::uint64_t> fingerprint() const;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "comm/call.hpp"
 #include "invert/segment_builder.hpp"
 
 namespace mpindex {
@@ -40,7 +41,8 @@ fs::path staged_slice(const Job& job, Position slice) {
 }
 
 void write_segment(MergeTask task, Job& job, Exchange& exchange, Background& disk) {
-    constexpr std::size_t max_unsynced_files = 32;
+    // The threads of a process share its limit of open files.
+    const std::size_t max_unsynced_files = std::clamp(256U / threads_of(job.ranks), 2U, 32U);
     job.timeline.enter(Activity::write);
     disk.wait_for(max_unsynced_files);
     job.timeline.enter(Activity::merge);

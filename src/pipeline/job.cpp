@@ -9,6 +9,7 @@
 #include "base/host.hpp"
 #include "base/text.hpp"
 #include "base/wire.hpp"
+#include "comm/call.hpp"
 #include "comm/task_farm.hpp"
 #include "index/format.hpp"
 
@@ -21,9 +22,11 @@ struct JobSetup {
     std::string staging;  ///< the name of the job's folder
     std::string manifest;
     std::map<std::string, std::uint32_t> ranks_by_host;
+    std::string memory;  ///< the plan that threads share
+    double planning_seconds = 0;
 };
 
-MPINDEX_SERIALIZE(JobSetup, staging, manifest, ranks_by_host)
+MPINDEX_SERIALIZE(JobSetup, staging, manifest, ranks_by_host, memory, planning_seconds)
 
 std::string commit_fingerprint(std::uint64_t fingerprint, std::string_view manifest) {
     return fmt::format("{:016x}{:016x}", fingerprint, hash_bytes(manifest));
@@ -31,12 +34,14 @@ std::string commit_fingerprint(std::uint64_t fingerprint, std::string_view manif
 
 }  // namespace
 
+unsigned default_threads(std::uint64_t work_bytes) {
+    constexpr std::uint64_t files_per_thread = 8;
+    const std::uint64_t worth = std::min(work_bytes / bytes_worth_a_thread, allowed_open_files() / files_per_thread);
+    return threads_worth(static_cast<double>(worth));
+}
+
 Job::Job(std::string command, const fs::path& index_path, const JobOptions& job_options, const Communicator& job_ranks)
-    : index(index_path),
-      options(job_options),
-      ranks(job_ranks),
-      meter({options.on_progress, options.stop}),
-      cpu_seconds_before_(ProcessUsage::now().cpu_seconds) {
+    : index(index_path), options(job_options), ranks(job_ranks), meter({options.on_progress, options.stop}) {
     log.command = std::move(command);
     if (index.empty() || index == "-") throw UsageError("an index is a folder; name one");
     if (options.partitions > max_ranges || (options.partitions > 0 && !std::has_single_bit(options.partitions))) {
@@ -51,17 +56,35 @@ Job::Job(std::string command, const fs::path& index_path, const JobOptions& job_
     if (options.slice_size > 0 && options.slice_size < 1024) throw UsageError("--slice-size takes at least 1K");
 }
 
+void Job::plan_threads() {
+    const MemoryRequest request{options.memory, host_bytes};
+    unsigned threads = options.threads;
+    if (threads == 0)
+        threads = MemoryPlan::threads_that_fit(request, std::min(default_threads(work_bytes), most_threads));
+    memory = MemoryPlan(request, threads);
+    start_threads(ranks, threads);
+    summary.threads = threads_of(ranks);
+}
+
 void Job::start(const std::function<void()>& prepare) {
-    const auto setup = from_wire<JobSetup>(consult(ranks, host_name, [&](const std::vector<std::string>& hosts) {
+    const auto plan = [&] {
         timeline.enter(Activity::read);
-        JobSetup result;
         meter.check();
         prepare();
-        result.staging = folder().staging().filename().string();
-        result.manifest = to_text(manifest);
-        for (const std::string& host : hosts) ++result.ranks_by_host[host];
         log.planning_seconds = timeline.seconds();
         timeline.enter(Activity::wait);
+    };
+    const bool leads_threads = can_start_threads(ranks);
+    if (leads_threads) {
+        plan();
+        plan_threads();
+    }
+    const auto setup = from_wire<JobSetup>(consult(ranks, host_name, [&](const std::vector<std::string>& hosts) {
+        if (!leads_threads) plan();
+        JobSetup result{folder().staging().filename().string(), to_text(manifest)};
+        for (const std::string& host : hosts) ++result.ranks_by_host[host];
+        if (leads_threads) result.memory = bytes_of(memory);
+        result.planning_seconds = log.planning_seconds;
         return to_wire(result);
     }));
     if (!ranks.is_master()) manifest = parse_manifest(setup.manifest, manifest_name);
@@ -72,7 +95,12 @@ void Job::start(const std::function<void()>& prepare) {
                         "that all hosts share",
                         fs::absolute(index).string()));
     }
-    memory = MemoryPlan(options.memory, setup.ranks_by_host.at(host_name()));
+    if (setup.memory.empty()) {
+        memory = MemoryPlan({options.memory, host_bytes, setup.ranks_by_host.at(host_name())}, 1);
+    } else if (!leads_threads) {
+        memory = load<MemoryPlan>(setup.memory.data());
+        timeline.join_after(setup.planning_seconds);
+    }
     choose_scratch();
 }
 
@@ -102,15 +130,27 @@ void Job::share_manifest() {
 
 void Job::share_tasks(std::string_view stage, std::uint64_t count,
                       const std::function<std::string(std::uint64_t)>& work,
-                      const std::function<void(std::uint64_t, std::string)>& collect) {
+                      const std::function<void(std::uint64_t, std::string)>& collect, int most_ranks) {
     const auto checked_work = [&](std::uint64_t task) {
         meter.check();
         return work(task);
     };
-    mpindex::share_tasks(ranks, count, checked_work, [&](std::uint64_t task, std::string result) {
-        collect(task, std::move(result));
-        meter.report(stage, task + 1, count);
-    });
+    mpindex::share_tasks(
+        ranks, count, checked_work,
+        [&](std::uint64_t task, std::string result) {
+            collect(task, std::move(result));
+            meter.report(stage, task + 1, count);
+        },
+        most_ranks);
+}
+
+std::string Job::advise(std::uint64_t share, std::uint64_t needed) {
+    const unsigned threads = threads_of(ranks);
+    if (threads == 1 || options.threads > 0) return "run again with " + memory.memory_for(share, needed, threads);
+    const unsigned fitting = std::min(memory.threads_for(share, needed), threads - 1);
+    fewer_threads = std::max(fitting, 1U);
+    return fmt::format("{} {}{}", fewer_threads_advice, fewer_threads,
+                       fitting > 0 ? "" : " " + memory.memory_for(share, needed, 1));
 }
 
 void Job::note(const std::string& text) const {
@@ -137,12 +177,16 @@ bool Job::was_committed_with(std::uint64_t fingerprint) const {
     return last && last->fingerprint == commit_fingerprint(fingerprint, read_file(index / manifest_name));
 }
 
+std::uint64_t bytes_of_slices(const Manifest& manifest) {
+    std::uint64_t bytes = 0;
+    for (const SliceInfo& slice : manifest.slices) bytes += slice.bytes();
+    return bytes;
+}
+
 void describe_index(const Manifest& manifest, JobSummary& summary) {
     summary.slices = manifest.slices.size();
-    for (const SliceInfo& slice : manifest.slices) {
-        summary.documents += slice.counts.documents - slice.deleted;
-        summary.bytes += slice.bytes();
-    }
+    summary.bytes = bytes_of_slices(manifest);
+    for (const SliceInfo& slice : manifest.slices) summary.documents += slice.counts.documents - slice.deleted;
 }
 
 std::string Job::finish_summary(Leftovers leftovers) {
@@ -165,6 +209,17 @@ JobSummary Job::leave_unchanged(Leftovers leftovers) {
     }));
 }
 
+/// The system counts memory and time by process, so its threads get equal shares of the master's figures.
+void Job::share_usage() {
+    const unsigned threads = threads_of(ranks);
+    if (threads == 1) return;
+    for (RankLog& rank : log.ranks) {
+        rank.memory = counters.memory / threads;
+        rank.peak_memory = counters.peak_memory / threads;
+        rank.cpu_seconds = counters.cpu_seconds / threads;
+    }
+}
+
 JobSummary Job::commit(Leftovers leftovers, std::optional<std::uint64_t> fingerprint) {
     const auto report = [&] {
         meter.check();
@@ -175,17 +230,22 @@ JobSummary Job::commit(Leftovers leftovers, std::optional<std::uint64_t> fingerp
         const ProcessUsage usage = ProcessUsage::now();
         counters.host = host_name();
         counters.memory = memory.budget();
-        counters.peak_memory = usage.peak_memory;
-        counters.cpu_seconds = usage.cpu_seconds - cpu_seconds_before_;
+        // A calling program may have had a higher peak of its own.
+        const bool has_peak = host_bytes == 0 || usage.peak_memory > usage_before_.peak_memory;
+        counters.peak_memory = memory.counted(has_peak ? usage.peak_memory : usage.memory);
+        counters.cpu_seconds = usage.cpu_seconds - usage_before_.cpu_seconds;
         timeline.write_to(counters);
         return to_wire(counters);
     };
     return from_wire<JobSummary>(consult(ranks, report, [&](const std::vector<std::string>& reports) {
         for (const std::string& each : reports) log.ranks.push_back(from_wire<RankLog>(each));
+        share_usage();
         log.seconds = timeline.seconds();
         log.slices_kept = summary.slices_kept;
         if (fingerprint) log.fingerprint = commit_fingerprint(*fingerprint, to_text(manifest));
         handle(leftovers);
+        relay_of(ranks).stop_repeating();
+        meter.check();
         folder().commit(manifest, to_text(log));
         return finish_summary(leftovers);
     }));

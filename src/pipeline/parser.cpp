@@ -68,8 +68,7 @@ void Parser::document(const Document& document) {
         inverter_->add(document.id, document.place.source, document.place.record, document);
     } catch (const MemoryTooSmall& error) {
         complain(document.place,
-                 fmt::format("{}; {}", error.what(), job_.memory.advice(job_.memory.work(), error.needed_bytes())),
-                 true);
+                 fmt::format("{}; {}", error.what(), job_.advise(job_.memory.work(), error.needed_bytes())), true);
     }
 }
 

@@ -19,7 +19,7 @@ public:
           disk_(exchange_) {}
 
     void run() {
-        const std::stop_callback cancel(options_.stop, [&] { exchange_.guard([] { throw Cancelled(); }); });
+        const std::stop_callback cancel(job_.options.stop, [&] { exchange_.guard([] { throw Cancelled(); }); });
         if (intake_ != nullptr) exchange_.guard([&] { start_master(); });
         exchange_.run(
             [&](int from, Bytes bytes) {
@@ -61,6 +61,12 @@ private:
             std::make_unique<Master>(plan.summaries(), intake_->schedule(), options, send, [this](FinishedSlice slice) {
                 disk_.add([this, finished = std::move(slice)] { intake_->publish(job_, finished); });
             });
+        report_reading();
+    }
+
+    void report_reading() {
+        const Progress& read = job_.meter.progress = master_->progress();
+        job_.meter.report("reading", read.bytes_done, read.bytes_total);
     }
 
     // An overload for each message, so that a new one does not compile until it has its own.
@@ -74,8 +80,7 @@ private:
     void take(SegmentDone segment, Delivery) { master_->take(segment); }
     void take(SplitDone split, Delivery delivery) {
         master_->take(delivery.from, std::move(split));
-        const Progress& read = job_.meter.progress = master_->progress();
-        job_.meter.report("reading", read.bytes_done, read.bytes_total);
+        report_reading();
     }
 
     void take(ParcelLabel label, Delivery delivery) { collector_.take(label, delivery.body.view()); }

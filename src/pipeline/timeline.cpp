@@ -9,6 +9,10 @@ double Timeline::seconds() const {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }
 
+void Timeline::join_after(double seconds) {
+    start_ -= std::chrono::duration_cast<std::chrono::nanoseconds>(std::chrono::duration<double>(seconds));
+}
+
 Activity Timeline::enter(Activity activity) {
     constexpr std::size_t max_steps = 128;
     const double now = seconds();

@@ -12,6 +12,9 @@ public:
     /// Everything from now to the next call counts as `activity`. Returns the activity before.
     Activity enter(Activity activity);
 
+    /// For a rank that joins a job `seconds` after its start, and has thus waited so far.
+    void join_after(double seconds);
+
     [[nodiscard]] double seconds() const;
     void write_to(RankLog& log);
 

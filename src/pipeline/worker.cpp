@@ -2,11 +2,15 @@
 
 #include <fmt/core.h>
 
+#include "comm/call.hpp"
+#include "pipeline/record_feed.hpp"
+
 namespace mpindex {
 
 Worker::Worker(Job& job, const AddOptions& options, std::uint64_t split_bytes, Exchange& exchange, Mailbox& mail,
                Background& disk)
     : job_(job),
+      records_(options.records),
       split_bytes_(split_bytes),
       exchange_(exchange),
       mail_(mail),
@@ -29,11 +33,11 @@ void Worker::run() try {
             return units || stream || forwarded || all_done || !mail_.numbered.empty() || !mail_.merges.empty();
         });
         if (units) parse_units(*units);
-        if (stream) read_stream(*stream);
+        if (stream) read_stream(std::move(*stream));
         if (forwarded) parse_forwarded(*forwarded);
     }
 } catch (const MemoryTooSmall& error) {
-    throw Error(fmt::format("{}; {}", error.what(), job_.memory.advice(job_.memory.input(), error.needed_bytes())));
+    throw Error(fmt::format("{}; {}", error.what(), job_.advise(job_.memory.input(), error.needed_bytes())));
 }
 
 /// What other ranks, or the resume of a killed job, may depend on comes before asking for more to parse. A split that
@@ -159,12 +163,20 @@ void Worker::parse_own_split(StreamSplitter& stream, std::uint64_t unit) {
     finish_split(labels.back().bounds, stream.is_ended(), unit);
 }
 
-void Worker::read_stream(const ReadStream& order) {
+void Worker::read_stream(ReadStream order) {
     const std::uint64_t unit = order.begin.unit;
     job_.timeline.enter(Activity::read);
     const std::uint64_t split_bytes =
         job_.ranks.size() > 1 ? std::min(split_bytes_, job_.memory.grains()) : split_bytes_;
     const PipeWatch watch([&] { exchange_.check(); });
+    std::optional<RecordFeed> feed;
+    if (order.unit.dialect.is_from_memory) {
+        feed.emplace(records_, relay_of(job_.ranks));
+        order.unit.records = [&](RecordWriter& writer) {
+            exchange_.check();
+            return feed->next(writer);
+        };
+    }
     StreamSplitter stream(order, job_.memory.input(), split_bytes, watch.check);
     while (!stream.is_ended() && !has_stopped_job_) {
         do_chores();

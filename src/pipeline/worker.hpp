@@ -20,13 +20,14 @@ private:
     void ask_for_more(std::uint64_t ended_stream);
     void parse_units(const ParseUnits& order);
     void parse_forwarded(Position begin);
-    void read_stream(const ReadStream& order);
+    void read_stream(ReadStream order);
     void parse_own_split(StreamSplitter& stream, std::uint64_t unit);
     [[nodiscard]] bool serve_helper(StreamSplitter& stream, std::uint64_t unit);
     void end_stream(std::uint64_t unit);
     void finish_split(const SplitBounds& bounds, bool wants_more, std::uint64_t ended_stream = no_unit);
 
     Job& job_;
+    const RecordSource& records_;
     std::uint64_t split_bytes_;
     Exchange& exchange_;
     Mailbox& mail_;

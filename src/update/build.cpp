@@ -8,10 +8,18 @@ namespace mpindex {
 namespace {
 
 void check_input_options(const AddOptions& options) {
-    if (options.inputs.empty()) throw UsageError("name at least one input");
+    if (options.inputs.empty() && !options.records) throw UsageError("name at least one input");
     if (!options.skip_bad_records && (options.max_errors != UINT64_MAX || options.max_error_percent < 100)) {
         throw UsageError("--max-errors needs --on-error skip");
     }
+}
+
+std::unique_ptr<Intake> open_intake(Job& job, const AddOptions& options) {
+    auto intake = std::make_unique<Intake>(job.index, options, job.manifest, [&] { job.meter.check(); });
+    intake->weigh(job);
+    // An addition reads the ids of the whole index, and may merge its last slices.
+    job.work_bytes += bytes_of_slices(job.manifest) / 16;
+    return intake;
 }
 
 /// Appends the slices of the input to the master's manifest, keeping those that an earlier run finished.
@@ -62,7 +70,7 @@ JobSummary build_index(const std::string& index, const BuildOptions& options, co
             check_input_options(options);
             job.manifest.settings = settings_of(options);
             open_new_folder(job, options.overwrite);
-            intake = std::make_unique<Intake>(job.index, options, job.manifest);
+            intake = open_intake(job, options);
             fingerprint = intake->fingerprint();
             is_repeat = job.folder().has_commit() && !options.overwrite;
             if (!is_repeat) return;
@@ -73,7 +81,7 @@ JobSummary build_index(const std::string& index, const BuildOptions& options, co
         if (job.share(is_repeat)) {
             const std::string damage = find_damage_in_commit(job, job.index);
             if (damage.empty()) {
-                if (ranks.is_master()) job.manifest = read_manifest(job.index);
+                if (job.ranks.is_master()) job.manifest = read_manifest(job.index);
                 return job.leave_unchanged(Job::Leftovers::keep);
             }
             job.note(damage.substr(0, damage.find(';')) + "; building the index again");
@@ -95,14 +103,14 @@ JobSummary add_documents(const std::string& index, const AddOptions& options, co
             job.manifest = read_manifest(job.index);
             (void)Analyzer(job.manifest.settings.analyzer);
             if (const std::string note = analysis_note(job.manifest.settings.analyzer); !note.empty()) job.note(note);
-            intake = std::make_unique<Intake>(job.index, options, job.manifest);
+            intake = open_intake(job, options);
         });
         const std::size_t first_new = job.manifest.slices.size();
         read_input(job, options, intake.get());
 
         SliceBitmaps losers =
             find_duplicates(job, first_new, options.duplicates, {{0, "the index"}, {first_new, "the new input"}});
-        if (ranks.is_master()) {
+        if (job.ranks.is_master()) {
             intake->protect_namesakes(job, losers);
             SliceBitmaps replaced;
             while (!losers.empty() && losers.begin()->first < first_new)

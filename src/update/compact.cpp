@@ -9,11 +9,12 @@ JobSummary compact_index(const std::string& index, const JobOptions& options, co
         job.start([&] {
             job.open_folder(IndexFolder::Use::update);
             job.manifest = read_manifest(job.index);
+            job.work_bytes = bytes_of_slices(job.manifest);
             job.log.places = logged_places(job.index);
             for (const SliceInfo& slice : job.manifest.slices) job.summary.documents_deleted += slice.deleted;
         });
         std::vector<SliceGroup> groups;
-        if (ranks.is_master()) groups = plan_purge(job);
+        if (job.ranks.is_master()) groups = plan_purge(job);
         if (job.share(groups.empty())) {
             if (const std::string damage = find_damage_in_commit(job, job.index); !damage.empty())
                 throw CorruptFile(damage);

@@ -5,6 +5,7 @@
 #include <boost/filesystem/operations.hpp>
 
 #include "base/wire.hpp"
+#include "comm/call.hpp"
 #include "comm/task_farm.hpp"
 #include "index/skipped_record.hpp"
 #include "invert/segment_rewriter.hpp"
@@ -87,6 +88,21 @@ std::string plan_tasks(const Job& job, std::vector<SliceGroup> groups, const Sli
         for (std::uint32_t range = 0; range < ranges; ++range) tasks += bytes_of(RewriteTask{group, range, ranges});
     }
     return tasks;
+}
+
+/// Each rank maps all the segments of a group, and threads share what one process may map.
+int most_ranks(const Job& job, std::string_view tasks) {
+    constexpr std::size_t mapped_segments = 16384;
+    if (threads_of(job.ranks) == 1) return job.ranks.size();
+    std::size_t widest = 1;
+    for (; !tasks.empty(); tasks.remove_prefix(sizeof(RewriteTask))) {
+        const SliceGroup group = load<RewriteTask>(tasks.data()).group;
+        std::size_t segments = 0;
+        for (std::uint64_t slice = group.first; slice < group.end; ++slice)
+            segments += job.manifest.slices[slice].segments.size();
+        widest = std::max(widest, segments);
+    }
+    return static_cast<int>(std::max<std::size_t>(mapped_segments / widest, 1));
 }
 
 /// Looks ids up in all of a job's slices, which it opens when first asked.
@@ -269,7 +285,7 @@ void compact_slices(Job& job, std::vector<SliceGroup> groups, const SliceBitmaps
     };
     job.share_tasks(
         "compacting", tasks.size() / sizeof(RewriteTask),
-        [&](std::uint64_t number) { return to_wire(rewriter.run(task_at(number))); }, collect);
+        [&](std::uint64_t number) { return to_wire(rewriter.run(task_at(number))); }, collect, most_ranks(job, tasks));
     const auto sync = [&] {
         rewriter.sync();
         return std::string();

@@ -95,14 +95,15 @@ JobSummary merge_indexes(const std::vector<std::string>& sources, const std::str
             if (sources.empty()) throw UsageError("name the indexes to merge");
             open_new_folder(job, options.overwrite);
             if (job.folder().has_commit() && !options.overwrite) refuse_to_replace(job, "");
-            for (const std::string& source : sources) commits.emplace_back(source);
+            for (const std::string& source : sources)
+                job.work_bytes += bytes_of_slices(commits.emplace_back(source).manifest);
             merge_settings(job, sources, commits);
         });
         for (std::size_t i = 0; i < sources.size(); ++i) {
             const auto damage = find_damage(job, sources[i], [&] { return commits[i].manifest.slices; });
             if (!damage.empty()) throw CorruptFile(damage.begin()->second);
         }
-        (void)on_master(ranks, [&] {
+        (void)on_master(job.ranks, [&] {
             for (std::size_t i = 0; i < sources.size(); ++i) {
                 origins[job.manifest.slices.size()] = sources[i];
                 adopt_slices(job, sources[i], commits[i].manifest);
@@ -113,7 +114,7 @@ JobSummary merge_indexes(const std::vector<std::string>& sources, const std::str
         const SliceBitmaps losers = find_duplicates(job, 0, options.duplicates, origins);
         for (const auto& [slice, bitmap] : losers)
             job.summary.skipped[std::string(duplicate_reason)] += count_documents(bitmap);
-        compact_slices(job, ranks.is_master() ? plan_purge(job) : std::vector<SliceGroup>(), losers);
+        compact_slices(job, job.ranks.is_master() ? plan_purge(job) : std::vector<SliceGroup>(), losers);
         return job.commit(Job::Leftovers::discard);
     });
 }

@@ -9,9 +9,11 @@ namespace mpindex {
 /// What a build fixes for the life of its index. Throws UsageError for options that contradict each other.
 [[nodiscard]] IndexSettings settings_of(const BuildOptions& options);
 
-/// Runs one command on all ranks.
+using JobSteps = std::function<JobSummary(Job&)>;
+
+/// Runs one command on all ranks, which are threads if the process is alone. `steps` takes the ranks from its job.
 JobSummary run_job(const char* command, const std::string& index, const JobOptions& options, const Communicator& ranks,
-                   const std::function<JobSummary(Job&)>& steps);
+                   const JobSteps& steps);
 
 /// Locks the folder of a new index. Throws Error if it holds an index without a manifest, unless `overwrite` is set.
 void open_new_folder(Job& job, bool overwrite);

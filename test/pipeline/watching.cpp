@@ -24,6 +24,12 @@ BuildOptions staged_options(const fs::path& input) {
     return options;
 }
 
+/// Reports are repeated as time passes, so only those that say something new are the same in every run.
+bool is_news(const Progress& progress, Progress& before) {
+    const Progress last = std::exchange(before, progress);
+    return last.stage != progress.stage || last.done != progress.done;
+}
+
 fs::path write_staged_input(const test::TempDir& dir) {
     test::Random random(0);
     test::Corpus corpus = test::random_corpus(random, 300);
@@ -40,8 +46,9 @@ TEST_CASE("a build that is ended at any report leaves no index, and resumes to t
     BuildOptions options = plain;
     std::vector<std::string_view> stages;
     std::map<std::string_view, Progress> last;
+    Progress before{.stage = "planning"};
     options.on_progress = [&](const Progress& progress) {
-        stages.push_back(progress.stage);
+        if (is_news(progress, before)) stages.push_back(progress.stage);
         last[progress.stage] = progress;
     };
     build_index(index, options);
@@ -60,8 +67,9 @@ TEST_CASE("a build that is ended at any report leaves no index, and resumes to t
         std::size_t seen = 0;
         const bool throws = report % 2 == 0;
         options.stop = stop.get_token();
-        options.on_progress = [&](const Progress&) {
-            if (seen++ < report) return;
+        before = {.stage = "planning"};
+        options.on_progress = [&](const Progress& progress) {
+            if (!is_news(progress, before) || seen++ < report) return;
             if (throws) throw Interrupt{7};
             stop.request_stop();
         };

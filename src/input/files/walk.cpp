@@ -88,7 +88,6 @@ public:
         walk(Folder(argument.path), prefix);
     }
 
-    /// A pipe's name says nothing of what it holds, so `pipe_folder` stands before it.
     void walk_file(const Argument& argument, const std::string& pipe_folder) {
         InputFile file{.path = argument.path, .source = argument.name, .named = true};
         if (argument.is_pipe()) {
@@ -155,11 +154,15 @@ private:
 
 }  // namespace
 
+std::string folder_of_pipes(const KnownRoots& known_roots) {
+    return known_roots ? "input-" + std::to_string(known_roots->size() + 1) + '/' : "";
+}
+
 WalkSummary walk_input(const std::vector<std::string>& arguments, const InputOptions& options, const fs::path& output,
                        const KnownRoots& known_roots, const std::function<void(InputFile)>& visit) {
     const std::vector<Argument> named = name_arguments(arguments);
     const auto folders = std::ranges::count_if(named, &Argument::is_folder);
-    const std::string pipe_folder = known_roots ? "input-" + std::to_string(known_roots->size() + 1) + '/' : "";
+    const std::string pipe_folder = folder_of_pipes(known_roots);
     FolderWalk walk(options, output, visit);
     WalkSummary summary;
     for (const Argument& argument : named) {

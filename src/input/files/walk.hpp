@@ -15,6 +15,9 @@ namespace mpindex {
 /// When documents are added to an index: the folders whose names are not in front of their files' sources in it.
 using KnownRoots = std::optional<std::vector<std::string>>;
 
+/// What stands before the name of a pipe in its sources, since that name says nothing of what it holds.
+[[nodiscard]] std::string folder_of_pipes(const KnownRoots& known_roots);
+
 /// Hashes of where an argument lies, together with the name that it has in sources.
 struct ArgumentPlace {
     std::uint64_t own = 0;

@@ -1,32 +1,44 @@
+#include <algorithm>
+
 #include "comm/transport.hpp"
 
 namespace mpindex {
+namespace {
 
-Communicator::Communicator() : state_(std::make_unique<State>()) {}
+class MpiTransport final : public Transport {
+public:
+    // A rank can be at most one phase ahead of another, so two sets of tags keep phases apart.
+    MpiTransport(Communicator::State& rank, std::uint64_t receive_bytes)
+        : handle_(rank.handle), first_tag_(static_cast<int>(rank.phases++ % 2) * 4), receive_bytes_(receive_bytes) {}
 
-Communicator::Communicator(MPI_Comm ranks) : Communicator() {
-    MPI_Comm_dup(ranks, &state_->handle);
-    MPI_Comm_set_errhandler(state_->handle, MPI_ERRORS_ARE_FATAL);
-    MPI_Comm_rank(state_->handle, &rank_);
-    MPI_Comm_size(state_->handle, &size_);
-}
+    void send(Envelope envelope) override;
+    std::uint64_t finish_sends() override;
+    bool receive(const std::function<void(Envelope)>& deliver) override;
+    [[nodiscard]] Doorbell::Patience patience(std::chrono::nanoseconds quiet) const override;
+    [[nodiscard]] bool try_close() override;
 
-Communicator::~Communicator() {
-    if (state_->handle != MPI_COMM_NULL) MPI_Comm_free(&state_->handle);
-}
+private:
+    struct Transfers {
+        std::vector<MPI_Request> requests;
+        std::vector<Envelope> envelopes;
 
-const Communicator& this_process() {
-    thread_local const Communicator alone;
-    return alone;
-}
+        [[nodiscard]] std::vector<Envelope> take_finished();
+    };
 
-// A rank can be at most one phase ahead of another, so two sets of tags keep phases apart.
-Transport::Transport(const Communicator& ranks, std::uint64_t receive_bytes)
-    : handle_(ranks.size() > 1 ? ranks.state().handle : MPI_COMM_NULL),
-      first_tag_(static_cast<int>(ranks.state().phases++ % 2) * 4),
-      receive_bytes_(receive_bytes) {}
+    bool start_receiving(Lane lane);
+    [[nodiscard]] bool is_receiving() const { return !arriving_.requests.empty(); }
 
-std::vector<Envelope> Transport::Transfers::take_finished() {
+    MPI_Comm handle_;
+    int first_tag_;
+    std::uint64_t receive_bytes_;
+    std::uint64_t arriving_bytes_ = 0;
+    Transfers leaving_;
+    Transfers arriving_;
+    MPI_Request barrier_ = MPI_REQUEST_NULL;
+    bool closing_ = false;
+};
+
+std::vector<Envelope> MpiTransport::Transfers::take_finished() {
     std::vector<Envelope> finished;
     if (requests.empty()) return finished;
     std::vector<int> indexes(requests.size());
@@ -47,19 +59,19 @@ std::vector<Envelope> Transport::Transfers::take_finished() {
     return finished;
 }
 
-void Transport::send(Envelope envelope) {
+void MpiTransport::send(Envelope envelope) {
     MPI_Issend(envelope.bytes.data(), static_cast<int>(envelope.bytes.size()), MPI_BYTE, envelope.peer,
                first_tag_ + static_cast<int>(envelope.lane), handle_, &leaving_.requests.emplace_back());
     leaving_.envelopes.push_back(std::move(envelope));
 }
 
-std::uint64_t Transport::finish_sends() {
+std::uint64_t MpiTransport::finish_sends() {
     std::uint64_t bytes = 0;
     for (const Envelope& envelope : leaving_.take_finished()) bytes += envelope.bytes.size();
     return bytes;
 }
 
-bool Transport::start_receiving(Lane lane) {
+bool MpiTransport::start_receiving(Lane lane) {
     if (lane == Lane::bulk && arriving_bytes_ >= receive_bytes_) return false;
     int found = 0;
     MPI_Message message = MPI_MESSAGE_NULL;
@@ -75,8 +87,7 @@ bool Transport::start_receiving(Lane lane) {
     return true;
 }
 
-bool Transport::receive(const std::function<void(Envelope)>& deliver) {
-    if (handle_ == MPI_COMM_NULL) return false;
+bool MpiTransport::receive(const std::function<void(Envelope)>& deliver) {
     bool any = false;
     // A probe that finds nothing is what makes MPI look at the network, so the first lane is tried again last.
     for (const Lane lane : {Lane::control, Lane::small, Lane::bulk, Lane::control}) {
@@ -90,14 +101,25 @@ bool Transport::receive(const std::function<void(Envelope)>& deliver) {
     return any;
 }
 
-bool Transport::try_close() {
-    if (handle_ == MPI_COMM_NULL) return true;
+bool MpiTransport::try_close() {
     // A synchronous send ends only once it is being received, so after the barrier none is still on its way.
     if (!leaving_.requests.empty()) return false;
     if (!std::exchange(closing_, true)) MPI_Ibarrier(handle_, &barrier_);
     int passed = 0;
     MPI_Test(&barrier_, &passed, MPI_STATUS_IGNORE);
     return passed != 0 && !is_receiving();
+}
+
+/// MPI's own waits spin. Polling less and less often leaves the core to the worker, or to other ranks.
+Doorbell::Patience MpiTransport::patience(std::chrono::nanoseconds quiet) const {
+    using namespace std::chrono_literals;
+    return std::clamp<std::chrono::nanoseconds>(quiet / 2, 100us, is_receiving() ? 200us : 2000us);
+}
+
+}  // namespace
+
+std::unique_ptr<Transport> mpi_transport(Communicator::State& rank, std::uint64_t receive_bytes) {
+    return std::make_unique<MpiTransport>(rank, receive_bytes);
 }
 
 }  // namespace mpindex
