@@ -8,6 +8,7 @@
 #include <span>
 
 #include "base/buffer.hpp"
+#include "base/set_bits.hpp"
 
 // Highway compiles this file once for each target.
 #undef HWY_TARGET_INCLUDE
@@ -227,17 +228,6 @@ HWY_NOINLINE bool classify_foreign(const Alphabet& alphabet, std::span<const cha
     if (words) keep_foreign_joiners(text.data(), blocks, masks);
     return any_cut != 0;
 }
-
-/// For each value of a byte, the places of its set bits.
-constexpr auto set_bit_places = [] {
-    std::array<std::array<std::uint8_t, 8>, 256> places{};
-    for (unsigned byte = 0; byte < places.size(); ++byte) {
-        for (unsigned bit = 0, count = 0; bit < 8; ++bit) {
-            if ((byte >> bit & 1) != 0) places[byte][count++] = static_cast<std::uint8_t>(bit);
-        }
-    }
-    return places;
-}();
 
 using Places = std::array<std::uint16_t, window_bytes + 2 * window_padding>;
 

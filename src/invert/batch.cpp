@@ -12,15 +12,14 @@ constexpr double token_share = 0.45;
 constexpr double term_share = 0.45;
 constexpr double document_share = 0.10;
 constexpr std::size_t bytes_per_token = 2 * sizeof(std::uint32_t);
+constexpr std::size_t bytes_per_page = 2 * sizeof(std::uint32_t);
 constexpr std::size_t sorting_bytes_per_term = 28;
 
 /// Keeps every count, offset and position within 31 bits.
 constexpr std::uint64_t max_batch_memory = std::uint64_t{8} << 30;
 
-constexpr unsigned page_bits = 10;
-
-/// Marks the last occurrence of a term. As a signed number, that then lies before every document.
-constexpr std::uint32_t term_end = 1U << 31;
+static_assert(occurrences_at_once <= PackedStreamWriter::max_batch);
+static_assert(occurrence_overrun * sizeof(std::uint32_t) <= buffer_padding);
 
 /// How much more a term weighs than as many different ones would. Where that is less, it wraps around.
 std::uint64_t excess_weight(std::uint32_t frequency) {
@@ -33,19 +32,6 @@ std::size_t room_for(double bytes, std::size_t bytes_each, std::size_t most) {
 }
 
 }  // namespace
-
-/// How far the lists of one field of a range have come.
-struct Batch::RunState {
-    RunWriter& run;
-    std::uint32_t field;
-    TermStart* next_term;
-    std::uint32_t postings = 0;
-    std::uint32_t next_document = 0;
-
-    // Where postings start among the occurrences. The last waits for the next, which gives its frequency.
-    std::size_t held = 0;
-    std::array<std::uint32_t, PackedStreamWriter::max_batch + 2> starts;
-};
 
 // Untouched memory costs nothing, and growing would hold two copies for a moment.
 Batch::Batch(const IndexSettings& settings, std::uint64_t memory_bytes)
@@ -65,7 +51,8 @@ void Batch::clear() {
     tokens_.clear();
     counts_.assign(std::size_t{table_.size()} * fields_, 0);
     texts_.clear();
-    pages_.clear();
+    page_addresses_.clear();
+    page_documents_.clear();
     totals_.clear();
     documents_ = 0;
 }
@@ -78,14 +65,14 @@ double Batch::bytes_needed(std::size_t more_pieces) const {
     const std::size_t term_bytes =
         table_.bytes(more_pieces) + counters * sizeof(std::uint32_t) + most_lists * sorting_bytes_per_term;
     const std::size_t document_bytes =
-        totals_.size() * sizeof(FieldTotals) + texts_.size() * sizeof(Text) + pages_.size() * sizeof(Page);
+        totals_.size() * sizeof(FieldTotals) + texts_.size() * sizeof(Text) + page_addresses_.size() * bytes_per_page;
     return std::max({static_cast<double>(token_bytes) * (1 / token_share),
                      static_cast<double>(term_bytes) * (1 / term_share),
                      static_cast<double>(document_bytes) * (1 / document_share)});
 }
 
 bool Batch::has_addresses(std::size_t tokens, std::size_t texts) const {
-    return ((pages_.size() + fields_) << page_bits) + tokens + texts * field_gap < term_end;
+    return ((page_addresses_.size() + fields_) << page_bits) + tokens + texts * field_gap < term_end;
 }
 
 bool Batch::add(const Content& content) {
@@ -208,7 +195,7 @@ void Batch::place_waiting(std::size_t first_token) {
     std::uint32_t field = 0;
     for (const std::uint32_t texts : waiting_) {
         const std::uint32_t* const start = token;
-        const auto first_address = static_cast<std::uint32_t>(pages_.size() << page_bits);
+        const auto first_address = static_cast<std::uint32_t>(page_addresses_.size() << page_bits);
         std::uint32_t address = first_address;
         for (std::uint32_t text = 0; text < texts; ++text) {
             const auto tokens = static_cast<std::uint32_t>(tokens_.data() + *text_end++ - token);
@@ -221,8 +208,10 @@ void Batch::place_waiting(std::size_t first_token) {
         const std::uint32_t gap = TermTable::gap * fields_ + field;
         const auto length =
             static_cast<std::uint32_t>(token - start - (counts_[gap] > 0 ? std::count(start, token, gap) : 0));
-        const Page page{static_cast<std::int32_t>(first_address), document, encode_length(length)};
-        while (pages_.size() << page_bits < address) pages_.push_back(page);
+        while (page_addresses_.size() << page_bits < address) {
+            page_addresses_.push_back(static_cast<std::int32_t>(first_address));
+            page_documents_.push_back(document | std::uint32_t{encode_length(length)} << 24);
+        }
         totals_.push_back({length * single_weight, length, length});
         if (++field < fields_) continue;
         field = 0;
@@ -232,28 +221,38 @@ void Batch::place_waiting(std::size_t first_token) {
     text_ends_.clear();
 }
 
-/// Two passes take less time than one, since no write of the second waits for its place to be read.
+/// Two passes take less time than one, since no write of the second waits for its place to be read. They take turns,
+/// so that the places are still in the cache.
 void Batch::scatter() {
     constexpr std::size_t lookahead = 32;
+    constexpr std::size_t turn = 2048;
     std::fill_n(tokens_.room(lookahead), lookahead, 0);
     std::uint32_t* const tokens = tokens_.data();
     std::uint32_t* const next_places = counts_.data();
-    const std::size_t count = tokens_.size();
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < count; ++i) {
-        __builtin_prefetch(&next_places[tokens[i + lookahead]], 1);
-        tokens[i] = next_places[tokens[i]]++;
-    }
-
-    const std::uint32_t* place = tokens;
     std::uint32_t* const occurrences = occurrences_.data();
-    for (const Text text : texts_) {
+    std::size_t placed = 0;
+    std::size_t written = 0;
+    for (Text text : texts_) {
+        while (text.tokens > 0) {
+            const std::size_t count = std::min<std::size_t>(text.tokens, turn);
+            if (written + count + lookahead > placed) {
+                const std::size_t end = std::min(placed + turn + lookahead, tokens_.size());
 #pragma GCC unroll 4
-        for (std::size_t i = 0; i < text.tokens; ++i) {
-            __builtin_prefetch(&occurrences[place[i + lookahead]], 1);
-            occurrences[place[i]] = text.first_address + static_cast<std::uint32_t>(i);
+                for (std::size_t i = placed; i < end; ++i) {
+                    __builtin_prefetch(&next_places[tokens[i + lookahead]], 1);
+                    tokens[i] = next_places[tokens[i]]++;
+                }
+                placed = end;
+            }
+            const std::uint32_t* const place = tokens + written;
+#pragma GCC unroll 4
+            for (std::size_t i = 0; i < count; ++i) {
+                __builtin_prefetch(&occurrences[place[i + lookahead]], 1);
+                occurrences[place[i]] = text.first_address + static_cast<std::uint32_t>(i);
+            }
+            written += count;
+            text = {text.first_address + static_cast<std::uint32_t>(count), text.tokens - static_cast<std::uint32_t>(count)};
         }
-        place += text.tokens;
     }
 }
 
@@ -288,27 +287,7 @@ void Batch::sort(std::uint32_t ranges) {
     scatter();
 }
 
-void Batch::write_positions(std::uint32_t first, std::uint32_t count, RunState& state) const {
-    const Page* const pages = pages_.data();
-    const std::uint32_t* const occurrences = &occurrences_[first];
-    std::uint32_t* const gaps = state.run.positions().stage();
-    std::size_t held = state.held;
-    auto previous = static_cast<std::int32_t>(occurrences[-1]);
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < count; ++i) {
-        const std::uint32_t occurrence = occurrences[i];
-        const std::uint32_t address = occurrence & ~term_end;
-        const std::int32_t start = pages[address >> page_bits].document_address;
-        gaps[i] = address - static_cast<std::uint32_t>(std::max(previous, start));
-        state.starts[held] = first + static_cast<std::uint32_t>(i);
-        held += previous < start;
-        previous = static_cast<std::int32_t>(occurrence);
-    }
-    state.held = held;
-    if (level_ == PostingsLevel::positions) state.run.positions().commit(count);
-}
-
-void Batch::count_repeats(std::span<const Repeat> repeated, std::uint32_t field) {
+void Batch::count_repeats(const PostingValues& values, std::uint32_t field) {
     static const auto common_weights = [] {
         std::array<std::uint64_t, 1024> weights{};
         for (std::uint32_t i = 0; i < weights.size(); ++i) weights[i] = excess_weight(i + 1);
@@ -316,50 +295,41 @@ void Batch::count_repeats(std::span<const Repeat> repeated, std::uint32_t field)
     }();
     FieldTotals* const of_field = totals_.data() + field;
     const std::size_t fields = fields_;
-    for (const auto [document, repeats] : repeated) {
-        FieldTotals& totals = of_field[document * fields];
+    for (std::size_t i = 0, count = values.repeated; i < count; ++i) {
+        const std::uint32_t repeats = values.repeats[i];
+        FieldTotals& totals = of_field[values.repeated_documents[i] * fields];
         totals.squared_weights +=
             repeats < common_weights.size() ? common_weights[repeats] : excess_weight(repeats + 1);
         totals.distinct_terms -= repeats;
     }
 }
 
-void Batch::write_postings(RunState& state) {
-    const auto count = static_cast<std::uint32_t>(state.held - 1);
-    std::uint32_t* const gaps = state.run.gaps().stage();
-    std::uint32_t* const frequencies = state.run.frequencies().stage();
-    char* const lengths = state.run.lengths().tail().room(count);
-    const Page* const pages = pages_.data();
-    const std::uint32_t* const occurrences = occurrences_.data();
-    TermStart* next_term = state.next_term;
-    std::uint32_t next_document = state.next_document;
-    const std::uint32_t first_posting = state.postings;
-    std::array<Repeat, PackedStreamWriter::max_batch + 2> repeated;
-    std::size_t repeated_count = 0;
-    for (std::uint32_t i = 0; i < count; ++i) {
-        const std::uint32_t* const first = occurrences + state.starts[i];
-        const std::uint32_t starts_term = first[-1] >> 31;
-        const Page page = pages[(*first & ~term_end) >> page_bits];
-        const std::uint32_t document = page.document;
-        const std::uint32_t repeats = state.starts[i + 1] - state.starts[i] - 1;
-        repeated[repeated_count] = {document, repeats};
-        repeated_count += repeats != 0;
-        gaps[i] = document - (next_document & (starts_term - 1));
-        frequencies[i] = repeats;
-        lengths[i] = static_cast<char>(page.norm);
-        *next_term = {first_posting + i, next_document};
-        next_term += starts_term;
-        next_document = document + 1;
+/// Writes the values of the terms whose occurrences lie between these places, and notes where each term starts.
+void Batch::write_values(std::uint32_t begin, std::uint32_t end, std::uint32_t field, RunWriter& run) {
+    const Pages pages{page_addresses_.data(), page_documents_.data()};
+    PostingStarts starts;
+    PostingValues values;
+    values.term_postings = term_postings_.data();
+    values.term_documents_before = term_documents_before_.data();
+    for (std::uint32_t next = begin; next < end;) {
+        const auto count = std::min<std::uint32_t>(end - next, occurrences_at_once - 1);
+        find_positions(occurrences_.data(), next, count, pages, run.positions().stage(), starts);
+        if (level_ == PostingsLevel::positions) run.positions().commit(count);
+        next += count;
+        if (next == end) starts.places[starts.count++] = end;
+
+        char* const norms = run.lengths().tail().room(starts.count);
+        values.gaps = run.gaps().stage();
+        values.frequencies = run.frequencies().stage();
+        values.norms = reinterpret_cast<std::uint8_t*>(norms);
+        const std::size_t postings = find_postings(starts, pages, values);
+        run.gaps().commit(postings);
+        run.frequencies().commit(postings);
+        run.lengths().tail().set_end(norms + postings);
+        count_repeats(values, field);
     }
-    count_repeats({repeated.data(), repeated_count}, state.field);
-    state.next_term = next_term;
-    state.next_document = next_document;
-    state.postings += count;
-    state.starts[0] = state.starts[count];
-    state.held = 1;
-    state.run.gaps().commit(count);
-    state.run.frequencies().commit(count);
-    state.run.lengths().tail().set_end(lengths + count);
+    term_postings_.back() = values.postings;
+    term_documents_before_.back() = values.next_document;
 }
 
 void Batch::write_run(std::uint32_t range, RunWriter& run) {
@@ -375,24 +345,17 @@ void Batch::write_field(std::uint32_t range, std::uint32_t field, RunWriter& run
         occurrences_[end - 1] |= term_end;
     }
 
-    term_starts_.clear();
-    term_starts_.resize(terms.size() + 1);
-    RunState state{run, field, term_starts_.data()};
-    for (std::uint32_t next = begin; next < end;) {
-        const auto count = std::min<std::uint32_t>(end - next, PackedStreamWriter::max_batch - 1);
-        write_positions(next, count, state);
-        next += count;
-        if (next == end) state.starts[state.held++] = end;
-        write_postings(state);
+    for (Buffer<std::uint32_t>* by_term : {&term_postings_, &term_documents_before_}) {
+        by_term->clear();
+        by_term->resize(terms.size() + 1);
     }
-    term_starts_.back() = {state.postings, state.next_document};
+    write_values(begin, end, field, run);
 
     constexpr std::size_t lookahead = 12;
     for (std::size_t i = 0; i < terms.size(); ++i) {
         if (i + lookahead < terms.size()) table_.prefetch(terms[i + lookahead].number);
-        const TermStart next = term_starts_[i + 1];
         run.add_entry(padded_key_of(field, table_.text(terms[i].number), key_),
-                      {next.posting - term_starts_[i].posting, terms[i].occurrences, 0, next.document_before - 1});
+                      {term_postings_[i + 1] - term_postings_[i], terms[i].occurrences, 0, term_documents_before_[i + 1] - 1});
     }
 }
 

@@ -10,6 +10,7 @@
 #include <span>
 
 #include "index/document_block.hpp"
+#include "invert/occurrences.hpp"
 #include "invert/run_writer.hpp"
 #include "invert/term_order.hpp"
 
@@ -47,26 +48,12 @@ private:
         std::uint32_t first_address;
         std::uint32_t tokens;
     };
-    struct Page {
-        std::int32_t document_address;
-        std::uint32_t document : 24;
-        std::uint32_t norm : 8;
-    };
     /// Both start as if no term were repeated, so most postings of a short document never touch them.
     struct FieldTotals {
         std::uint64_t squared_weights;  // in fixed point, so that the order of adding does not matter
         std::uint32_t distinct_terms;
         std::uint32_t length;
     };
-    struct TermStart {
-        std::uint32_t posting;
-        std::uint32_t document_before;  // one more than the last document of the term before
-    };
-    struct Repeat {
-        std::uint32_t document;
-        std::uint32_t repeats;  // of one term, after its first occurrence
-    };
-    struct RunState;
 
     [[nodiscard]] double bytes_needed(std::size_t more_pieces) const;
     [[nodiscard]] bool has_addresses(std::size_t tokens, std::size_t texts) const;
@@ -75,9 +62,8 @@ private:
     void place_waiting(std::size_t first_token);
     void count_tokens(std::size_t first_token);
     void scatter();
-    void write_positions(std::uint32_t first, std::uint32_t count, RunState& state) const;
-    void count_repeats(std::span<const Repeat> repeated, std::uint32_t field);
-    void write_postings(RunState& state);
+    void count_repeats(const PostingValues& values, std::uint32_t field);
+    void write_values(std::uint32_t begin, std::uint32_t end, std::uint32_t field, RunWriter& run);
     void write_field(std::uint32_t range, std::uint32_t field, RunWriter& run);
 
     PostingsLevel level_;
@@ -97,13 +83,15 @@ private:
     Buffer<std::uint32_t> tokens_;
     Buffer<std::uint32_t> counts_;  // by token; during the scatter, where its next occurrence goes
     Buffer<Text> texts_;
-    Buffer<Page> pages_;
+    Buffer<std::int32_t> page_addresses_;  // see Pages
+    Buffer<std::uint32_t> page_documents_;
     Buffer<FieldTotals> totals_;  // for each field of each document
 
     TermOrder order_;                               // in a group for each field of each range
     std::vector<std::uint32_t> group_occurrences_;  // where each group starts in `occurrences_`
     Buffer<std::uint32_t> occurrences_;
-    Buffer<TermStart> term_starts_;
+    Buffer<std::uint32_t> term_postings_;  // see PostingValues
+    Buffer<std::uint32_t> term_documents_before_;
     Bytes key_;
 };
 

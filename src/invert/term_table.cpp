@@ -3,27 +3,6 @@
 #include "base/hash.hpp"
 
 namespace mpindex {
-namespace {
-
-constexpr std::size_t short_key_bytes = 24;
-
-/// For each size, the padding of a key. The last is for longer texts, and is padding alone.
-constexpr std::size_t padding_words = 4;
-constexpr auto key_padding = [] {
-    std::array<std::uint64_t, padding_words*(short_key_bytes + 2)> padding{};
-    for (std::size_t size = 0; size < short_key_bytes + 2; ++size) {
-        for (std::size_t byte = size <= short_key_bytes ? size : 0; byte < short_key_bytes; ++byte) {
-            padding[size * padding_words + byte / 8] |= std::uint64_t{0xFF} << byte % 8 * 8;
-        }
-    }
-    return padding;
-}();
-
-std::uint32_t padding_for(std::uint32_t size) {
-    return std::min<std::uint32_t>(size, short_key_bytes + 1) * std::uint32_t{padding_words};
-}
-
-}  // namespace
 
 TermTable::TermTable(const AnalyzerSettings& settings, std::size_t entries) : analyzer_(settings) {
     entries_.reserve(entries);
@@ -34,21 +13,11 @@ TermTable::TermTable(const AnalyzerSettings& settings, std::size_t entries) : an
 
 void TermTable::clear() {
     std::ranges::fill(slots_, 0);
-    // No piece's key starts with padding and goes on with text.
-    recent_.assign(std::size_t{1} << recent_bits, {{0xFF, 0, 0}, 0});
+    recent_.clear();
     entries_.assign(first_term, {});
     hashes_.resize(first_term);
     long_texts_.resize(0);
     expansions_.assign(1, 0);
-}
-
-inline TermTable::Key TermTable::padded_key(const char* text, std::size_t padding) {
-    return {load<std::uint64_t>(text) | key_padding[padding], load<std::uint64_t>(text + 8) | key_padding[padding + 1],
-            load<std::uint64_t>(text + 16) | key_padding[padding + 2]};
-}
-
-inline std::size_t TermTable::recent_place(const Key& key) {
-    return (key[0] + 5 * key[1] + key[2]) * 0x9E3779B97F4A7C15 >> (64 - recent_bits);
 }
 
 inline std::uint32_t TermTable::hash_of(const Key& key) {
@@ -60,8 +29,8 @@ inline std::uint32_t TermTable::hash_of(const Key& key) {
 }
 
 [[gnu::always_inline]] inline TermTable::Probe TermTable::probe_for(std::string_view text) {
-    const Key key = text.size() > short_key_bytes ? Key{hash_bytes(text) | 0xFF, text.size(), 0}
-                                                  : padded_key(text.data(), text.size() * padding_words);
+    const Key key = text.size() > sizeof(Key) ? Key{hash_bytes(text) | 0xFF, text.size(), 0}
+                                                  : short_key(text);
     return {key, hash_of(key)};
 }
 
@@ -92,7 +61,7 @@ void TermTable::grow(std::size_t slots) {
 
 [[gnu::always_inline]] inline std::uint32_t TermTable::find_or_add(const Probe& probe, std::string_view text) {
     const auto& [key, hash] = probe;
-    const bool is_long = text.size() > short_key_bytes;
+    const bool is_long = text.size() > sizeof(Key);
     const auto mask = static_cast<std::uint32_t>(slots_.size() - 1);
     std::uint32_t at = hash & mask;
     for (; slots_[at] != 0; at = (at + 1) & mask) {
@@ -156,32 +125,6 @@ std::int32_t TermTable::learn(std::uint32_t entry, std::string_view piece) {
     return entries_[entry].as_piece = code;
 }
 
-/// Gives every piece a token, without a branch, and lists those for which it is wrong.
-[[gnu::noinline]] std::size_t TermTable::find_recent(const PieceBatch& pieces, std::uint32_t* tokens,
-                                                     std::uint32_t* missed) const {
-    const auto [text, begins, ends, count] = pieces;
-    for (std::size_t i = 0; i < count; ++i) tokens[i] = padding_for(ends[i] - begins[i]);
-    const Recent* const recents = recent_.data();
-    std::array<Key, stretch> keys;
-#pragma GCC unroll 2
-    for (std::size_t i = 0; i < count; ++i) {
-        const Key key = keys[i] = padded_key(text + begins[i], tokens[i]);
-        tokens[i] = static_cast<std::uint32_t>(recent_place(key));
-        __builtin_prefetch(&recents[tokens[i]]);
-    }
-    std::size_t misses = 0;
-#pragma GCC unroll 2
-    for (std::size_t i = 0; i < count; ++i) {
-        const Key& key = keys[i];
-        const Recent& recent = recents[tokens[i]];
-        const std::uint64_t difference = (recent.key[0] ^ key[0]) | (recent.key[1] ^ key[1]) | (recent.key[2] ^ key[2]);
-        tokens[i] = recent.token;
-        missed[misses] = static_cast<std::uint32_t>(i);
-        misses += difference != 0;
-    }
-    return misses;
-}
-
 /// Puts the code of each missed piece among the tokens, and says if any stands for an expansion.
 [[gnu::noinline]] bool TermTable::find_missed(const PieceBatch& pieces, std::span<const std::uint32_t> missed,
                                               std::uint32_t* tokens) {
@@ -198,7 +141,7 @@ std::int32_t TermTable::learn(std::uint32_t entry, std::string_view piece) {
         tokens[missed[i]] = static_cast<std::uint32_t>(code);
         // A long piece's key holds its size, which no padded key does, so it is never found there.
         if (code > 0) {
-            recent_[recent_place(probes[i].key)] = {probes[i].key, static_cast<std::uint32_t>(code)};
+            recent_.remember(probes[i].key, static_cast<std::uint32_t>(code));
         } else {
             expands = true;
         }
@@ -220,12 +163,11 @@ void TermTable::append_expanded(std::span<const std::uint32_t> codes, Buffer<std
 
 void TermTable::append_tokens(const PieceBatch& pieces, std::span<std::uint32_t> ends, Buffer<std::uint32_t>& tokens) {
     std::uint32_t* const out = tokens.room(pieces.count);
-    std::array<std::uint32_t, stretch> missed;
+    missed_.resize(pieces.count);
+    const std::span missed(missed_.data(), recent_.find(pieces, out, missed_.data()));
     bool expands = false;
-    for (std::size_t first = 0; first < pieces.count; first += stretch) {
-        const PieceBatch some{pieces.text, pieces.begins + first, pieces.ends + first,
-                              std::min(stretch, pieces.count - first)};
-        expands |= find_missed(some, {missed.data(), find_recent(some, out + first, missed.data())}, out + first);
+    for (std::size_t first = 0; first < missed.size(); first += stretch) {
+        expands |= find_missed(pieces, missed.subspan(first, std::min(stretch, missed.size() - first)), out);
     }
     if (!expands) {
         for (std::uint32_t& end : ends) end += static_cast<std::uint32_t>(tokens.size());

@@ -13,6 +13,7 @@
 #include "analysis/piece_analyzer.hpp"
 #include "analysis/piece_scanner.hpp"
 #include "base/buffer.hpp"
+#include "invert/recent_pieces.hpp"
 
 namespace mpindex {
 
@@ -68,9 +69,8 @@ public:
 private:
     static constexpr std::size_t least_slots_per_entry = 2;
 
-    /// A short text, padded with 0xFF, which UTF-8 never holds. A long one has a hash whose low byte is 0xFF, its size
-    /// and its offset in `long_texts_`.
-    using Key = std::array<std::uint64_t, 3>;
+    /// A long text has a hash whose low byte is 0xFF, its size and its offset in `long_texts_`.
+    using Key = ShortKey;
 
     /// A text that has been met as a piece, as a term, or as both.
     struct Entry {
@@ -78,13 +78,6 @@ private:
         std::int32_t as_piece;  // 0 if unknown, a token if positive, else minus an offset in `expansions_`
         std::uint32_t size;     // 0 unless it is a term
     };
-
-    /// A short piece that gives one token.
-    struct alignas(32) Recent {
-        Key key;
-        std::uint32_t token;
-    };
-    static constexpr unsigned recent_bits = 15;
 
     struct Probe {
         Key key;
@@ -94,14 +87,11 @@ private:
     /// Pieces are looked up this many at a time, so that their cache misses overlap.
     static constexpr std::size_t stretch = 256;
 
-    [[nodiscard]] static Key padded_key(const char* text, std::size_t padding);
-    [[nodiscard]] static std::size_t recent_place(const Key& key);
     [[nodiscard]] static std::uint32_t hash_of(const Key& key);
     [[nodiscard]] static Probe probe_for(std::string_view text);
     /// Fills `probes`, and prefetches what looking them up will read.
     template <class TextAt>
     void probe_ahead(std::span<Probe> probes, TextAt text_at) const;
-    [[nodiscard]] std::size_t find_recent(const PieceBatch& pieces, std::uint32_t* tokens, std::uint32_t* missed) const;
     [[nodiscard]] bool find_missed(const PieceBatch& pieces, std::span<const std::uint32_t> missed,
                                    std::uint32_t* tokens);
     void append_expanded(std::span<const std::uint32_t> codes, Buffer<std::uint32_t>& tokens);
@@ -115,7 +105,8 @@ private:
     Buffer<std::uint32_t> slots_;  // 0, or an entry's number below the bits of its hash that did not choose the slot
     Buffer<Entry> entries_;
     Buffer<std::uint16_t> hashes_;  // apart, since sorting reads them alone
-    std::vector<Recent> recent_;
+    RecentPieces recent_;  // those that give one token
+    Buffer<std::uint32_t> missed_;
     Bytes long_texts_;
     Buffer<std::uint32_t> expansions_;  // for each: its long tokens, the number of its tokens, the tokens
     Buffer<std::uint32_t> codes_;
