@@ -194,12 +194,32 @@ HWY_INLINE void classify_foreign_block(const Alphabet& alphabet, std::span<const
     carry = {separators.beyond, ideographs.beyond, ideographs.here >> 63};
 }
 
+/// Some of a window's blocks. Listing them first spares a branch for each, which mostly ASCII text would mispredict.
+class BlockList {
+public:
+    template <class Test>
+    HWY_INLINE BlockList(std::size_t blocks, Test is_wanted) {
+        std::size_t count = 0;
+        for (std::size_t block = 1; block <= blocks; ++block) {
+            numbers_[count] = static_cast<std::uint16_t>(block);
+            count += is_wanted(block);
+        }
+        count_ = count;
+    }
+
+    [[nodiscard]] std::span<const std::uint16_t> view() const { return {numbers_.data(), count_}; }
+
+private:
+    std::array<std::uint16_t, Row().size()> numbers_;
+    std::size_t count_;
+};
+
 /// Hebrew words hold quotes, and keycap emoji start with # or *.
-HWY_INLINE void keep_foreign_joiners(const char* text, std::size_t blocks, Masks& masks) {
-    for (std::size_t block = 1; block <= blocks; ++block, text += block_bytes) {
+HWY_INLINE void keep_foreign_joiners(const char* window, const BlockList& blocks, Masks& masks) {
+    for (const std::size_t block : blocks.view()) {
+        const char* const text = window + (block - 1) * block_bytes;
         const Bits after_foreign = after(masks.foreign, block);
         const Bits before_foreign = before(masks.foreign, block);
-        if ((after_foreign | before_foreign) == 0) continue;
         Bits single_quotes = 0;
         Bits double_quotes = 0;
         Bits keycap_bases = 0;
@@ -219,13 +239,18 @@ HWY_NOINLINE bool classify_foreign(const Alphabet& alphabet, std::span<const cha
                                    Masks& masks) {
     Carry carry;
     Bits any_cut = 0;
-    for (std::size_t block = 1; block <= blocks; ++block) {
-        masks.extenders[block] = masks.cuts[block] = 0;
-        if ((masks.foreign[block] | carry.after_ideograph) == 0) continue;
+    masks.extenders = masks.cuts = {};
+    const BlockList foreign(blocks, [&](std::size_t block) { return (masks.foreign[block] | masks.foreign[block - 1] >> 63) != 0; });
+    for (const std::size_t block : foreign.view()) {
         classify_foreign_block(alphabet, text, block, words, masks, carry);
         any_cut |= masks.cuts[block];
     }
-    if (words) keep_foreign_joiners(text.data(), blocks, masks);
+    if (words) {
+        const BlockList near_foreign(blocks, [&](std::size_t block) {
+            return (masks.foreign[block - 1] >> 63 | masks.foreign[block] | masks.foreign[block + 1] << 63) != 0;
+        });
+        keep_foreign_joiners(text.data(), near_foreign, masks);
+    }
     return any_cut != 0;
 }
 

@@ -152,7 +152,10 @@ void Batch::scan_waiting() {
     const PieceBatch pieces = scanner_.scan(text);
     std::uint32_t piece = 0;
     for (std::uint32_t& end : text_ends_) {
-        while (piece < pieces.count && pieces.begins[piece] < end) ++piece;
+        // Bisects without a branch, since no two texts are alike in length.
+        for (auto left = static_cast<std::uint32_t>(pieces.count) - piece + 1; left > 1; left -= left / 2) {
+            piece += (pieces.begins[piece + left / 2 - 1] < end) * (left / 2);
+        }
         end = piece;
     }
     const std::size_t first_token = tokens_.size();

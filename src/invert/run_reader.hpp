@@ -49,16 +49,18 @@ public:
           frequencies_({parcel.part(ParcelPart::frequencies), window_bytes}),
           positions_({parcel.part(ParcelPart::positions), window_bytes}) {
         part_.base = parcel.flush_base;
-        term_.reserve(0);
     }
 
     [[nodiscard]] bool next() {
         if (terms_.done()) return false;
-        constexpr std::size_t numbers_bytes = 6 * max_varint_bytes;
+        constexpr std::size_t numbers_bytes = 4 * max_varint_bytes;
         const char*& place = terms_.need(numbers_bytes);
-        if (terms_.has_unread()) (void)terms_.need(front_coded_rest(place) + numbers_bytes);
+        if (terms_.has_unread()) {
+            const char* size = place;
+            (void)terms_.need(get_varint(size) + numbers_bytes);
+        }
         const char* at = place;
-        get_front_coded(at, term_);
+        term_ = get_string(at);
         const std::uint64_t code = get_varint(at);
         part_.documents = static_cast<std::uint32_t>(code >> 1);
         part_.occurrences = part_.documents + get_varint_if((code & 1) != 0, at);
@@ -68,7 +70,7 @@ public:
     }
 
     /// Padded.
-    [[nodiscard]] std::string_view term() const { return term_.view(); }
+    [[nodiscard]] std::string_view term() const { return term_; }
     [[nodiscard]] const ListPart& part() const { return part_; }
 
     void read_postings(std::size_t count, std::uint32_t* gaps, std::uint32_t* frequencies, std::uint8_t* lengths) {
@@ -79,7 +81,7 @@ public:
     void read_positions(std::size_t count, std::uint32_t* positions) { positions_.read(count, positions); }
 
 private:
-    Bytes term_;
+    std::string_view term_;
     ListPart part_;
     BlobReader terms_;
     BlobReader lengths_;

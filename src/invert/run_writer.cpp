@@ -26,18 +26,16 @@ SpillBuffer& PackedStreamWriter::finish() {
 }
 
 RunWriter::RunWriter(PostingsLevel level, const SpillPolicy& spill)
-    : level_(level), terms_(spill), gaps_(spill), frequencies_(spill), lengths_(spill), positions_(spill) {
-    term_.reserve(0);
-}
+    : level_(level), terms_(spill), gaps_(spill), frequencies_(spill), lengths_(spill), positions_(spill) {}
 
 void RunWriter::add_entry(std::string_view term, const ListPart& part) {
     Bytes& terms = terms_.tail();
-    append_front_coded(terms, term_.view(), term);
-    term_.resize(term.size());
-    copy_padded(term_.data(), term.data(), term.size());
+    char* out = put_varint(terms.room(4 * max_varint_bytes + term.size()), term.size());
+    copy_padded(out, term.data(), term.size());
+    out += term.size();
 
     const bool repeated = part.occurrences != part.documents;
-    char* out = put_mixed_varint(terms.room(3 * max_varint_bytes), std::uint64_t{part.documents} << 1 | repeated);
+    out = put_mixed_varint(out, std::uint64_t{part.documents} << 1 | repeated);
     out += (put_mixed_varint(out, part.occurrences - part.documents) - out) * repeated;
     out += (put_mixed_varint(out, part.last_document) - out) * (part.documents > 1);
     terms.set_end(out);
@@ -88,7 +86,6 @@ void RunWriter::drain(const std::function<void(std::string_view)>& consume) {
     for (std::size_t i = 0; i < parts.size(); ++i) header.sizes[i] = parts[i]->size();
     consume(bytes_of(header));
     for (SpillBuffer* part : parts) part->drain(consume);
-    term_.clear();
 }
 
 }  // namespace mpindex

@@ -31,6 +31,7 @@ private:
 };
 
 /// Writes a run: for each term in byte order its counts, and four streams of the values that ListSource describes.
+/// Terms stand whole, since front coding would save a tenth of the bytes but slow both ends.
 /// A term may come several times in a row, with its parts in document order.
 class RunWriter {
 public:
@@ -87,7 +88,6 @@ private:
     [[nodiscard]] std::array<SpillBuffer*, 5> finished_parts();
 
     PostingsLevel level_;
-    Bytes term_;
     SpillBuffer terms_;
     PackedStreamWriter gaps_;
     PackedStreamWriter frequencies_;
