@@ -227,7 +227,7 @@ void Batch::place_waiting(std::size_t first_token) {
 /// Two passes take less time than one, since no write of the second waits for its place to be read. They take turns,
 /// so that the places are still in the cache.
 void Batch::scatter() {
-    constexpr std::size_t lookahead = 32;
+    constexpr std::size_t lookahead = 96;
     constexpr std::size_t turn = 2048;
     std::fill_n(tokens_.room(lookahead), lookahead, 0);
     std::uint32_t* const tokens = tokens_.data();

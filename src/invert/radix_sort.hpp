@@ -32,9 +32,18 @@ void radix_sort(std::span<T> items, Buffer<T>& space, Key key) {
     for (std::size_t byte = 0; byte < bytes; ++byte) {
         auto& place = places[byte];
         if (place[key(*from) >> 8 * byte & 0xFF] == items.size()) continue;
+        std::array<std::uint32_t, 256> ends;
         std::uint32_t next = 0;
-        for (std::uint32_t& count : place) next += std::exchange(count, next);
-        for (std::size_t i = 0; i < items.size(); ++i) to[place[key(from[i]) >> 8 * byte & 0xFF]++] = from[i];
+        for (std::size_t value = 0; value < ends.size(); ++value) ends[value] = next += std::exchange(place[value], next);
+        // From both ends at once, since each item waits for the last one that had its byte.
+        const T* first = from;
+        for (const T* last = from + items.size() - 1; first < last; ++first, --last) {
+            const T early = *first;
+            const T late = *last;
+            to[place[key(early) >> 8 * byte & 0xFF]++] = early;
+            to[--ends[key(late) >> 8 * byte & 0xFF]] = late;
+        }
+        if (items.size() % 2 != 0) to[place[key(*first) >> 8 * byte & 0xFF]] = *first;
         std::swap(from, to);
     }
     if (from != items.data()) std::copy_n(from, items.size(), items.data());

@@ -6,6 +6,9 @@
 
 namespace mpindex {
 
+/// A merge reads hundreds of streams, which is more than the processor follows by itself.
+inline constexpr std::size_t read_ahead_bytes = 256;
+
 class PackedStreamReader {
 public:
     explicit PackedStreamReader(BlobReader bytes) : bytes_(std::move(bytes)) {}
@@ -18,6 +21,7 @@ public:
             count -= block_size - taken_;
             const char*& at = bytes_.need(max_patched_bytes);
             at = get_patched_block(at, values_.data());
+            for (std::size_t line = 0; line < read_ahead_bytes; line += 64) __builtin_prefetch(at + line);
             taken_ = 0;
         }
         copy(count, out);
@@ -66,6 +70,7 @@ public:
         part_.occurrences = part_.documents + get_varint_if((code & 1) != 0, at);
         part_.last_document = static_cast<std::uint32_t>(get_varint_if(part_.documents > 1, at));
         place = at;
+        __builtin_prefetch(at + read_ahead_bytes);
         return true;
     }
 
@@ -76,7 +81,9 @@ public:
     void read_postings(std::size_t count, std::uint32_t* gaps, std::uint32_t* frequencies, std::uint8_t* lengths) {
         gaps_.read(count, gaps);
         frequencies_.read(count, frequencies);
-        copy_padded(reinterpret_cast<char*>(lengths), lengths_.take(count).data(), count);
+        const char* const taken = lengths_.take(count).data();
+        __builtin_prefetch(taken + read_ahead_bytes);
+        copy_padded(reinterpret_cast<char*>(lengths), taken, count);
     }
     void read_positions(std::size_t count, std::uint32_t* positions) { positions_.read(count, positions); }
 
