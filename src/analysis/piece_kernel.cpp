@@ -240,7 +240,8 @@ HWY_NOINLINE bool classify_foreign(const Alphabet& alphabet, std::span<const cha
     Carry carry;
     Bits any_cut = 0;
     masks.extenders = masks.cuts = {};
-    const BlockList foreign(blocks, [&](std::size_t block) { return (masks.foreign[block] | masks.foreign[block - 1] >> 63) != 0; });
+    const BlockList foreign(
+        blocks, [&](std::size_t block) { return (masks.foreign[block] | masks.foreign[block - 1] >> 63) != 0; });
     for (const std::size_t block : foreign.view()) {
         classify_foreign_block(alphabet, text, block, words, masks, carry);
         any_cut |= masks.cuts[block];

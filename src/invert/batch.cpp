@@ -254,7 +254,8 @@ void Batch::scatter() {
                 occurrences[place[i]] = text.first_address + static_cast<std::uint32_t>(i);
             }
             written += count;
-            text = {text.first_address + static_cast<std::uint32_t>(count), text.tokens - static_cast<std::uint32_t>(count)};
+            text = {text.first_address + static_cast<std::uint32_t>(count),
+                    text.tokens - static_cast<std::uint32_t>(count)};
         }
     }
 }
@@ -357,8 +358,9 @@ void Batch::write_field(std::uint32_t range, std::uint32_t field, RunWriter& run
     constexpr std::size_t lookahead = 12;
     for (std::size_t i = 0; i < terms.size(); ++i) {
         if (i + lookahead < terms.size()) table_.prefetch(terms[i + lookahead].number);
-        run.add_entry(padded_key_of(field, table_.text(terms[i].number), key_),
-                      {term_postings_[i + 1] - term_postings_[i], terms[i].occurrences, 0, term_documents_before_[i + 1] - 1});
+        run.add_entry(
+            padded_key_of(field, table_.text(terms[i].number), key_),
+            {term_postings_[i + 1] - term_postings_[i], terms[i].occurrences, 0, term_documents_before_[i + 1] - 1});
     }
 }
 

@@ -11,6 +11,13 @@
 
 #include "base/set_bits.hpp"
 
+// Vectors would slow a loop of look-ups, and GCC drops its prefetches when it uses them.
+#ifdef __clang__
+#define MPINDEX_SCALAR_LOOP _Pragma("clang loop vectorize(disable)")
+#else
+#define MPINDEX_SCALAR_LOOP _Pragma("GCC novector")
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace mpindex::HWY_NAMESPACE {
 

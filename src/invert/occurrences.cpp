@@ -14,9 +14,10 @@ namespace {
 /// A loop of its own, since the vector loops would wait for each load, and gathers are slow on many processors.
 template <class T>
 HWY_INLINE void look_up_pages(const T* table, const std::uint32_t* addresses, std::size_t count, std::uint32_t* out) {
-#pragma GCC novector
+    MPINDEX_SCALAR_LOOP
 #pragma GCC unroll 8
-    for (std::size_t i = 0; i < count; ++i) out[i] = static_cast<std::uint32_t>(table[(addresses[i] & ~term_end) >> page_bits]);
+    for (std::size_t i = 0; i < count; ++i)
+        out[i] = static_cast<std::uint32_t>(table[(addresses[i] & ~term_end) >> page_bits]);
 }
 
 void find_positions_on_target(const std::uint32_t* occurrences, std::uint32_t first, std::uint32_t count, Pages pages,

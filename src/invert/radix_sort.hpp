@@ -34,7 +34,8 @@ void radix_sort(std::span<T> items, Buffer<T>& space, Key key) {
         if (place[key(*from) >> 8 * byte & 0xFF] == items.size()) continue;
         std::array<std::uint32_t, 256> ends;
         std::uint32_t next = 0;
-        for (std::size_t value = 0; value < ends.size(); ++value) ends[value] = next += std::exchange(place[value], next);
+        for (std::size_t value = 0; value < ends.size(); ++value)
+            ends[value] = next += std::exchange(place[value], next);
         // From both ends at once, since each item waits for the last one that had its byte.
         const T* first = from;
         for (const T* last = from + items.size() - 1; first < last; ++first, --last) {

@@ -26,8 +26,9 @@ std::size_t find_recent_on_target(const Entry* entries, const PieceBatch& pieces
     const KeyTag tag;
     std::uint32_t* const first_missed = missed;
     const char* const text = pieces.text;
+    const auto* const table = reinterpret_cast<const char*>(entries);
     std::array<Entry, stretch> wanted;
-    std::array<const Entry*, stretch> places;
+    std::array<std::uint32_t, stretch> offsets;
     std::array<std::uint32_t, stretch> paddings;
     std::array<std::uint32_t, stretch> equal_words;
     for (std::size_t first = 0; first < pieces.count; first += stretch) {
@@ -37,7 +38,7 @@ std::size_t find_recent_on_target(const Entry* entries, const PieceBatch& pieces
         for (std::size_t i = 0; i < count; ++i) {
             paddings[i] = std::min<std::uint32_t>(ends[i] - begins[i], key_padding.size() - 1) * sizeof key_padding[0];
         }
-#pragma GCC unroll 4
+#pragma GCC unroll 8
         for (std::size_t i = 0; i < count; ++i) {
             const char* const padding = reinterpret_cast<const char*>(key_padding.data()) + paddings[i];
             for (std::size_t word = 0; word < 4; word += hn::Lanes(tag)) {
@@ -45,22 +46,22 @@ std::size_t find_recent_on_target(const Entry* entries, const PieceBatch& pieces
                           reinterpret_cast<std::uint64_t*>(&wanted[i]) + word);
             }
         }
-#pragma GCC novector
-#pragma GCC unroll 4
+        MPINDEX_SCALAR_LOOP
+#pragma GCC unroll 8
         for (std::size_t i = 0; i < count; ++i) {
-            places[i] = entries + RecentPieces::place_of(wanted[i].key);
-            __builtin_prefetch(places[i]);
+            offsets[i] = RecentPieces::place_of(wanted[i].key) * sizeof(Entry);
+            __builtin_prefetch(table + offsets[i]);
         }
-#pragma GCC unroll 4
+#pragma GCC unroll 8
         for (std::size_t i = 0; i < count; ++i) {
-            const Entry* const place = places[i];
+            const char* const place = table + offsets[i];
             unsigned equal = 0;
             for (std::size_t word = 0; word < 4; word += hn::Lanes(tag)) {
                 std::uint8_t bits = 0;
                 hn::StoreMaskBits(tag, hn::Eq(key_words(place, word), key_words(&wanted[i], word)), &bits);
                 equal |= unsigned{bits} << word;
             }
-            tokens[first + i] = place->token;
+            tokens[first + i] = load<std::uint32_t>(place + offsetof(Entry, token));
             equal_words[i] = equal;
         }
         // The last word, with the token, never equals padding.

@@ -24,7 +24,9 @@ alignas(32) inline constexpr auto key_padding = [] {
 
 /// `text` must be padded, and no longer than a key.
 [[nodiscard]] inline ShortKey short_key(std::string_view text) {
-    const auto word = [&](std::size_t i) { return load<std::uint64_t>(text.data() + 8 * i) | key_padding[text.size()][i]; };
+    const auto word = [&](std::size_t i) {
+        return load<std::uint64_t>(text.data() + 8 * i) | key_padding[text.size()][i];
+    };
     return {word(0), word(1), word(2)};
 }
 
@@ -49,7 +51,7 @@ public:
     [[nodiscard]] std::size_t find(const PieceBatch& pieces, std::uint32_t* tokens, std::uint32_t* missed) const;
 
     [[nodiscard]] static std::uint32_t place_of(const ShortKey& key) {
-        return static_cast<std::uint32_t>((key[0] + 5 * key[1] + key[2]) * 0x9E3779B97F4A7C15 >> (64 - place_bits));
+        return static_cast<std::uint32_t>((key[0] + key[1] + key[2]) * 0x9E3779B97F4A7C15 >> (64 - place_bits));
     }
 
 private:

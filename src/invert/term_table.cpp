@@ -29,8 +29,7 @@ inline std::uint32_t TermTable::hash_of(const Key& key) {
 }
 
 [[gnu::always_inline]] inline TermTable::Probe TermTable::probe_for(std::string_view text) {
-    const Key key = text.size() > sizeof(Key) ? Key{hash_bytes(text) | 0xFF, text.size(), 0}
-                                                  : short_key(text);
+    const Key key = text.size() > sizeof(Key) ? Key{hash_bytes(text) | 0xFF, text.size(), 0} : short_key(text);
     return {key, hash_of(key)};
 }
 

@@ -105,7 +105,7 @@ private:
     Buffer<std::uint32_t> slots_;  // 0, or an entry's number below the bits of its hash that did not choose the slot
     Buffer<Entry> entries_;
     Buffer<std::uint16_t> hashes_;  // apart, since sorting reads them alone
-    RecentPieces recent_;  // those that give one token
+    RecentPieces recent_;           // those that give one token
     Buffer<std::uint32_t> missed_;
     Bytes long_texts_;
     Buffer<std::uint32_t> expansions_;  // for each: its long tokens, the number of its tokens, the tokens
