@@ -143,6 +143,17 @@ std::optional<Period> parse_date(std::string_view text) {
     return DateReader(text).read();
 }
 
+std::optional<std::string> time_text(std::int64_t count, std::int64_t unit) {
+    static const Period years{parse_date("0000")->first, parse_date("9999")->last};
+    std::int64_t time = 0;
+    if (unit < 0) {
+        time = count / -unit - (count % unit < 0 ? 1 : 0);
+    } else if (__builtin_mul_overflow(count, unit, &time) || time < years.first || time > years.last) {
+        return std::nullopt;
+    }
+    return column_text(FieldKind::date, time);
+}
+
 std::string column_text(FieldKind kind, std::int64_t value) {
     if (kind == FieldKind::date) return date_text(Instant(chrono::microseconds(value)));
     return fmt::format("{}", std::bit_cast<double>(flip_if_negative(value)));

@@ -31,6 +31,10 @@ struct Period {
 /// Nothing for any other text. A document's value is the `first`.
 [[nodiscard]] std::optional<Period> parse_date(std::string_view text);
 
+/// A time of `count` units since 1970, as a date's text. A `unit` is so many microseconds, or -1,000 for nanoseconds.
+/// Nothing outside the years 0 to 9999.
+[[nodiscard]] std::optional<std::string> time_text(std::int64_t count, std::int64_t unit);
+
 /// The shortest number that reads back the same, or a date as 2024-06-01 or 2024-06-01T12:00:00.5Z.
 [[nodiscard]] std::string column_text(FieldKind kind, std::int64_t value);
 

@@ -261,14 +261,8 @@ private:
 
     /// One outside the years 0 to 9999 stays a number, which no --date takes.
     void append_time(std::int64_t count, std::int64_t unit, Bytes& row) const {
-        static const Period years{parse_date("0000")->first, parse_date("9999")->last};
-        std::int64_t time = 0;
-        if (unit < 0) {
-            time = count / -unit - (count % unit < 0 ? 1 : 0);
-        } else if (__builtin_mul_overflow(count, unit, &time) || time < years.first || time > years.last) {
-            return append_value(std::to_string(count), ValueType::number, row);
-        }
-        append_value(column_text(FieldKind::date, time), ValueType::text, row);
+        const std::optional<std::string> time = time_text(count, unit);
+        append_value(time.value_or(std::to_string(count)), time ? ValueType::text : ValueType::number, row);
     }
 
     void append_value(std::string_view text, ValueType type, Bytes& row) const {
