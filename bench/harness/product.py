@@ -12,9 +12,13 @@ from typing import Any
 from harness.bench import Bench
 from harness.measure import Command, Measurement, files_in, measure, median_run, settle, size_of
 
+THREADED_WRITERS = ("build", "add", "compact", "merge", "verify")
+
 
 def command(bench: Bench, ranks: int, *arguments: str | int | Path, program: str = "mpindex") -> Command:
-    """The program under mpirun, or alone if `ranks` is 0."""
+    """The program under mpirun, or alone if `ranks` is 0. A writer has one thread unless it is given --threads."""
+    if ranks < 2 and program == "mpindex" and arguments[0] in THREADED_WRITERS and "--threads" not in arguments:
+        arguments = (arguments[0], "--threads", 1, *arguments[1:])
     launcher: list[str | int] = []
     if ranks:
         launcher = ["mpirun", "--oversubscribe", "-np", ranks]
@@ -59,6 +63,22 @@ def build(bench: Bench, label: str, inputs: Sequence[Path], *options: str, ranks
     settle(inputs)
     measured = median_run(1 if once else bench.repeat, lambda: write_index(builder, output))
     bench.report.row(f"{label}, {ranks} rank{'' if ranks == 1 else 's'}", measured, size_of(*inputs))
+    return measured
+
+
+def build_on_threads(bench: Bench, label: str, inputs: Sequence[Path], threads: int, *options: str) -> Measurement:
+    """The same without a launcher. Peak memory is what the system saw of the process."""
+    index = bench.scratch / "index"
+    builder = command(bench, 0, "build", *inputs, "-o", index, "--threads", threads, *options)
+
+    def run() -> Measurement:
+        shutil.rmtree(index, ignore_errors=True)
+        os.sync()
+        return replace(measure(builder), index_bytes=size_of(index))
+
+    settle(inputs)
+    measured = median_run(bench.repeat, run)
+    bench.report.row(f"{label}, {threads} thread{'' if threads == 1 else 's'}", measured, size_of(*inputs))
     return measured
 
 

@@ -69,6 +69,7 @@ private:
         options.inputs = {corpus_};
         options.postings = PostingsLevel::freqs;
         options.overwrite = true;
+        options.threads = 1;
         const JobSummary summary = build_index(index_.string(), options, ranks_);
         manifest_ = read_manifest(index_);
         if (summary.slices != 1) throw UsageError(corpus_ + " is more than one slice; give a part of it");

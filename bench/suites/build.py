@@ -29,6 +29,15 @@ def scaling(bench: Bench) -> None:
                           size_of(*copies) / two_ranks.wall / (size_of(copies[0]) / single.wall), 1)
 
 
+def threads(bench: Bench) -> None:
+    docs = [corpora.corpus(bench, "docs")]
+    launched = product.build(bench, "docs", docs)
+    expected = product.fingerprint(bench.scratch / "index")
+    threaded = product.build_on_threads(bench, "docs", docs, 2)
+    bench.report.require("the same bytes", product.fingerprint(bench.scratch / "index") == expected)
+    bench.report.at_least("speed of 2 threads over 2 ranks", launched.wall / threaded.wall, 1)
+
+
 CASES: dict[str, Case] = {
     "docs": partial(against_peers, "docs", 15, 10),
     "passages": partial(against_peers, "passages", 15, 10),
@@ -36,4 +45,5 @@ CASES: dict[str, Case] = {
     "chinese": partial(against_peers, "chinese", 7, 7),
     "fourfold": partial(against_peers, "fourfold", 15, 15),
     "scaling": scaling,
+    "threads": threads,
 }

@@ -34,6 +34,17 @@ def ceiling(bench: Bench) -> None:
         bench.report.at_most("time over the default's", tight.wall / free.wall, 1.5)
 
 
+def threads(bench: Bench) -> None:
+    """One ceiling holds for all the threads together, down to the least that they can work in."""
+    docs = [corpora.corpus(bench, "docs")]
+    product.build_on_threads(bench, "docs", docs, 1)
+    expected = product.fingerprint(bench.scratch / "index")
+    for count, mebibytes in ((2, 144), (2, 256), (8, 512)):
+        tight = product.build_on_threads(bench, f"docs, {mebibytes}M", docs, count, "--memory", f"{mebibytes}M")
+        bench.report.at_most("MiB of the process", tight.peak_bytes / 2**20, mebibytes)
+        bench.report.require("the same bytes", product.fingerprint(bench.scratch / "index") == expected)
+
+
 def grows_in_step(bench: Bench, label: str, parts: Sequence[Path]) -> None:
     few = parts[:len(parts) // 5]
     small = limited(bench, f"a fifth of {label}", few)
@@ -118,4 +129,4 @@ def many_ranks(bench: Bench) -> None:
 
 
 CASES: dict[str, Case] = {"ceiling": ceiling, "tenfold": tenfold, "terms": distinct_terms, "documents": tiny_documents,
-                          "cgroup": cgroup, "ranks": many_ranks}
+                          "cgroup": cgroup, "ranks": many_ranks, "threads": threads}

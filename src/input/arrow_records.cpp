@@ -139,7 +139,8 @@ PutCell decimal_writer(std::string_view format) {
     if (!ascii::take_until(format, ',').starts_with("d:")) return nullptr;
     int places = 0;
     int bits = 128;
-    if (!parse_whole(ascii::take_until(format, ','), places) || !(format.empty() || parse_whole(format, bits)) || bits > 128)
+    if (!parse_whole(ascii::take_until(format, ','), places) || !(format.empty() || parse_whole(format, bits)) ||
+        bits > 128)
         return nullptr;
     return [places, bits](const ArrowCell& cell, RecordWriter& writer) {
         __extension__ using Wide = __int128;
@@ -238,9 +239,10 @@ PutCell cell_writer(const ArrowSchema& type, const std::string& column) {
     if (std::string_view(type.format) == "n") return [](const ArrowCell&, RecordWriter& writer) { writer.null(); };
     PutCell put = value_writer(type, column);
     if (!put) {
-        throw UsageError(fmt::format("the column \"{}\" has a type that cannot be read (Arrow's \"{}\"); leave it out, "
-                                     "or cast it to text or a number",
-                                     printable(column), printable(type.format)));
+        throw UsageError(
+            fmt::format("the column \"{}\" has a type that cannot be read (Arrow's \"{}\"); leave it out, "
+                        "or cast it to text or a number",
+                        printable(column), printable(type.format)));
     }
     return [put = std::move(put)](const ArrowCell& cell, RecordWriter& writer) {
         cell.is_null() ? writer.null() : put(cell, writer);

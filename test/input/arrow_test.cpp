@@ -1,6 +1,6 @@
-#include <cmath>
 #include <catch2/catch.hpp>
 #include <cerrno>
+#include <cmath>
 #include <deque>
 
 #include "input/arrow_interface.hpp"
@@ -80,14 +80,23 @@ private:
 
     Node& lay_out(const ArrowColumn& column) {
         Node& node = nodes_.emplace_back();
-        for (const std::string& buffer : column.buffers) node.buffers.push_back(buffer.empty() ? nullptr : buffer.data());
+        for (const std::string& buffer : column.buffers)
+            node.buffers.push_back(buffer.empty() ? nullptr : buffer.data());
         for (const ArrowColumn& child : column.children) {
             Node& inner = lay_out(child);
             (column.has_dictionary ? node.schema.dictionary : node.schemas.emplace_back()) = &inner.schema;
             (column.has_dictionary ? node.array.dictionary : node.arrays.emplace_back()) = &inner.array;
         }
-        node.schema = {column.format, column.name, nullptr, 0, std::ssize(node.schemas), node.schemas.data(), node.schema.dictionary};
-        node.array = {0, -1, column.offset, std::ssize(node.buffers), std::ssize(node.arrays), node.buffers.data(), node.arrays.data(), node.array.dictionary};
+        node.schema = {column.format,       column.name,           nullptr, 0, std::ssize(node.schemas),
+                       node.schemas.data(), node.schema.dictionary};
+        node.array = {0,
+                      -1,
+                      column.offset,
+                      std::ssize(node.buffers),
+                      std::ssize(node.arrays),
+                      node.buffers.data(),
+                      node.arrays.data(),
+                      node.array.dictionary};
         return node;
     }
 
@@ -104,7 +113,11 @@ TEST_CASE("each Arrow type becomes its JSON value", "[arrow]") {
     const auto [column, first, second] = GENERATE(table<ArrowColumn, std::string, std::string>({
         {{"c", "u", {"\x02", arrow_words.buffers[1], arrow_words.buffers[2]}}, "null", R"("otter")"},
         {{"c", "U", {"", packed<std::int64_t>({0, 1, 1, 3}), "abc"}, {}, 1}, R"("")", R"("bc")"},
-        {{"c", "vu", {"", packed(Ints{3}) + "owl         " + packed(Ints{13}) + "thir" + packed(Ints{0, 2}), "..thirteen more"}}, R"("owl")", R"("thirteen more")"},
+        {{"c",
+          "vu",
+          {"", packed(Ints{3}) + "owl         " + packed(Ints{13}) + "thir" + packed(Ints{0, 2}), "..thirteen more"}},
+         R"("owl")",
+         R"("thirteen more")"},
         {{"c", "n", {}}, "null", "null"},
         {{"c", "b", {"", "\x04"}, {}, 1}, "false", "true"},
         {{"c", "c", {"", "\xFF\x01"}}, "-1", "1"},
@@ -112,12 +125,19 @@ TEST_CASE("each Arrow type becomes its JSON value", "[arrow]") {
         {{"c", "f", {"", packed({0.1F, NAN})}}, "0.1", "null"},
         {{"c", "d:5,2", {"", packed<std::int64_t>({-5, -1, 12345, 0})}}, "-0.05", "123.45"},
         {{"c", "tdD", {"", packed(Ints{-1, 19875})}}, R"("1969-12-31")", R"("2024-06-01")"},
-        {{"c", "tsn:UTC", {"", packed<std::int64_t>({-1, 1500000000})}}, R"("1969-12-31T23:59:59.999999Z")", R"("1970-01-01T00:00:01.5Z")"},
+        {{"c", "tsn:UTC", {"", packed<std::int64_t>({-1, 1500000000})}},
+         R"("1969-12-31T23:59:59.999999Z")",
+         R"("1970-01-01T00:00:01.5Z")"},
         {{"c", "c", {"", packed<char>({2, 0})}, {arrow_words}, 0, true}, R"("\"ox\"")", R"("owl")"},
         {{"c", "+l", {"", packed(Ints{0, 0, 2})}, {arrow_words}}, "[]", R"(["owl","otter"])"},
         {{"c", "+w:1", {""}, {arrow_words}, 1}, R"(["otter"])", R"(["\"ox\""])"},
         {{"c", "+s", {"\x02"}, {arrow_words}, 1}, R"({"word":"otter"})", "null"},
-        {{"c", "+m", {"", packed(Ints{0, 2, 2})}, {{"entries", "+s", {""}, {arrow_words, {"value", "i", {"", packed(Ints{7, 8})}}}}}}, R"({"owl":7,"otter":8})", "{}"},
+        {{"c",
+          "+m",
+          {"", packed(Ints{0, 2, 2})},
+          {{"entries", "+s", {""}, {arrow_words, {"value", "i", {"", packed(Ints{7, 8})}}}}}},
+         R"({"owl":7,"otter":8})",
+         "{}"},
     }));
     CAPTURE(column.format);
     CHECK(ArrowTable({column}, 2).lines() == "{\"c\":" + first + "}\n{\"c\":" + second + "}\n");
