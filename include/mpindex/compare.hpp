@@ -48,6 +48,8 @@ public:
 
     /// The first run is the baseline. Throws Error, naming the run, if none of its topics is judged.
     void add(const std::string& name, const Run& run);
+    /// The same for a run's file, with its path for a name, in the memory that `evaluate_file` takes.
+    void add_file(const std::string& path);
 
     [[nodiscard]] Comparison compare() const;
 
@@ -57,6 +59,9 @@ private:
         std::vector<std::vector<double>> values;  // by measure, then by judged topic
         std::vector<bool> has_topic;
     };
+
+    template <class AnyRun>
+    void add_any(const std::string& name, const AnyRun& run);
 
     const Qrels& qrels_;
     EvalOptions options_;

@@ -115,6 +115,9 @@ struct Evaluation {
 /// Throws UsageError for an unknown measure, and Error if no topic is both in the run and judged.
 [[nodiscard]] Evaluation evaluate(const Qrels& qrels, const Run& run, const EvalOptions& options = {});
 
+/// The same as for `read_run(path)`, in less memory: less than the size of the file.
+[[nodiscard]] Evaluation evaluate_file(const Qrels& qrels, const std::string& path, const EvalOptions& options = {});
+
 /// To show to the user: which topics are missing or unjudged, and what became of them under those options.
 [[nodiscard]] std::vector<std::string> topic_notices(const Evaluation& evaluation, const EvalOptions& options);
 

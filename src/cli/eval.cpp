@@ -54,14 +54,14 @@ public:
 private:
     void print_table(const Qrels& qrels) const {
         RunComparer comparer(qrels, options_);
-        for (const std::string& path : runs_) comparer.add(path, read_run(path));
+        for (const std::string& path : runs_) comparer.add_file(path);
         const Comparison comparison = comparer.compare();
         write_file("-", format_comparison(comparison, table_.value_or(TableFormat::text)));
         for (const std::string& notice : comparison.notices) print_notice(notice);
     }
 
     void print_lines(const Qrels& qrels) const {
-        const Evaluation result = evaluate(qrels, read_run(runs_[0]), options_);
+        const Evaluation result = evaluate_file(qrels, runs_[0], options_);
         OutputFile out;
         if (per_topic_) out.write(format_measurements(result.per_topic));
         if (!no_summary_) out.write(format_measurements(result.summary));

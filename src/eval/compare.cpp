@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "eval/measures.hpp"
+#include "eval/packed_run.hpp"
 
 namespace mpindex {
 namespace {
@@ -38,7 +39,8 @@ RunComparer::RunComparer(const Qrels& qrels, EvalOptions options) : qrels_(qrels
     if (measures_.empty()) throw UsageError(notices_.back());
 }
 
-void RunComparer::add(const std::string& name, const Run& run) {
+template <class AnyRun>
+void RunComparer::add_any(const std::string& name, const AnyRun& run) {
     EvalOptions every_topic = options_;
     every_topic.complete = true;
     Evaluation evaluation;
@@ -61,6 +63,14 @@ void RunComparer::add(const std::string& name, const Run& run) {
         evaluation.notices.push_back(fmt::format("left out for want of judgments: {}", counted(unjudged, "topic")));
     }
     for (const std::string& notice : evaluation.notices) notices_.push_back(printable(name) + ": " + notice);
+}
+
+void RunComparer::add(const std::string& name, const Run& run) {
+    add_any(name, run);
+}
+
+void RunComparer::add_file(const std::string& path) {
+    add_any(path, read_packed_run(path));
 }
 
 Comparison RunComparer::compare() const {

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <optional>
 #include <unordered_set>
 
 #include "base/text.hpp"
 #include "eval/measures.hpp"
+#include "eval/packed_run.hpp"
 #include "eval/topic_prefix.hpp"
 #include "input/stream/ascii.hpp"
 
@@ -44,7 +47,7 @@ double measure_topic(const ChosenMeasure& chosen, const std::string& topic, cons
     return kind == geometric_mean ? std::log(std::max(value, least_geometric_factor)) : value;
 }
 
-void summarize(const ChosenMeasure& chosen, double total, double topics, const Run& run,
+void summarize(const ChosenMeasure& chosen, double total, double topics, const std::string& tag,
                std::vector<Measurement>& lines) {
     using enum Measure::Kind;
     switch (chosen.measure->kind) {
@@ -59,17 +62,19 @@ void summarize(const ChosenMeasure& chosen, double total, double topics, const R
             lines.push_back(measurement(chosen, "all", total));
             break;
         case run_tag:
-            lines.push_back({chosen.label, "all", 0, run.tag});
+            lines.push_back({chosen.label, "all", 0, tag});
             break;
         case grade_string:
             break;
     }
 }
 
-using Rankings = std::map<std::string_view, std::span<const Retrieved>>;
+/// Each gives a topic's documents, which last until another is called.
+using Rankings = std::map<std::string_view, std::function<std::span<const Retrieved>()>>;
 
 /// The run's judged topics, by their ids in the judgments.
-Rankings judged_rankings(const Qrels& qrels, const Run& run, Evaluation& evaluation) {
+template <class AnyRun, class Unpack>
+Rankings judged_rankings(const Qrels& qrels, const AnyRun& run, Unpack unpack, Evaluation& evaluation) {
     std::vector<std::string_view> topics;
     for (const auto& [topic, documents] : run.topics) topics.emplace_back(topic);
     const auto matches = match_topics(topics, qrels);
@@ -87,7 +92,7 @@ Rankings judged_rankings(const Qrels& qrels, const Run& run, Evaluation& evaluat
     Rankings rankings;
     for (const auto& [topic, documents] : run.topics) {
         if (const auto match = matches.find(topic); match != matches.end()) {
-            rankings.emplace(match->second, documents);
+            rankings.emplace(match->second, [unpack, results = &documents] { return unpack(*results); });
         } else {
             evaluation.unjudged_topics.push_back(topic);
         }
@@ -101,16 +106,17 @@ void notice_unrelated_ids(const Qrels& qrels, const Rankings& rankings, Evaluati
     for (const auto& [topic, judgments] : qrels) {
         for (const auto& [document, grade] : judgments) judged.insert(document);
     }
-    const Retrieved* example = nullptr;
-    for (const auto& [topic, documents] : rankings) {
+    std::optional<std::string> example;
+    for (const auto& [topic, ranking] : rankings) {
+        const std::span<const Retrieved> documents = ranking();
         if (std::ranges::any_of(documents, [&](const Retrieved& each) { return judged.contains(each.id); })) return;
-        if (example == nullptr && !documents.empty()) example = &documents.front();
+        if (!example && !documents.empty()) example = documents.front().id;
     }
-    if (example == nullptr || judged.empty()) return;
+    if (!example || judged.empty()) return;
     evaluation.notices.push_back(
         fmt::format("no document of the run is judged: the run has ids like '{}', and the qrels like '{}'; if they "
                     "name the same documents, build the index again with --id-field",
-                    printable(example->id), printable(std::ranges::min(judged))));
+                    printable(*example), printable(std::ranges::min(judged))));
 }
 
 std::string first_few_topics(const std::vector<std::string>& topics) {
@@ -120,13 +126,12 @@ std::string first_few_topics(const std::vector<std::string>& topics) {
     return topics.size() > shown ? list + ", ..." : list;
 }
 
-}  // namespace
-
-Evaluation evaluate(const Qrels& qrels, const Run& run, const EvalOptions& options) {
+template <class AnyRun, class Unpack>
+Evaluation evaluate_any(const Qrels& qrels, const AnyRun& run, const EvalOptions& options, Unpack unpack) {
     const std::vector<ChosenMeasure> measures = choose_measures(options.measures);
     if (options.relevance_level < 0) throw UsageError("-l cannot be negative: such grades mean 'not judged'");
     Evaluation evaluation{.judged_topics = qrels.size()};
-    const Rankings rankings = judged_rankings(qrels, run, evaluation);
+    const Rankings rankings = judged_rankings(qrels, run, unpack, evaluation);
     notice_unrelated_ids(qrels, rankings, evaluation);
 
     std::vector<double> totals(measures.size());
@@ -136,7 +141,7 @@ Evaluation evaluate(const Qrels& qrels, const Run& run, const EvalOptions& optio
         const bool missing = results == rankings.end();
         if (missing) evaluation.missing_topics.push_back(topic);
         if (missing && !options.complete) continue;
-        const std::span<const Retrieved> documents = missing ? std::span<const Retrieved>() : results->second;
+        const std::span<const Retrieved> documents = missing ? std::span<const Retrieved>() : results->second();
         std::map<std::pair<int, bool>, JudgedRanking> by_settings;
         for (std::size_t i = 0; i < measures.size(); ++i) {
             const EvalOptions own{.judged_only = measures[i].judged_only.value_or(options.judged_only),
@@ -150,8 +155,23 @@ Evaluation evaluate(const Qrels& qrels, const Run& run, const EvalOptions& optio
         ++topics;
     }
     for (std::size_t i = 0; i < measures.size(); ++i)
-        summarize(measures[i], totals[i], topics, run, evaluation.summary);
+        summarize(measures[i], totals[i], topics, run.tag, evaluation.summary);
     return evaluation;
+}
+
+}  // namespace
+
+Evaluation evaluate(const Qrels& qrels, const Run& run, const EvalOptions& options) {
+    return evaluate_any(qrels, run, options, [](std::span<const Retrieved> documents) { return documents; });
+}
+
+Evaluation evaluate(const Qrels& qrels, const PackedRun& run, const EvalOptions& options) {
+    std::vector<Retrieved> documents;
+    return evaluate_any(qrels, run, options, [&](const PackedResults& results) { return std::span(documents = results.unpack()); });
+}
+
+Evaluation evaluate_file(const Qrels& qrels, const std::string& path, const EvalOptions& options) {
+    return evaluate(qrels, read_packed_run(path), options);
 }
 
 double Evaluation::value(std::string_view measure) const {

@@ -18,13 +18,13 @@ constexpr auto other_columns =
 
 }  // namespace
 
-PairReader::PairReader(const fs::path& path, Names value_names) : file_(path) {
-    auto header = file_.take_header([](const TextTable::Header& line) {
+PairReader::PairReader(const fs::path& path, Names value_names) : path_(path), reader_(path), first_(path, read_piece()) {
+    auto header = first_.take_header([](const TextTable::Header& line) {
         return find_name(line.names, topic_columns) && find_name(line.names, document_columns);
     });
     // Every row has a number, so a line that has none and names the value is a header too.
     if (!header) {
-        header = file_.take_header([&](const TextTable::Header& line) {
+        header = first_.take_header([&](const TextTable::Header& line) {
             return line.names.size() >= 3 && find_name(line.names, value_names) &&
                    std::ranges::none_of(line.names,
                                         [](std::string_view name) { return parse_number(name).has_value(); });
@@ -34,7 +34,7 @@ PairReader::PairReader(const fs::path& path, Names value_names) : file_(path) {
     separator_ = header->separator;
     header_ = std::move(header->names);
     const auto value = find_name(header_, value_names);
-    if (!value) file_.fail(header_.front().data(), fmt::format("the header has no column '{}'", value_names.front()));
+    if (!value) first_.fail(header_.front().data(), fmt::format("the header has no column '{}'", value_names.front()));
     named_columns_ = place_columns(*value);
 }
 
@@ -49,25 +49,44 @@ PairReader::Columns PairReader::place_columns(std::size_t value) const {
         }
     }
     if (unknown.size() != (topic || document ? 1U : 2U)) {
-        file_.fail(header_.front().data(),
+        first_.fail(header_.front().data(),
                    "the header does not say which columns hold the topic and the document; call them qid and docid");
     }
     return {header_.size(), topic.value_or(unknown.front()), document.value_or(unknown.back()), value};
 }
 
+std::string PairReader::read_piece() {
+    constexpr std::size_t piece_bytes = 1 << 20;
+    std::string text = reader_.read(piece_bytes);
+    // After a quote, a line's end may lie within a cell.
+    if (text.contains('"')) text += reader_.read();
+    return text;
+}
+
+std::optional<std::string_view> PairReader::next_line() {
+    for (;;) {
+        if (const std::optional<std::string_view> line = piece().next_line()) return line;
+        std::string text = read_piece();
+        if (text.empty()) return std::nullopt;
+        const std::string_view done = piece().text();
+        const std::size_t lines_before = piece().line_at(done.data() + done.size()) - 1;
+        later_.emplace(path_, std::move(text), lines_before);
+    }
+}
+
 bool PairReader::next() {
-    while (const auto line = file_.next_line()) {
+    while (const auto line = next_line()) {
         row_start_ = line->data();
         if (!separator_) {
             // White space, unless the first row is too short that way or its cells end in the separator.
-            file_.split(*line, TextTable::blanks, cells_);
+            piece().split(*line, TextTable::blanks, cells_);
             separator_ = TextTable::blanks;
             for (const char other : {',', '|', ';'}) {
                 if ((cells_.size() < 3 || cells_[0].ends_with(other)) && std::ranges::count(*line, other) >= 2)
                     separator_ = other;
             }
         }
-        file_.split(*line, *separator_, cells_);
+        piece().split(*line, *separator_, cells_);
         if (cells_ != header_) return true;
     }
     return false;

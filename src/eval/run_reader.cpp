@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "eval/packed_run.hpp"
 #include "eval/pair_reader.hpp"
 #include "mpindex/eval.hpp"
 
@@ -15,20 +16,20 @@ constexpr PairReader::Columns marco_run_columns{3, 0, 1, 2};
 constexpr std::size_t trec_rank_column = 3;
 constexpr std::size_t trec_tag_column = 5;
 
-void refuse_repeats(const TextTable& file, std::string_view topic, const std::vector<Retrieved>& documents,
-                    const std::vector<const char*>& places) {
-    std::unordered_map<std::string_view, const char*> seen(documents.size());
-    for (std::size_t i = 0; i < documents.size(); ++i) {
-        const auto [first, added] = seen.emplace(documents[i].id, places[i]);
-        if (added) continue;
-        file.fail(places[i], fmt::format("topic {} already has document {}, at {}; remove one of the two lines",
-                                         printable(topic), printable(documents[i].id), file.place(first->second)));
-    }
+void refuse_repeats(const TextTable& file, std::string_view topic, const PackedResults& results) {
+    std::unordered_map<std::string_view, std::uint64_t> seen(results.size());
+    results.for_each([&](std::string_view id, double /*score*/, std::uint64_t line) {
+        const auto [first, added] = seen.emplace(id, line);
+        if (added) return;
+        throw BadText(file.place_of_line(line),
+                      fmt::format("topic {} already has document {}, at {}; remove one of the two lines",
+                                  printable(topic), printable(id), file.place_of_line(first->second)));
+    });
 }
 
 }  // namespace
 
-Run read_run(const std::string& path) {
+PackedRun read_packed_run(const std::string& path) {
     static constexpr auto order_names = std::to_array<std::string_view>({"score", "sim", "rank"});
     static constexpr auto tag_names = std::to_array<std::string_view>({"tag", "run-id", "run", "name", "system"});
     PairReader rows(path, order_names);
@@ -37,11 +38,8 @@ Run read_run(const std::string& path) {
     bool by_rank = named && same_name(rows.header()[columns->value], "rank");
     std::optional<std::size_t> tag_column = find_name(rows.header(), tag_names);
 
-    Run run;
-    std::map<std::string_view, std::vector<const char*>> places;
-    std::string_view topic;
-    std::vector<Retrieved>* documents = nullptr;
-    std::vector<const char*>* topic_places = nullptr;
+    PackedRun run;
+    auto topic = run.topics.end();
     while (rows.next()) {
         const std::size_t count = rows.cells().size();
         if (!columns) {
@@ -62,18 +60,25 @@ Run read_run(const std::string& path) {
         if (by_rank && value != std::floor(value)) {
             rows.fail("the rank is not a whole number; a file with scores needs TREC's six fields, or a header");
         }
-        if (const std::string_view row_topic = rows.text(columns->topic, "topic"); !documents || row_topic != topic) {
-            topic = row_topic;
-            documents = &run.topics[std::string(topic)];
-            topic_places = &places[topic];
+        if (const std::string_view name = rows.text(columns->topic, "topic"); topic == run.topics.end() || name != topic->first) {
+            if (topic != run.topics.end()) topic->second.trim();
+            topic = run.topics.try_emplace(std::string(name)).first;
         }
-        documents->push_back({std::string(rows.text(columns->document, "document")), by_rank ? -value : value});
-        topic_places->push_back(rows.row_start());
+        topic->second.add(rows.text(columns->document, "document"), by_rank ? -value : value, rows.line());
         if (run.tag.empty() && tag_column && *tag_column < count) run.tag = rows.cells()[*tag_column];
     }
     if (run.topics.empty()) rows.file().fail("the file holds no result; `mpindex run` writes a run");
-    for (const auto& [id, retrieved] : run.topics) refuse_repeats(rows.file(), id, retrieved, places[id]);
+    for (const auto& [id, results] : run.topics) refuse_repeats(rows.file(), id, results);
     if (run.tag.empty()) run.tag = "none";
+    return run;
+}
+
+Run read_run(const std::string& path) {
+    PackedRun packed = read_packed_run(path);
+    Run run{std::move(packed.tag)};
+    for (auto topic = packed.topics.begin(); topic != packed.topics.end(); topic = packed.topics.erase(topic)) {
+        run.topics.emplace(topic->first, topic->second.unpack());
+    }
     return run;
 }
 

@@ -43,8 +43,8 @@ std::string_view without_quotes(std::string_view cell) {
 
 TextTable::TextTable(const fs::path& path) : TextTable(path, read_text_file(path)) {}
 
-TextTable::TextTable(const fs::path& path, std::string text)
-    : name_(path == "-" ? "standard input" : path.string()), text_(std::move(text)) {
+TextTable::TextTable(const fs::path& path, std::string text, std::size_t lines_before)
+    : name_(path == "-" ? "standard input" : path.string()), text_(std::move(text)), lines_before_(lines_before) {
     normalize_line_ends(text_);
     // DOS ended its files with this byte.
     if (text_.ends_with('\x1A')) text_.pop_back();
@@ -59,11 +59,15 @@ std::size_t TextTable::line_at(const char* at) const {
     if (offset < counted_bytes_) counted_bytes_ = counted_lines_ = 0;
     counted_lines_ += static_cast<std::size_t>(std::count(text_.data() + counted_bytes_, at, '\n'));
     counted_bytes_ = offset;
-    return counted_lines_ + 1;
+    return lines_before_ + counted_lines_ + 1;
 }
 
 std::string TextTable::place(const char* at) const {
-    return fmt::format("{}: line {}", name_, line_at(at));
+    return place_of_line(line_at(at));
+}
+
+std::string TextTable::place_of_line(std::size_t line) const {
+    return fmt::format("{}: line {}", name_, line);
 }
 
 void TextTable::fail(const char* at, std::string_view cause) const {

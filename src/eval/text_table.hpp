@@ -25,15 +25,15 @@ private:
     std::size_t start_;
 };
 
-/// A whole file of topics, judgments or results, to be read as rows of cells.
+/// A file of topics, judgments or results, or some whole lines of one, to be read as rows of cells.
 class TextTable {
 public:
     /// As a separator: any run of white space.
     static constexpr char blanks = ' ';
 
     explicit TextTable(const fs::path& path);
-    /// For text that was already read from `path`.
-    TextTable(const fs::path& path, std::string text);
+    /// For text that was already read from `path`, after so many lines.
+    TextTable(const fs::path& path, std::string text, std::size_t lines_before = 0);
     TextTable(const TextTable&) = delete;
     TextTable& operator=(const TextTable&) = delete;
 
@@ -43,6 +43,7 @@ public:
     /// The number of the line, and "FILE: line N", for a place in `text()`. Quick if places come in order.
     [[nodiscard]] std::size_t line_at(const char* at) const;
     [[nodiscard]] std::string place(const char* at) const;
+    [[nodiscard]] std::string place_of_line(std::size_t line) const;
     [[noreturn]] void fail(const char* at, std::string_view cause) const;
     [[noreturn]] void fail(std::string_view cause) const;
 
@@ -66,6 +67,7 @@ private:
 
     std::string name_;
     std::string text_;
+    std::size_t lines_before_;
     std::string_view rest_;
     std::deque<Bytes> unquoted_;
     mutable std::size_t counted_bytes_ = 0;

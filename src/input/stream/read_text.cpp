@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "input/stream/ascii.hpp"
 #include "input/stream/bad_input.hpp"
 #include "input/stream/charset.hpp"
@@ -10,18 +12,33 @@
 
 namespace mpindex {
 
-std::string read_text_file(const fs::path& path) {
+TextReader::TextReader(const fs::path& path) : path_(path.string()) {}
+
+std::string TextReader::read(std::size_t bytes) {
     try {
-        unsigned depth = 0;
-        SourcePtr source = decompress_fully(open_pipe(path.string()), {}, depth);
-        narrow_to_utf8(source, "");
+        if (!source_) {
+            unsigned depth = 0;
+            source_ = decompress_fully(open_pipe(path_), {}, depth);
+            narrow_to_utf8(source_, "");
+            if (source_->peek(ascii::byte_order_mark.size()).starts_with(ascii::byte_order_mark))
+                source_->consume(ascii::byte_order_mark.size());
+        }
         std::string text;
-        for (std::string_view part; !(part = source->peek(1)).empty(); source->consume(part.size())) text += part;
-        if (text.starts_with(ascii::byte_order_mark)) text.erase(0, ascii::byte_order_mark.size());
+        for (std::string_view part; !(part = source_->peek(1)).empty();) {
+            const std::size_t line_end = part.find('\n', bytes - std::min(bytes, text.size()));
+            if (line_end != ascii::npos) part = part.substr(0, line_end + 1);
+            text += part;
+            source_->consume(part.size());
+            if (line_end != ascii::npos) break;
+        }
         return text;
     } catch (const BadInput& bad) {
-        throw Error(fmt::format("{}: {}", path.string(), bad.what()));
+        throw Error(fmt::format("{}: {}", path_, bad.what()));
     }
+}
+
+std::string read_text_file(const fs::path& path) {
+    return TextReader(path).read();
 }
 
 }  // namespace mpindex
