@@ -55,6 +55,22 @@ def measure(command: Command, stdin: Path | None = None, stdout: Path | None = N
                            disturbed)
 
 
+def converse(command: Command, lines: Iterable[str]) -> list[tuple[float, str]]:
+    """Give one process each line once it has answered the last. Returns each answer's seconds and its one line."""
+    words = [str(word) for word in command]
+    answers = []
+    with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as process:
+        assert process.stdin and process.stdout
+        for line in lines:
+            start = time.perf_counter()
+            print(line, file=process.stdin, flush=True)
+            answer = process.stdout.readline()
+            if not answer.strip():
+                raise ChildProcessError(f"{shlex.join(words)} did not answer {line!r}")
+            answers.append((time.perf_counter() - start, answer))
+    return answers
+
+
 def median_run(count: int, run: Callable[[], Measurement]) -> Measurement:
     return sorted((run() for _ in range(count)), key=lambda measured: measured.wall)[count // 2]
 

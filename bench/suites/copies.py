@@ -10,7 +10,7 @@ from pathlib import Path
 
 from harness import corpora, product, queries
 from harness.bench import Bench, Case
-from harness.measure import Command, Measurement, files_in, measure, median_run, settle
+from harness.measure import Measurement, converse, files_in, measure, median_run, settle
 
 TEXTS = 5000
 WORDS = 50
@@ -80,22 +80,6 @@ def strings_from_docs(bench: Bench) -> list[str]:
     return strings
 
 
-def time_answers(counter: Command, strings: list[str]) -> list[tuple[float, int]]:
-    """The seconds and the documents of each string, asked of one process that has answered none of them before."""
-    answers = []
-    with subprocess.Popen([str(word) for word in counter], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-                          encoding="utf-8") as process:
-        assert process.stdin and process.stdout
-        for number, string in enumerate(["the index is open", *strings]):
-            start = time.perf_counter()
-            print(f"{number}\t{string}", file=process.stdin, flush=True)
-            row = process.stdout.readline()
-            if "\t" not in row:
-                raise ChildProcessError(f"count --exact did not answer {string!r}")
-            answers.append((time.perf_counter() - start, int(row.split("\t")[1])))
-    return answers[1:]
-
-
 def time_grep(string: str, files: list[Path]) -> float:
     start = time.perf_counter()
     subprocess.run(["env", "LC_ALL=C", "grep", "-F", "-c", "-e", string, *files], stdout=subprocess.PIPE)
@@ -105,9 +89,9 @@ def time_grep(string: str, files: list[Path]) -> float:
 def exact(bench: Bench) -> None:
     index, corpus = index_of_docs(bench, "--store"), corpora.corpus(bench, "docs")
     strings = strings_from_docs(bench)
-    answers = time_answers(product.command(bench, 0, "count", index, "--exact", "--queries", "-", "--threads", 1),
-                           strings)
-    bench.report.require(f"each of {len(strings):,} strings is found", all(documents for _, documents in answers))
+    counter = product.command(bench, 0, "count", index, "--exact", "--queries", "-", "--threads", 1)
+    answers = converse(counter, (f"q\t{string}" for string in ["the index is open", *strings]))[1:]
+    bench.report.require(f"each of {len(strings):,} strings is found", all(int(row.split()[1]) for _, row in answers))
     ours = statistics.quantiles((seconds for seconds, _ in answers), n=100)
     settle([corpus])
     grep = statistics.median(time_grep(string, files_in(corpus)) for string in strings[:GREPPED])

@@ -3,8 +3,8 @@
 import json
 import math
 import random
-import subprocess
-import time
+import re
+import statistics
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -13,7 +13,7 @@ from pathlib import Path
 
 from harness import corpora, product, queries
 from harness.bench import Bench, Case
-from harness.measure import Command, files_in, measure, settle, size_of
+from harness.measure import Command, converse, files_in, measure, settle, size_of
 
 SLICES = 16
 BATCH = 20_000
@@ -26,7 +26,6 @@ TEXTS = 5000
 TEXT_WORDS = 50
 OPEN_SECONDS = 0.001
 MODELLED_SLICES = {1e12: 32 << 30, 1e13: 64 << 30}  # the bytes of a corpus, and of its largest slices
-LEAST_SLICE = 8 << 30
 MODELLED_RANKS = (1, 32, 1024)
 
 
@@ -73,16 +72,7 @@ def batch(bench: Bench, index: Path, name: str) -> None:
 
 def phrase_seconds(counter: Command) -> float:
     """The median time to an answer, in a conversation that asks the next only then."""
-    times = []
-    with subprocess.Popen(list(map(str, counter)), stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdin and process.stdout
-        for _ in range(PHRASE_ROUNDS):
-            start = time.perf_counter()
-            print(HEAVY_PHRASE, file=process.stdin, flush=True)
-            if not process.stdout.readline():
-                raise ChildProcessError("count ended without an answer")
-            times.append(time.perf_counter() - start)
-    return sorted(times)[len(times) // 2]
+    return statistics.median(seconds for seconds, _ in converse(counter, [HEAVY_PHRASE] * PHRASE_ROUNDS))
 
 
 def heavy_phrase(bench: Bench, index: Path) -> None:
@@ -123,22 +113,21 @@ def copied_texts(docs: Path) -> list[str]:
             for words in chance.choices(long_enough, k=TEXTS)]
 
 
-def slice_sizes(corpus_bytes: float) -> list[float]:
-    """The default slices, which get smaller towards the end."""
-    sizes = []
-    left = corpus_bytes
-    while left > 0:
-        sizes.append(min(MODELLED_SLICES[corpus_bytes], max(LEAST_SLICE, int(left / 16) >> 30 << 30), left))
-        left -= sizes[-1]
-    return sizes
+def default_slices(bench: Bench, corpus_bytes: float) -> int:
+    """How many a build makes, by a dry run on that much text: one file under many names."""
+    file, folder = files_in(corpora.corpus(bench, "passages"))[0], bench.scratch / f"links-{corpus_bytes:g}"
+    folder.mkdir()
+    for number in range(round(corpus_bytes / size_of(file))):
+        (folder / f"{number}{file.suffix}").symlink_to(file.resolve())
+    said = measure(product.command(bench, 0, "build", folder, "--dry-run")).output
+    return int(re.findall(r"would write ([\d,]+) slice", said)[0].replace(",", ""))
 
 
-def modelled_seconds(corpus_bytes: float, ranks: int, cpu_per_byte: float, opens: int, items: int) -> float:
+def modelled_seconds(corpus_bytes: float, slices: int, ranks: int, cost: float, opens: int, items: int) -> float:
     """The time of the busiest rank, if ranks get equal shares of whole slices and open `opens` files in each."""
-    sizes = slice_sizes(corpus_bytes)
-    readers = min(max(ranks // len(sizes), 1), items)
-    share = max(corpus_bytes / ranks, max(sizes) / readers)
-    return share * cpu_per_byte + math.ceil(len(sizes) / ranks) * opens * OPEN_SECONDS
+    readers = min(max(ranks // slices, 1), items)
+    share = max(corpus_bytes / ranks, MODELLED_SLICES[corpus_bytes] / readers)
+    return share * cost + math.ceil(slices / ranks) * opens * OPEN_SECONDS
 
 
 def model(bench: Bench) -> None:
@@ -153,11 +142,13 @@ def model(bench: Bench) -> None:
     texts = queries.write_set(bench.scratch / "texts.tsv", copied_texts(docs))
     jobs = {f'`count "{HEAVY_PHRASE}"`': (cpu("count", index, "--phrase", "--queries", phrases) / PHRASE_ROUNDS, 2, 1),
             f"`overlap`, {TEXTS:,} texts": (cpu("overlap", index, texts), 128, TEXTS)}
+    slices = {size: default_slices(bench, size) for size in MODELLED_SLICES}
+    bench.report.note(", ".join(f"{size / 1e12:g} TB has {count} slices" for size, count in slices.items()))
     bench.report.note(f"| Query | CPU s a GB | Text | {' | '.join(f'{ranks:,}' for ranks in MODELLED_RANKS)} ranks |")
     for name, (seconds, opens, items) in jobs.items():
         cost = seconds / size_of(docs)
         for size in MODELLED_SLICES:
-            times = " | ".join(f"{modelled_seconds(size, ranks, cost, opens, items):,.1f} s"
+            times = " | ".join(f"{modelled_seconds(size, slices[size], ranks, cost, opens, items):,.1f} s"
                                for ranks in MODELLED_RANKS)
             bench.report.note(f"| {name} | {cost * 1e9:.3g} | {size / 1e12:g} TB | {times} |")
 
