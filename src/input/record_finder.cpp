@@ -61,17 +61,17 @@ void RecordFinder::rewind() {
     grain_.layout.pieces.clear();
     files_.assign(members_.empty() ? 1 : 0, file_);
     next_members_ = next_file_ = piece_ = 0;
-    is_at_start_ = true;
+    last_record_.reset();
 }
 
 void RecordFinder::find(std::string_view source, std::uint64_t record, const Judge& judge) {
     std::string cause = "there is no such record";
-    const bool was_at_start = std::exchange(is_at_start_, false);
+    const std::optional<std::uint64_t> last = std::exchange(last_record_, record);
     if (find_ahead(source, record, judge, cause)) return;
-    if (!was_at_start) {
+    if (last && (record <= *last || source.size() > file_.source.size())) {
         // The same file may have been added to the index again.
         rewind();
-        is_at_start_ = false;
+        last_record_ = record;
         if (find_ahead(source, record, judge, cause)) return;
     }
     throw Error(fmt::format("{}{}, record {}: {}", printable(file_.path), printable(source.substr(file_.source.size())),
@@ -87,9 +87,10 @@ bool RecordFinder::find_ahead(std::string_view source, std::uint64_t record, con
         const GrainPiece& piece = grain_.layout.pieces[piece_];
         for (const bool is_wanted = piece.source == source; is_wanted && entry_ < piece.entries;) {
             const auto entry =
-                load<RecordEntry>(&grain_.layout.entries[(first_entry_ + entry_++) * RecordEntry::words]);
+                load<RecordEntry>(&grain_.layout.entries[(first_entry_ + entry_) * RecordEntry::words]);
             const std::uint64_t number = piece.records_before + entry.record;
             if (number > record && !is_member) return false;
+            ++entry_;
             if (number != record) continue;
             try {
                 const std::optional<Document> document = parser_.parse_one(grain_, piece, entry);

@@ -47,7 +47,7 @@ private:
     std::size_t piece_ = 0;
     std::size_t first_entry_ = 0;  // of that piece
     std::uint32_t entry_ = 0;      // within it
-    bool is_at_start_ = true;
+    std::optional<std::uint64_t> last_record_;  // that was asked for since the start of the file
 };
 
 /// The mapping that an index records, with `options` in its place, for reading its whole records again.

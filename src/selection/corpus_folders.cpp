@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <boost/filesystem/operations.hpp>
 #include <charconv>
 #include <optional>
@@ -50,24 +51,19 @@ CorpusFolders::CorpusFolders(const std::vector<std::string>& paths, std::string 
     }
 }
 
-CorpusFolders::FoundFile CorpusFolders::find(std::string_view source) const {
+std::vector<CorpusFolders::FoundFile> CorpusFolders::find(std::string_view source) const {
     // A source may start with the end of its argument's path, and the more of it fits, the surer the folder.
     for (std::size_t start = source.size();;) {
         const std::string lead = '/' + (start > 0 ? std::string(source.substr(0, start)) : root_);
         for (const bool needs_name : {true, false}) {
-            std::optional<FoundFile> found;
+            std::vector<FoundFile> found;
             for (const Folder& folder : folders_) {
                 if (needs_name ? !folder.name.ends_with(lead) : start > 0) continue;
                 std::optional<FoundFile> file = find_below(folder.path, source, start);
-                if (file && found && !fs::equivalent(file->path, found->path)) {
-                    throw Error(fmt::format(
-                        "the index's file {} may be {} or {}; "
-                        "take the records of each in a command of its own",
-                        printable(source), printable(found->path.string()), printable(file->path.string())));
-                }
-                if (file) found = std::move(file);
+                const auto is_same = [&](const FoundFile& other) { return fs::equivalent(file->path, other.path); };
+                if (file && std::ranges::none_of(found, is_same)) found.push_back(std::move(*file));
             }
-            if (found) return *found;
+            if (!found.empty()) return found;
         }
         if (start == 0) break;
         const std::size_t slash = source.rfind('/', start - 1);

@@ -19,8 +19,9 @@ public:
     /// `root` is the name of the folder whose files have no folder's name in front. Throws Error if a path is absent.
     CorpusFolders(const std::vector<std::string>& paths, std::string root);
 
-    /// Throws Error if no folder has the file, or if two have it and their names do not tell which is meant.
-    [[nodiscard]] FoundFile find(std::string_view source) const;
+    /// Several if more than one folder has the file, and their names do not tell which is meant. Throws Error if none
+    /// has it.
+    [[nodiscard]] std::vector<FoundFile> find(std::string_view source) const;
 
 private:
     struct Folder {

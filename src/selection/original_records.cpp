@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_set>
 
 #include "base/text.hpp"
@@ -66,16 +67,59 @@ OriginalRecords::OriginalRecords(const Index& index, const CorpusFolders& folder
     : folders_(folders),
       has_weights_(index.settings().schema.has_weights()),
       analyzer_(index.settings().analyzer),
-      finder_(mapping) {}
+      mapping_(mapping) {}
 
-void OriginalRecords::read(const SliceReader& slice, const Match& match, MatchReader& rows,
-                           const std::function<void(std::string_view)>& use) {
-    if (open_source_.empty() || !lies_in(match.source, open_source_)) {
-        CorpusFolders::FoundFile file = folders_.find(match.source);
-        open_source_ = file.source;
-        finder_.open(file.path, std::move(file.source));
+void OriginalRecords::open(std::string_view source) {
+    files_ = folders_.find(source);
+    for (const auto& [number, file] : std::views::enumerate(files_)) {
+        // A member that one archive lacks would be looked for to its end, and that for each match.
+        if (number > 0 && (file.source != source || files_[0].source != source)) {
+            throw Error(fmt::format("the index's file {} may be in {} or {}; take the records of each in a command of its own",
+                                    printable(source), printable(files_[0].path.string()), printable(file.path.string())));
+        }
+        if (number == std::ssize(finders_)) finders_.emplace_back(mapping_);
+        finders_[number].open(file.path, file.source);
     }
-    finder_.find(match.source, match.record_number, [&](const Document& found, const Dialect& dialect) -> std::string {
+}
+
+void OriginalRecords::read(const SliceReader& slice, const Match& match, MatchReader& rows, const Use& use) {
+    if (files_.empty() || !lies_in(match.source, files_[0].source)) open(match.source);
+    if (files_.size() == 1) return read_from(finders_[0], slice, match, rows, use);
+    use(read_from_namesakes(slice, match, rows));
+}
+
+std::string OriginalRecords::read_from_namesakes(const SliceReader& slice, const Match& match, MatchReader& rows) {
+    std::string record;
+    const fs::path* holder = nullptr;
+    std::string causes;
+    for (const auto& [file, finder] : std::views::zip(files_, finders_)) {
+        std::string found;
+        try {
+            read_from(finder, slice, match, rows, [&](std::string_view bytes) { found = bytes; });
+        } catch (const CorruptFile&) {
+            throw;
+        } catch (const IoError&) {
+            throw;
+        } catch (const Error& error) {
+            causes.append(causes.empty() ? "" : "\n").append(error.what());
+            continue;
+        }
+        if (holder != nullptr && found != record) {
+            throw Error(fmt::format("record {} of {} and of {} differ, but either may be the document '{}'; give --corpus "
+                                    "only the folder that it came from",
+                                    match.record_number, printable(holder->string()), printable(file.path.string()),
+                                    printable(match.id)));
+        }
+        holder = &file.path;
+        record = std::move(found);
+    }
+    if (holder == nullptr) throw Error(causes);
+    return record;
+}
+
+void OriginalRecords::read_from(RecordFinder& finder, const SliceReader& slice, const Match& match, MatchReader& rows,
+                                const Use& use) {
+    finder.find(match.source, match.record_number, [&](const Document& found, const Dialect& dialect) -> std::string {
         const auto document = static_cast<std::uint32_t>(match.document - slice.info().base);
         const bool has_own_id = !found.id.empty() && dialect.framing != Framing::whole_file &&
                                 match.id != numbered_id(match.source, match.record_number);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <string>
 
@@ -14,7 +15,7 @@ namespace mpindex {
 /// Use from one thread.
 class OriginalRecords {
 public:
-    /// `folders` must outlive it.
+    /// `folders` and `mapping` must outlive it.
     OriginalRecords(const Index& index, const CorpusFolders& folders, const Mapping& mapping);
 
     /// Gives `use` the record of the match that `rows` has just read.
@@ -22,14 +23,22 @@ public:
               const std::function<void(std::string_view)>& use);
 
 private:
+    using Use = std::function<void(std::string_view)>;
+
+    void open(std::string_view source);
+    /// Throws Error unless that file has the match's record.
+    void read_from(RecordFinder& finder, const SliceReader& slice, const Match& match, MatchReader& rows, const Use& use);
+    /// Asks every one of several files, since a copy with other bytes may pass the check too.
+    [[nodiscard]] std::string read_from_namesakes(const SliceReader& slice, const Match& match, MatchReader& rows);
     [[nodiscard]] bool has_same_terms(const Document& found, const SliceReader& slice, std::uint32_t document,
                                       std::span<const DocumentStats> stats);
 
     const CorpusFolders& folders_;
     bool has_weights_;
     Analyzer analyzer_;
-    RecordFinder finder_;
-    std::string open_source_;
+    const Mapping& mapping_;
+    std::vector<CorpusFolders::FoundFile> files_;  // that the last match may have come from
+    std::deque<RecordFinder> finders_;             // the first of them read those
 };
 
 /// Documents of the whole index.

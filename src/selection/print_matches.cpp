@@ -38,7 +38,7 @@ private:
         SliceRange slices{slice, slice + 1};
         DocumentRange wanted{0, UINT64_MAX};
         if (folders_) {
-            wanted = documents_of_files_in(reader, slice);
+            wanted = trapped([&] { return documents_of_files_in(reader, slice); });
             if (wanted.begin == wanted.end) return;
             while (slices.end < reader.slices().size() && reader.slices()[slices.end].info().base < wanted.end)
                 ++slices.end;

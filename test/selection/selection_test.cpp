@@ -128,13 +128,36 @@ TEST_CASE("a corpus that is not the one that was indexed gives an error, and no 
     CHECK(from({corpus.path("moved/f.jsonl")}) == fox);
     corpus.dir.write("other/f.jsonl", fox + owl);
     CHECK_THROWS_WITH(from({corpus.path("other")}), Contains("f.jsonl, record 2") && Contains("has changed"));
-    CHECK_THROWS_WITH(from({corpus.path("other"), corpus.path("moved")}), Contains("a command of its own"));
+    CHECK(from({corpus.path("other"), corpus.path("moved")}) == fox);
+    corpus.dir.write("other/f.jsonl", owl + std::string(fox).replace(fox.rfind("fox"), 3, "FOX"));
+    CHECK_THROWS_WITH(from({corpus.path("other"), corpus.path("moved")}), Contains("either may be the document"));
     corpus.dir.write("other/f.jsonl", owl + std::string(fox).replace(fox.rfind("fox"), 3, "hen"));
     CHECK_THROWS_WITH(from({corpus.path("other")}), Contains("its text is not the one in the index"));
     corpus.dir.write("other/f.jsonl", owl);
     CHECK_THROWS_WITH(from({corpus.path("other")}), Contains("no such record"));
     CHECK_THROWS_WITH(from({index}), Contains("no --corpus holds the index's file f.jsonl"));
     CHECK_THROWS_WITH(from({corpus.path("c")}), Contains("--corpus names"));
+}
+
+TEST_CASE("two folders of one name, with files of one name, are served together", "[selection]") {
+    for (unsigned round = 0; round < 4; ++round) {
+        Random random(round);
+        Corpus corpus;
+        const Words folders{corpus.path("jan/data"), corpus.path("feb/data")};
+        for (const std::string name : {"jan/data/a.jsonl", "feb/data/a.jsonl", "feb/data/b.jsonl"})
+            corpus.write(random, name, 1 + random.below(200));
+        const std::string index = corpus.path("index");
+        BuildOptions building;
+        building.inputs = {folders[0]};
+        build_index(index, building);
+        building.inputs = {folders[1]};
+        add_documents(index, building);
+        const MatchOptions options{.parts = {.record = true}, .corpus = folders};
+        CHECK(printed(index, options) == corpus.foxes(&Record::line));
+
+        corpus.dir.write("feb/data/a.jsonl", "{\"id\":\"x\",\"text\":\"fox\"}\n");
+        CHECK_THROWS_WITH(printed(index, options), Contains("jan/data/a.jsonl") && Contains("feb/data/a.jsonl"));
+    }
 }
 
 TEST_CASE("whole files, odd names and archives are found again", "[selection]") {
