@@ -34,6 +34,7 @@ std::uint64_t LiveIndex::count_terms() const {
 }
 
 void LiveIndex::for_each_document(const std::function<void(std::string_view, std::uint32_t)>& visit) const {
+    FilesRead read;
     NameCursor names;
     PageReleaser pages(index_);
     for (const SliceReader& slice : index_.slices()) {
@@ -48,9 +49,11 @@ void LiveIndex::for_each_document(const std::function<void(std::string_view, std
         });
         slice.release_pages();
     }
+    read.confirm();
 }
 
 void LiveIndex::for_each_term(const std::function<void(const Term&)>& visit) const {
+    FilesRead read;
     PageReleaser pages(index_);
     constexpr std::uint64_t postings_between_reports = 1 << 20;
     const std::uint64_t total = index_.live_totals().of_field(field_).postings;
@@ -65,6 +68,7 @@ void LiveIndex::for_each_term(const std::function<void(const Term&)>& visit) con
         pages.note_read(term.text.size() + 8 * term.entries.size() + 2 * term.documents);
         visit(term);
     }
+    read.confirm();
     meter_.report("exporting", total, total);
 }
 

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <boost/filesystem/operations.hpp>
 #include <csetjmp>
 #include <csignal>
@@ -36,6 +37,8 @@ struct Trap {
     Trap* const outer;
     sigjmp_buf target;
 };
+
+thread_local FilesRead* newest_files_read = nullptr;
 
 }  // namespace
 
@@ -190,9 +193,11 @@ void FilePlace::fail(std::string_view cause) const {
 MappedFile::MappedFile(FilePlace place, std::uint64_t bytes, std::uint64_t last_word)
     : place_(std::move(place)), bytes_(bytes), last_word_(last_word) {
     MappingTable::get().add(*this, open_checked());
+    FilesRead::note(*this);
 }
 
 MappedFile::~MappedFile() {
+    FilesRead::forget(*this);
     MappingTable::get().remove(*this);
 }
 
@@ -206,6 +211,11 @@ File MappedFile::open_checked() const {
 }
 
 void MappedFile::confirm() const {
+    check_last_word();
+    FilesRead::note(*this);
+}
+
+void MappedFile::check_last_word() const {
     if (turn_.load(std::memory_order_relaxed) == 0) MappingTable::get().map_again(*this);
     // The rest of a page that was cut reads as zeros, and later pages fault.
     Trap trap;
@@ -220,14 +230,43 @@ void MappedFile::release_pages() const {
     if (turn_ != 0) madvise(data_, bytes_, MADV_DONTNEED);
 }
 
+FilesRead::FilesRead() : outer_(std::exchange(newest_files_read, this)) {}
+
+FilesRead::~FilesRead() {
+    newest_files_read = outer_;
+}
+
+void FilesRead::note(const MappedFile& file) {
+    FilesRead* const read = newest_files_read;
+    if (read == nullptr || (!read->files_.empty() && read->files_.back() == &file)) return;
+    if (read->files_.size() >= read->next_sorting_) {
+        std::ranges::sort(read->files_);
+        read->files_.erase(std::ranges::unique(read->files_).begin(), read->files_.end());
+        read->next_sorting_ = std::max(usual_files, 2 * read->files_.size());
+    }
+    read->files_.push_back(&file);
+}
+
+void FilesRead::forget(const MappedFile& file) {
+    for (FilesRead* read = newest_files_read; read != nullptr; read = read->outer_) {
+        read->files_.erase(std::ranges::remove(read->files_, &file).begin(), read->files_.end());
+    }
+}
+
+void FilesRead::confirm() const {
+    for (const MappedFile* file : files_) file->check_last_word();
+}
+
 std::size_t limit_mapped_files(std::size_t most) {
     return MappingTable::get().limit(most);
 }
 
 void run_trapped(const std::function<void()>& work) {
+    FilesRead read;
     Trap trap;
     if (sigsetjmp(trap.target, 0) != 0) std::rethrow_exception(std::exchange(Trap::failure, nullptr));
     work();
+    read.confirm();
 }
 
 }  // namespace mpindex

@@ -5,6 +5,7 @@
 // also turns a file that was cut or lost under its mapping into an error.
 
 #include <atomic>
+#include <boost/container/small_vector.hpp>
 #include <functional>
 #include <optional>
 #include <type_traits>
@@ -42,16 +43,19 @@ public:
     [[nodiscard]] const FilePlace& place() const { return place_; }
     [[nodiscard]] const char* data() const { return data_; }
 
-    /// Throws CorruptFile if the file has been cut or overwritten since it was opened. It takes nanoseconds.
+    /// Call before reading. Throws CorruptFile if the file has been cut or overwritten since it was opened, and lists
+    /// it in the thread's FilesRead. It takes nanoseconds.
     void confirm() const;
 
     /// Lets the pages read so far stop counting as this process's memory.
     void release_pages() const;
 
 private:
+    friend class FilesRead;
     friend class MappingTable;
 
     [[nodiscard]] File open_checked() const;
+    void check_last_word() const;
 
     FilePlace place_;
     std::uint64_t bytes_;
@@ -61,12 +65,39 @@ private:
     mutable std::size_t slot_ = 0;
 };
 
+/// The mapped files that this thread reads while it is the thread's newest. The rest of a page that is cut off reads as
+/// zeros and raises no fault, so only a check after the reading shows that what was read is sound. No other thread may
+/// close those files meanwhile.
+class FilesRead {
+public:
+    FilesRead();
+    FilesRead(const FilesRead&) = delete;
+    FilesRead& operator=(const FilesRead&) = delete;
+    ~FilesRead();
+
+    /// Throws CorruptFile if one of them has been cut or overwritten.
+    void confirm() const;
+
+private:
+    friend class MappedFile;
+
+    static constexpr std::size_t usual_files = 64;
+
+    static void note(const MappedFile& file);
+    static void forget(const MappedFile& file);
+
+    FilesRead* const outer_;
+    boost::container::small_vector<const MappedFile*, usual_files> files_;  // with repeats
+    std::size_t next_sorting_ = usual_files;
+};
+
 /// Sets how many files stay mapped, and returns the number before. It starts as MPINDEX_MAPPED_FILES, or 20,000.
 std::size_t limit_mapped_files(std::size_t most);
 
 /// Runs `work`. If that touches bytes that a mapped file has lost, it is left without unwinding, and CorruptFile is
 /// thrown; so it must hold no lock while it reads, and the memory that it held is not freed. Outside such a call the
-/// process ends instead, with the message and status 1.
+/// process ends instead, with the message and status 1. It also throws if a file that `work` read is not whole at the
+/// end.
 void run_trapped(const std::function<void()>& work);
 
 /// The same, and returns the result.

@@ -30,12 +30,14 @@ DocumentVector vector_from_postings(const IndexReader& index, DocumentAddress ad
 TermCounts count_term(const Index& index, std::string_view term, std::string_view field) {
     const std::uint32_t number = index.state().field_with_terms(field);
     TermCounts counts{term};
-    for (const SliceReader& slice : index.state().reader.slices()) {
-        const ListCounts live =
-            slice.deleted().remembered_live_counts(slice.find_term(term, number).value_or(TermInfo{}));
-        counts.documents += live.documents;
-        counts.occurrences += live.occurrences;
-    }
+    trapped([&] {
+        for (const SliceReader& slice : index.state().reader.slices()) {
+            const ListCounts live =
+                slice.deleted().remembered_live_counts(slice.find_term(term, number).value_or(TermInfo{}));
+            counts.documents += live.documents;
+            counts.occurrences += live.occurrences;
+        }
+    });
     return counts;
 }
 
@@ -44,7 +46,7 @@ DocumentVector document_vector(const Index& index, DocumentNumber document, std:
     const std::uint32_t number = index.state().field_with_terms(field);
     Index::State& state = index.state();
     if (!settings.store || settings.schema[number].kind != FieldKind::text) {
-        return vector_from_postings(state.reader, state.address_of(document), number);
+        return trapped([&] { return vector_from_postings(state.reader, state.address_of(document), number); });
     }
     const std::vector<FieldValues> fields = index.fields(document);
     TermFrequencies frequencies;

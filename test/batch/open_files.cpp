@@ -9,7 +9,9 @@
 
 #include "batch/sliced_index.hpp"
 #include "index/index_reader.hpp"
+#include "mpindex/export.hpp"
 #include "mpindex/index.hpp"
+#include "mpindex/matches.hpp"
 
 using namespace mpindex;
 
@@ -127,6 +129,29 @@ TEST_CASE("a file that is cut in the middle of a read is an error too", "[files]
     for (int again = 0; again < 2; ++again) {
         CHECK_THROWS_WITH(trapped([&] { return *byte; }), Catch::Contains("segment-000 is damaged: it was cut"));
     }
+}
+
+TEST_CASE("a file that is cut after a call's last look at it still fails the call", "[files]") {
+    const test::SlicedIndex sliced(1, 1);
+    const fs::path victim = segment_paths(sliced.folder).front();
+    const std::string bytes = read_file(victim);
+    // The rest of the last page then reads as zeros, without a fault.
+    const auto cut = [&] { fs::resize_file(victim, bytes.size() - 1); };
+    const std::map<std::string, std::function<void(const Index&)>> calls{
+        {"match", [&](const Index& index) { visit_matches(index, {"only0"}, [&](const Match&) { cut(); }); }},
+        {"postings", [&](const Index& index) { index.postings("only0", [&](const Posting&) { cut(); }, "text"); }},
+    };
+    for (const auto& [name, call] : calls) {
+        CAPTURE(name);
+        CHECK_THROWS_WITH(call(Index(sliced.folder)), Catch::Contains("is damaged: it was cut"));
+        write_file(victim, bytes);
+    }
+
+    const fs::path output = sliced.dir.path() / "export.txt";
+    ExportOptions options;
+    options.watch.on_progress = [&](const Progress&) { cut(); };
+    CHECK_THROWS_AS(export_index(sliced.folder, ExportFormat::hadoop, output.string(), options), CorruptFile);
+    CHECK(!fs::exists(output));
 }
 
 TEST_CASE("a search opens a few files of each slice, and finding a document about one", "[files]") {
