@@ -47,6 +47,12 @@ struct Scope {
     std::map<std::string, float> field_weights;
     /// Only their documents are found, with the scores that they have in the whole index.
     SliceRange slices;
+    /// If set, the thread that searches calls it after every few milliseconds of work, or sooner. What it throws ends
+    /// the search. It must not search itself.
+    std::function<void()> checkpoint;
+
+    /// The same in other slices; by default in all.
+    [[nodiscard]] Scope with_slices(SliceRange others = {}) const { return {filter, field_weights, others, checkpoint}; }
 };
 
 /// How often each term of a query occurs, by a key that names the term and its field.
@@ -94,6 +100,9 @@ struct FieldValues {
 
     bool operator==(const FieldValues&) const = default;
 };
+
+/// The text fields among them, with a line end between each two.
+[[nodiscard]] std::string joined_text(std::span<const FieldValues> fields);
 
 /// Where a document came from.
 struct DocumentOrigin {

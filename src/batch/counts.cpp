@@ -28,8 +28,7 @@ void check_count_options(const Index& index, const CountOptions& options) {
 }
 
 PartCount count_part(const Index& index, const Query& query, const CountOptions& options, SliceRange slices) {
-    Scope scope = options.scope;
-    scope.slices = common_slices(scope.slices, slices);
+    const Scope scope = options.scope.with_slices(common_slices(options.scope.slices, slices));
     if (options.by.empty()) return {index.count(query, options.max_ids, scope)};
     return {.values = tally_values(index, query, options.by, scope)};
 }
@@ -57,7 +56,7 @@ bool found_nothing(const QueryCount& answer) {
 
 void check_scope(const Index& index, const Scope& scope) {
     // Any term makes the index look at the scope, and without slices it opens no file.
-    (void)index.count(Clause::term(" "), 0, {scope.filter, scope.field_weights, no_slices});
+    (void)index.count(Clause::term(" "), 0, scope.with_slices(no_slices));
 }
 
 QueryCount count_query(const Index& index, const std::string& text, const CountOptions& options,

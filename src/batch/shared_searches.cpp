@@ -78,7 +78,7 @@ private:
 
     [[nodiscard]] std::vector<QueryStatistics> sum_statistics() const {
         const auto gather = [&](std::size_t step, SliceRange slices) {
-            const Scope scope{options_.search.scope.filter, options_.search.scope.field_weights, slices};
+            const Scope scope = options_.search.scope.with_slices(slices);
             return unless_refused([&] { return index_.statistics(query_in(steps_[step]), scope); })
                 .value_or(QueryStatistics());
         };

@@ -28,15 +28,6 @@ JsonAnswer fields_json(std::span<const FieldValues> fields, bool with_text) {
     return object;
 }
 
-std::string joined_text(std::span<const FieldValues> fields) {
-    std::string text;
-    for (const auto& [field, values] : fields) {
-        if (field.kind <= FieldKind::weights && !values.empty())
-            text.append(text.empty() ? "" : "\n").append(values[0]);
-    }
-    return text;
-}
-
 }  // namespace
 
 std::string json_line(const JsonAnswer& value) {

@@ -13,9 +13,9 @@ namespace {
 
 /// Calls `visit(matches)` for each window of the slice with live matches that reach `floor()`.
 template <class Floor, class Visit>
-void for_each_window(Matcher& matcher, const SliceReader& slice, std::size_t first_matches, Floor floor, Visit visit) {
+void for_each_window(const Plan& plan, Matcher& matcher, const SliceReader& slice, std::size_t first_matches, Floor floor, Visit visit) {
     Matches matches;
-    for (Windows windows(matcher, slice.size(), first_matches); windows.next(floor());) {
+    for (Windows windows(matcher, slice.size(), first_matches, plan.checkpoint()); windows.next(floor());) {
         matcher.collect(*windows, floor(), matches);
         if (!slice.deletions().empty()) {
             matches.keep_if([&](std::size_t i) { return !slice.is_deleted(matches.documents[i]); });
@@ -37,7 +37,7 @@ std::vector<Hit> find_best(const Plan& plan, const SearchOptions& options, Accum
             const SliceReader& slice = plan.index().slices()[number];
             if (prunes) best.expect_up_to(matcher->highest());
             for_each_window(
-                *matcher, slice, options.k, [&] { return prunes ? best.floor() : no_floor; },
+                plan, *matcher, slice, options.k, [&] { return prunes ? best.floor() : no_floor; },
                 [&](const Matches& matches) { best.add(slice.info().base, matches); });
         }
     }
@@ -51,7 +51,7 @@ void for_each_match(const Plan& plan, Accumulators& accumulators,
         if (!matcher) continue;
         const SliceReader& slice = plan.index().slices()[number];
         for_each_window(
-            *matcher, slice, SIZE_MAX, [] { return no_floor; }, [&](const Matches& matches) { visit(slice, matches); });
+            plan, *matcher, slice, SIZE_MAX, [] { return no_floor; }, [&](const Matches& matches) { visit(slice, matches); });
     }
 }
 

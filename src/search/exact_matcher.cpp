@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cstring>
 #include <optional>
+#include <ranges>
 #include <vector>
 
 #include "index/stored_text.hpp"
 #include "search/phrase_matcher.hpp"
 #include "search/set_matcher.hpp"
+#include "search/windows.hpp"
 
 namespace mpindex {
 namespace {
@@ -15,7 +17,7 @@ namespace {
 /// The documents of a slice that may hold a string: at first, all.
 class Suspects {
 public:
-    explicit Suspects(std::uint32_t slice_size) : slice_size_(slice_size) {}
+    Suspects(std::uint32_t slice_size, Checkpoint checkpoint) : slice_size_(slice_size), checkpoint_(checkpoint) {}
 
     [[nodiscard]] std::size_t size() const { return listed_ ? listed_->size() : slice_size_; }
 
@@ -26,42 +28,43 @@ public:
     }
 
     void keep_matches_of(Matcher& matcher) {
-        constexpr std::uint32_t window_size = 1 << 14;
         std::vector<std::uint32_t> kept;
         Matches some;
-        Found found;
-        for (DocumentWindow window; window.end < slice_size_;) {
-            window.begin = listed_ ? first_from(window.end) : matcher.first_from(window.end, no_floor);
-            if (window.begin >= slice_size_) break;
-            window.end = window.begin + std::min(window_size, slice_size_ - window.begin);
-            if (!listed_) {
-                matcher.collect(window, no_floor, some);
+        if (!listed_) {
+            for (Windows windows(matcher, slice_size_, SIZE_MAX, checkpoint_); windows.next(no_floor);) {
+                matcher.collect(*windows, no_floor, some);
                 kept.append_range(some.documents);
-                continue;
             }
-            some.resize(0);
-            for (std::uint32_t at = window.begin; at < window.end; at = first_from(at + 1)) some.push_back(at, 0);
-            matcher.probe(some, no_floor, found);
-            for (const std::uint32_t index : found.documents) kept.push_back(some.documents[index]);
+        } else {
+            constexpr std::size_t probed_at_once = 8192;
+            Found found;
+            for (const auto chunk : *listed_ | std::views::chunk(probed_at_once)) {
+                checkpoint_.pass();
+                some.resize(0);
+                for (const std::uint32_t document : chunk) some.push_back(document, 0);
+                matcher.probe(some, no_floor, found);
+                for (const std::uint32_t index : found.documents) kept.push_back(some.documents[index]);
+            }
         }
         listed_ = std::move(kept);
     }
 
 private:
     std::uint32_t slice_size_;
+    Checkpoint checkpoint_;
     std::optional<std::vector<std::uint32_t>> listed_;
 };
 
 class ExactMatcher final : public Matcher {
 public:
     ExactMatcher(const SliceReader& slice, const IndexSettings& settings, std::uint32_t field, std::string_view string,
-                 float score, Suspects suspects)
+                 float score, Suspects suspects, Checkpoint checkpoint)
         : slice_(slice),
           texts_per_document_(stored_per_document(settings)),
           field_(field),
           string_(string),
           score_(score),
-          suspects_(std::move(suspects)) {}
+          suspects_(std::move(suspects)), checkpoint_(checkpoint) {}
 
     void restart() override { texts_.reset(); }
     [[nodiscard]] std::uint64_t most_matches() const override { return suspects_.size(); }
@@ -92,6 +95,7 @@ public:
 private:
     [[nodiscard]] std::string_view text_of(std::uint32_t document) {
         if (!texts_ || document >= block_end_) {
+            checkpoint_.pass();
             const DocumentBlock block = slice_.documents().block_of(document, DocumentTable::Parts::whole);
             texts_.emplace(block.stored);
             block_begin_ = block.first_document;
@@ -116,6 +120,7 @@ private:
     std::string_view string_;
     double score_;
     Suspects suspects_;
+    Checkpoint checkpoint_;
     std::optional<StoredTexts> texts_;
     std::uint32_t block_begin_ = 0;
     std::uint32_t block_end_ = 0;
@@ -164,17 +169,17 @@ std::uint64_t cost_in_documents(const SliceReader& slice, const TermPattern& pat
 }  // namespace
 
 std::unique_ptr<Matcher> match_exact(const SliceReader& slice, const IndexSettings& settings, std::uint32_t field,
-                                     const ExactString& string, float score) {
-    Suspects suspects(slice.size());
+                                     const ExactString& string, float score, Checkpoint checkpoint) {
+    Suspects suspects(slice.size(), checkpoint);
     if (!narrow_by_phrases(slice, field, string.phrases, suspects)) return nullptr;
     for (const TermPattern& pattern : string.patterns) {
         if (suspects.size() <= cost_in_documents(slice, pattern)) continue;
-        const std::unique_ptr<Matcher> matcher = match_pattern(slice, field, pattern, 0);
+        const std::unique_ptr<Matcher> matcher = match_pattern(slice, field, pattern, 0, checkpoint);
         if (!matcher) return nullptr;
         suspects.keep_matches_of(*matcher);
     }
     if (suspects.size() == 0) return nullptr;
-    return std::make_unique<ExactMatcher>(slice, settings, field, string.text, score, std::move(suspects));
+    return std::make_unique<ExactMatcher>(slice, settings, field, string.text, score, std::move(suspects), checkpoint);
 }
 
 }  // namespace mpindex

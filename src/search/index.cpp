@@ -35,6 +35,15 @@ void add_statistics(QueryStatistics& sum, const QueryStatistics& part) {
     }
 }
 
+std::string joined_text(std::span<const FieldValues> fields) {
+    std::string text;
+    for (const auto& [field, values] : fields) {
+        if (field.kind <= FieldKind::weights && !values.empty())
+            text.append(text.empty() ? "" : "\n").append(values[0]);
+    }
+    return text;
+}
+
 Index::Index(const std::string& folder) : state_(std::make_unique<State>(folder)) {}
 Index::Index(Index&&) noexcept = default;
 Index& Index::operator=(Index&&) noexcept = default;
@@ -82,7 +91,7 @@ std::vector<Hit> Index::search(const Query& query, const SearchOptions& options)
     if (options.statistics != nullptr || reader.slice_numbers(options.scope.slices).size() == reader.slices().size()) {
         return state_->with_plan(query, options.scope, best, options.statistics);
     }
-    const QueryStatistics of_all = statistics(query, {options.scope.filter, options.scope.field_weights});
+    const QueryStatistics of_all = statistics(query, options.scope.with_slices());
     return state_->with_plan(query, options.scope, best, &of_all);
 }
 
@@ -120,12 +129,7 @@ DocumentOrigin Index::origin(DocumentNumber document) const {
 
 std::string Index::text(DocumentNumber document) const {
     state_->require_text();
-    return with_content(*this, document, [](const Content& content) {
-        std::string joined;
-        for (const std::string_view text : content.fields)
-            joined.append(joined.empty() || text.empty() ? "" : "\n").append(text);
-        return joined;
-    });
+    return joined_text(fields(document));
 }
 
 std::string Index::record(DocumentNumber document) const {

@@ -16,7 +16,8 @@ struct Workspace {
 
 /// The inside of an Index, on which the library's other calls are built. Any number of threads may use it.
 struct Index::State {
-    explicit State(const std::string& folder) : reader(folder), totals(reader.live_totals()) {}
+    explicit State(const std::string& folder)
+        : reader(folder), totals(trapped([this] { return reader.live_totals(); })) {}
 
     /// Returns `work(workspace)`, which runs `trapped`. A workspace that an exception passes may be in any state, and
     /// is dropped.
@@ -51,7 +52,7 @@ struct Index::State {
                     "the filter has no term, as a stop word or punctuation has none, so nothing could match");
             }
             if (!tree || (scope.filter && !filter)) return std::invoke_result_t<Work, Plan&, Accumulators&>();
-            Plan plan(reader, *tree, filter ? &*filter : nullptr, std::move(weights), scope.slices, statistics);
+            Plan plan(reader, *tree, filter ? &*filter : nullptr, std::move(weights), scope, statistics);
             return work(plan, workspace.accumulators);
         });
     }

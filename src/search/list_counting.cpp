@@ -83,6 +83,7 @@ std::optional<std::uint64_t> count_by_terms(const Plan& plan) {
     std::uint64_t count = 0;
     std::vector<const TermInfo*> lists;
     for (const std::size_t number : plan.slice_numbers()) {
+        plan.checkpoint().pass();
         lists.clear();
         for (const PlanNode& clause : root.clauses) {
             if (const TermInfo& list = plan.lists_in(clause, number)[0]; list.documents > 0) lists.push_back(&list);

@@ -82,9 +82,10 @@ void require_positions(const IndexReader& index) {
 }
 
 Plan::Plan(const IndexReader& index, const QueryNode& query, const QueryNode* filter, FieldWeights weights,
-           SliceRange slices, const QueryStatistics* given)
+           const Scope& scope, const QueryStatistics* given)
     : index_(index),
-      slices_(slices),
+      slices_(scope.slices),
+      checkpoint_(scope.checkpoint),
       given_(given),
       documents_(live_documents(index)),
       weights_(std::move(weights)),
@@ -109,6 +110,7 @@ void Plan::look_up_terms(PlanNode& node) const {
     };
     node.lists.reserve(slice_numbers().size() * terms.size());
     for (const SliceReader& slice : index_.slices_in(slices_)) {
+        checkpoint_.pass();
         for (std::size_t i = 0; i < terms.size(); ++i) {
             const TermInfo& list =
                 node.lists.emplace_back(slice.find_term(terms[i].text, node.field).value_or(TermInfo{}));

@@ -5,6 +5,7 @@
 #include "index/index_reader.hpp"
 #include "mpindex/index.hpp"
 #include "search/accumulator.hpp"
+#include "search/checkpoint.hpp"
 #include "search/model.hpp"
 #include "search/query_tree.hpp"
 #include "search/term_matcher.hpp"
@@ -36,10 +37,10 @@ struct PlanNode {
 class Plan {
 public:
     /// `filter` may be null. Follow with `rank_by` or `count_occurrences` if scores matter.
-    /// Costs and scores follow from the `given` statistics, or without them from those of `slices`.
+    /// Costs and scores follow from the `given` statistics, or without them from those of the scope's slices.
     /// Throws Error for a phrase if the index has no positions.
     Plan(const IndexReader& index, const QueryNode& query, const QueryNode* filter, FieldWeights weights,
-         SliceRange slices = {}, const QueryStatistics* given = nullptr);
+         const Scope& scope, const QueryStatistics* given);
 
     [[nodiscard]] QueryStatistics statistics() const;
 
@@ -51,6 +52,7 @@ public:
 
     [[nodiscard]] const IndexReader& index() const { return index_; }
     [[nodiscard]] auto slice_numbers() const { return index_.slice_numbers(slices_); }
+    [[nodiscard]] Checkpoint checkpoint() const { return checkpoint_; }
     [[nodiscard]] const PlanNode& root() const { return root_; }
     [[nodiscard]] bool has_filter() const { return filter_.has_value(); }
     [[nodiscard]] bool has_bounds() const { return has_bounds_; }
@@ -89,6 +91,7 @@ private:
 
     const IndexReader& index_;
     SliceRange slices_;
+    Checkpoint checkpoint_;
     const QueryStatistics* given_;
     std::uint64_t documents_;
     FieldWeights weights_;

@@ -51,10 +51,10 @@ std::unique_ptr<Matcher> Plan::node_matcher(const PlanNode& node, std::size_t sl
             return match_range(reader, node.field, {query.low, query.high}, query.weight);
         if (query.kind == QueryNode::Kind::exact) {
             const float each = node.counts ? 1 : query.weight * weight_of(node.field);
-            return match_exact(reader, index_.settings(), node.field, *query.exact, each);
+            return match_exact(reader, index_.settings(), node.field, *query.exact, each, checkpoint_);
         }
         if (query.kind != QueryNode::Kind::pattern) return terms_matcher(node, slice);
-        return match_pattern(reader, node.field, *query.pattern, query.weight * weight_of(node.field));
+        return match_pattern(reader, node.field, *query.pattern, query.weight * weight_of(node.field), checkpoint_);
     }
     std::unique_ptr<Matcher> group = group_matcher(node, slice, accumulators, depth);
     if (!group || !node.combines_fields) return group;

@@ -25,19 +25,16 @@ GivenScores score_given(const Plan& plan, const PlanNode& node, std::span<const 
     for (const std::size_t number : plan.slice_numbers()) {
         const SliceReader& slice = plan.index().slices()[number];
         const DocumentNumber base = slice.info().base;
-        auto next = std::ranges::lower_bound(documents, base);
+        const auto first = std::ranges::lower_bound(documents, base);
         const auto end = std::ranges::lower_bound(documents, base + slice.size());
-        const std::unique_ptr<Matcher> matcher = next == end ? nullptr : plan.matcher(node, number, accumulators);
-        while (matcher && next != end) {
-            const auto first = next;
-            candidates.resize(0);
-            for (; next != end && *next - *first < Accumulator::max_window; ++next) {
-                candidates.push_back(static_cast<std::uint32_t>(*next - base), 0);
-            }
-            matcher->probe(candidates, no_floor, found);
-            for (std::size_t i = 0; i < found.size(); ++i) {
-                scores[first - documents.begin() + found.documents[i]] = static_cast<float>(found.scores[i]);
-            }
+        const std::unique_ptr<Matcher> matcher = first == end ? nullptr : plan.matcher(node, number, accumulators);
+        if (!matcher) continue;
+        candidates.resize(0);
+        for (const DocumentNumber document : std::span(first, end))
+            candidates.push_back(static_cast<std::uint32_t>(document - base), 0);
+        matcher->probe(candidates, no_floor, found);
+        for (std::size_t i = 0; i < found.size(); ++i) {
+            scores[first - documents.begin() + found.documents[i]] = static_cast<float>(found.scores[i]);
         }
     }
     return scores;
@@ -49,7 +46,7 @@ auto with_ranked_plan(const Index& index, const Query& query, const SearchOption
     const Ranking ranking = index.ranking(options.ranking);
     check_ranking(ranking);
     // Each document has the score that it has in the whole index.
-    const Scope whole{options.scope.filter, options.scope.field_weights};
+    const Scope whole = options.scope.with_slices();
     return index.state().with_plan(query, whole, [&](Plan& plan, Accumulators& accumulators) {
         plan.rank_by(ranking, index.state().totals);
         return work(plan, accumulators);
@@ -107,7 +104,8 @@ std::vector<DocumentNumber> within_filter(const Index& index, std::span<const Do
     documents.erase(std::ranges::unique(documents).begin(), documents.end());
     for (const DocumentNumber document : documents) (void)index.state().address_of(document);
     if (!scope.filter) return documents;
-    return index.state().with_plan(*scope.filter, {}, [&](const Plan& plan, Accumulators& accumulators) {
+    const Scope unfiltered{.checkpoint = scope.checkpoint};
+    return index.state().with_plan(*scope.filter, unfiltered, [&](const Plan& plan, Accumulators& accumulators) {
         const GivenScores matches = score_given(plan, plan.root(), documents, accumulators);
         std::vector<DocumentNumber> kept;
         for (std::size_t i = 0; i < documents.size(); ++i) {
@@ -127,10 +125,12 @@ std::vector<Hit> rescore(const Index& index, const Query& query, std::span<const
     });
     scores.resize(kept.size());
     std::vector<Hit> hits;
-    IdReader ids(index.state().reader);
-    for (std::size_t i = 0; i < kept.size(); ++i) {
-        hits.push_back({std::string(ids.id(kept[i])), scores[i].value_or(0), kept[i]});
-    }
+    trapped([&] {
+        IdReader ids(index.state().reader);
+        for (std::size_t i = 0; i < kept.size(); ++i) {
+            hits.push_back({std::string(ids.id(kept[i])), scores[i].value_or(0), kept[i]});
+        }
+    });
     std::ranges::sort(hits, ranks_before);
     hits.resize(std::min(hits.size(), options.k));
     return hits;

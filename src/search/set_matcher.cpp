@@ -81,7 +81,9 @@ struct AllDocuments {
 }  // namespace
 
 std::unique_ptr<Matcher> match_pattern(const SliceReader& slice, std::uint32_t field, const TermPattern& pattern,
-                                       float score) {
+float score, Checkpoint checkpoint) {
+    constexpr std::uint64_t terms_between_checkpoints = 4096;
+    std::uint64_t terms = 0;
     DocumentBits set{{}, slice.size() - 1};
     const auto insert_all = [&](const TermInfo& term) {
         if (set.bits.empty()) set.bits.assign(slice.size() / 8 + 1, 0);
@@ -93,6 +95,7 @@ std::unique_ptr<Matcher> match_pattern(const SliceReader& slice, std::uint32_t f
             TermCursor keys(segment, slice.level());
             for (bool more = keys.seek(first_key); more; more = keys.next()) {
                 if (!keys.term().starts_with(first_key) || field_of(keys.term()) != field) break;
+                if (++terms % terms_between_checkpoints == 0) checkpoint.pass();
                 if (pattern.matches(term_of(keys.term()))) insert_all(keys.info());
             }
         }

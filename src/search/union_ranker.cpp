@@ -17,8 +17,8 @@ T& kept_matches() {
 
 class UnionRanker {
 public:
-    UnionRanker(const SliceReader& slice, std::vector<std::unique_ptr<Matcher>> clauses, TopHits& best)
-        : slice_(slice), clauses_(std::move(clauses)), best_(best) {}
+    UnionRanker(const SliceReader& slice, std::vector<std::unique_ptr<Matcher>> clauses, TopHits& best, Checkpoint checkpoint)
+        : slice_(slice), clauses_(std::move(clauses)), best_(best), checkpoint_(checkpoint) {}
 
     /// `filter` may be null.
     void run(Matcher* filter) {
@@ -57,7 +57,7 @@ private:
     void run_pass(std::size_t lead, Matcher& leader) {
         const std::string_view unwanted = unwanted_.empty() ? slice_.deletions() : unwanted_;
         const double most_from_others = highest_from(lead + 1);
-        for (Windows windows(leader, slice_.size(), best_.k()); windows.next(best_.floor() - most_from_others);) {
+        for (Windows windows(leader, slice_.size(), best_.k(), checkpoint_); windows.next(best_.floor() - most_from_others);) {
             for (std::size_t later = clauses_.size(); --later > lead;) {
                 rests_[later] = rests_[later + 1] + clauses_[later]->bound(*windows);
             }
@@ -89,6 +89,7 @@ private:
     std::vector<std::unique_ptr<Matcher>> clauses_;
     std::array<double, max_union_clauses + 1> rests_{};  // the most that the clauses from each on add in the window
     TopHits& best_;
+    Checkpoint checkpoint_;
     Matches& candidates_ = kept_matches<Matches>();
     Found& found_ = kept_matches<Found>();
     Buffer<std::uint32_t> ranked_;  // in this pass
@@ -113,7 +114,7 @@ void rank_union(const Plan& plan, std::size_t slice, Accumulators& accumulators,
     if (clauses.empty()) return;
     const std::unique_ptr<Matcher> filter = plan.filter_matcher(slice, accumulators);
     if (plan.has_filter() && !filter) return;
-    UnionRanker(plan.index().slices()[slice], std::move(clauses), best).run(filter.get());
+    UnionRanker(plan.index().slices()[slice], std::move(clauses), best, plan.checkpoint()).run(filter.get());
 }
 
 }  // namespace mpindex

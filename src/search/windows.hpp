@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "search/checkpoint.hpp"
 #include "search/matcher.hpp"
 
 namespace mpindex {
@@ -11,8 +12,9 @@ namespace mpindex {
 class Windows {
 public:
     /// `first_matches` is about how many must be seen before a floor can be set.
-    Windows(Matcher& matcher, std::uint32_t slice_size, std::size_t first_matches)
+    Windows(Matcher& matcher, std::uint32_t slice_size, std::size_t first_matches, Checkpoint checkpoint)
         : matcher_(matcher),
+          checkpoint_(checkpoint),
           slice_size_(slice_size),
           documents_per_match_(std::max(1.0, slice_size / std::max(1.0, static_cast<double>(matcher.most_matches())))),
           matches_(std::clamp(2 * static_cast<double>(first_matches), least_matches, most_matches)) {}
@@ -20,6 +22,7 @@ public:
     /// Moves to the next window that may hold a match that reaches `floor`; false if there is none.
     [[nodiscard]] bool next(double floor) {
         if (window_.end >= slice_size_) return false;
+        checkpoint_.pass();
         window_.begin = matcher_.first_from(window_.end, floor);
         if (window_.begin >= slice_size_) return false;
         window_.end =
@@ -35,6 +38,7 @@ private:
     static constexpr double most_matches = 8192;
 
     Matcher& matcher_;
+    Checkpoint checkpoint_;
     std::uint32_t slice_size_;
     double documents_per_match_;
     double matches_;
