@@ -52,7 +52,9 @@ struct Scope {
     std::function<void()> checkpoint;
 
     /// The same in other slices; by default in all.
-    [[nodiscard]] Scope with_slices(SliceRange others = {}) const { return {filter, field_weights, others, checkpoint}; }
+    [[nodiscard]] Scope with_slices(SliceRange others = {}) const {
+        return {filter, field_weights, others, checkpoint};
+    }
 };
 
 /// How often each term of a query occurs, by a key that names the term and its field.

@@ -74,7 +74,7 @@ unsigned threads_for(const Index& index, const Workers& workers, std::size_t ite
     if (workers.ranks.size() > 1) return 1;
     const double worth =
         static_cast<double>(items) * static_cast<double>(bytes_in(slice_infos(index))) / bytes_per_thread;
-    return worth < 2 ? 1 : static_cast<unsigned>(std::min<double>(worth, usable_cores()));
+    return threads_worth(worth);
 }
 
 /// What a rank hands over of its stream at one time.

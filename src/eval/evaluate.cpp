@@ -167,7 +167,8 @@ Evaluation evaluate(const Qrels& qrels, const Run& run, const EvalOptions& optio
 
 Evaluation evaluate(const Qrels& qrels, const PackedRun& run, const EvalOptions& options) {
     std::vector<Retrieved> documents;
-    return evaluate_any(qrels, run, options, [&](const PackedResults& results) { return std::span(documents = results.unpack()); });
+    return evaluate_any(qrels, run, options,
+                        [&](const PackedResults& results) { return std::span(documents = results.unpack()); });
 }
 
 Evaluation evaluate_file(const Qrels& qrels, const std::string& path, const EvalOptions& options) {

@@ -48,7 +48,8 @@ public:
     [[nodiscard]] std::vector<Retrieved> unpack() const {
         std::vector<Retrieved> documents;
         documents.reserve(size_);
-        for_each([&](std::string_view id, double score, std::uint64_t) { documents.emplace_back(std::string(id), score); });
+        for_each(
+            [&](std::string_view id, double score, std::uint64_t) { documents.emplace_back(std::string(id), score); });
         return documents;
     }
 

@@ -18,7 +18,8 @@ constexpr auto other_columns =
 
 }  // namespace
 
-PairReader::PairReader(const fs::path& path, Names value_names) : path_(path), reader_(path), first_(path, read_piece()) {
+PairReader::PairReader(const fs::path& path, Names value_names)
+    : path_(path), reader_(path), first_(path, read_piece()) {
     auto header = first_.take_header([](const TextTable::Header& line) {
         return find_name(line.names, topic_columns) && find_name(line.names, document_columns);
     });
@@ -50,7 +51,7 @@ PairReader::Columns PairReader::place_columns(std::size_t value) const {
     }
     if (unknown.size() != (topic || document ? 1U : 2U)) {
         first_.fail(header_.front().data(),
-                   "the header does not say which columns hold the topic and the document; call them qid and docid");
+                    "the header does not say which columns hold the topic and the document; call them qid and docid");
     }
     return {header_.size(), topic.value_or(unknown.front()), document.value_or(unknown.back()), value};
 }

@@ -60,7 +60,8 @@ PackedRun read_packed_run(const std::string& path) {
         if (by_rank && value != std::floor(value)) {
             rows.fail("the rank is not a whole number; a file with scores needs TREC's six fields, or a header");
         }
-        if (const std::string_view name = rows.text(columns->topic, "topic"); topic == run.topics.end() || name != topic->first) {
+        if (const std::string_view name = rows.text(columns->topic, "topic");
+            topic == run.topics.end() || name != topic->first) {
             if (topic != run.topics.end()) topic->second.trim();
             topic = run.topics.try_emplace(std::string(name)).first;
         }

@@ -86,8 +86,7 @@ bool RecordFinder::find_ahead(std::string_view source, std::uint64_t record, con
         }
         const GrainPiece& piece = grain_.layout.pieces[piece_];
         for (const bool is_wanted = piece.source == source; is_wanted && entry_ < piece.entries;) {
-            const auto entry =
-                load<RecordEntry>(&grain_.layout.entries[(first_entry_ + entry_) * RecordEntry::words]);
+            const auto entry = load<RecordEntry>(&grain_.layout.entries[(first_entry_ + entry_) * RecordEntry::words]);
             const std::uint64_t number = piece.records_before + entry.record;
             if (number > record && !is_member) return false;
             ++entry_;

@@ -45,8 +45,8 @@ private:
     std::optional<GrainReader> reader_;
     Grain grain_;
     std::size_t piece_ = 0;
-    std::size_t first_entry_ = 0;  // of that piece
-    std::uint32_t entry_ = 0;      // within it
+    std::size_t first_entry_ = 0;               // of that piece
+    std::uint32_t entry_ = 0;                   // within it
     std::optional<std::uint64_t> last_record_;  // that was asked for since the start of the file
 };
 

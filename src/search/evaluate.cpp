@@ -13,7 +13,8 @@ namespace {
 
 /// Calls `visit(matches)` for each window of the slice with live matches that reach `floor()`.
 template <class Floor, class Visit>
-void for_each_window(const Plan& plan, Matcher& matcher, const SliceReader& slice, std::size_t first_matches, Floor floor, Visit visit) {
+void for_each_window(const Plan& plan, Matcher& matcher, const SliceReader& slice, std::size_t first_matches,
+                     Floor floor, Visit visit) {
     Matches matches;
     for (Windows windows(matcher, slice.size(), first_matches, plan.checkpoint()); windows.next(floor());) {
         matcher.collect(*windows, floor(), matches);
@@ -51,7 +52,8 @@ void for_each_match(const Plan& plan, Accumulators& accumulators,
         if (!matcher) continue;
         const SliceReader& slice = plan.index().slices()[number];
         for_each_window(
-            plan, *matcher, slice, SIZE_MAX, [] { return no_floor; }, [&](const Matches& matches) { visit(slice, matches); });
+            plan, *matcher, slice, SIZE_MAX, [] { return no_floor; },
+            [&](const Matches& matches) { visit(slice, matches); });
     }
 }
 

@@ -64,7 +64,8 @@ public:
           field_(field),
           string_(string),
           score_(score),
-          suspects_(std::move(suspects)), checkpoint_(checkpoint) {}
+          suspects_(std::move(suspects)),
+          checkpoint_(checkpoint) {}
 
     void restart() override { texts_.reset(); }
     [[nodiscard]] std::uint64_t most_matches() const override { return suspects_.size(); }

@@ -81,7 +81,7 @@ struct AllDocuments {
 }  // namespace
 
 std::unique_ptr<Matcher> match_pattern(const SliceReader& slice, std::uint32_t field, const TermPattern& pattern,
-float score, Checkpoint checkpoint) {
+                                       float score, Checkpoint checkpoint) {
     constexpr std::uint64_t terms_between_checkpoints = 4096;
     std::uint64_t terms = 0;
     DocumentBits set{{}, slice.size() - 1};

@@ -17,7 +17,8 @@ T& kept_matches() {
 
 class UnionRanker {
 public:
-    UnionRanker(const SliceReader& slice, std::vector<std::unique_ptr<Matcher>> clauses, TopHits& best, Checkpoint checkpoint)
+    UnionRanker(const SliceReader& slice, std::vector<std::unique_ptr<Matcher>> clauses, TopHits& best,
+                Checkpoint checkpoint)
         : slice_(slice), clauses_(std::move(clauses)), best_(best), checkpoint_(checkpoint) {}
 
     /// `filter` may be null.
@@ -57,7 +58,8 @@ private:
     void run_pass(std::size_t lead, Matcher& leader) {
         const std::string_view unwanted = unwanted_.empty() ? slice_.deletions() : unwanted_;
         const double most_from_others = highest_from(lead + 1);
-        for (Windows windows(leader, slice_.size(), best_.k(), checkpoint_); windows.next(best_.floor() - most_from_others);) {
+        for (Windows windows(leader, slice_.size(), best_.k(), checkpoint_);
+             windows.next(best_.floor() - most_from_others);) {
             for (std::size_t later = clauses_.size(); --later > lead;) {
                 rests_[later] = rests_[later + 1] + clauses_[later]->bound(*windows);
             }

@@ -74,8 +74,9 @@ void OriginalRecords::open(std::string_view source) {
     for (const auto& [number, file] : std::views::enumerate(files_)) {
         // A member that one archive lacks would be looked for to its end, and that for each match.
         if (number > 0 && (file.source != source || files_[0].source != source)) {
-            throw Error(fmt::format("the index's file {} may be in {} or {}; take the records of each in a command of its own",
-                                    printable(source), printable(files_[0].path.string()), printable(file.path.string())));
+            throw Error(
+                fmt::format("the index's file {} may be in {} or {}; take the records of each in a command of its own",
+                            printable(source), printable(files_[0].path.string()), printable(file.path.string())));
         }
         if (number == std::ssize(finders_)) finders_.emplace_back(mapping_);
         finders_[number].open(file.path, file.source);
@@ -105,10 +106,10 @@ std::string OriginalRecords::read_from_namesakes(const SliceReader& slice, const
             continue;
         }
         if (holder != nullptr && found != record) {
-            throw Error(fmt::format("record {} of {} and of {} differ, but either may be the document '{}'; give --corpus "
-                                    "only the folder that it came from",
-                                    match.record_number, printable(holder->string()), printable(file.path.string()),
-                                    printable(match.id)));
+            throw Error(fmt::format(
+                "record {} of {} and of {} differ, but either may be the document '{}'; give --corpus "
+                "only the folder that it came from",
+                match.record_number, printable(holder->string()), printable(file.path.string()), printable(match.id)));
         }
         holder = &file.path;
         record = std::move(found);

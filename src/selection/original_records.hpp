@@ -27,7 +27,8 @@ private:
 
     void open(std::string_view source);
     /// Throws Error unless that file has the match's record.
-    void read_from(RecordFinder& finder, const SliceReader& slice, const Match& match, MatchReader& rows, const Use& use);
+    void read_from(RecordFinder& finder, const SliceReader& slice, const Match& match, MatchReader& rows,
+                   const Use& use);
     /// Asks every one of several files, since a copy with other bytes may pass the check too.
     [[nodiscard]] std::string read_from_namesakes(const SliceReader& slice, const Match& match, MatchReader& rows);
     [[nodiscard]] bool has_same_terms(const Document& found, const SliceReader& slice, std::uint32_t document,

@@ -8,8 +8,13 @@ using namespace mpindex;
 TEST_CASE("a search of any kind ends at whichever checkpoint throws, and the next is whole", "[checkpoint]") {
     const test::SlicedIndex sliced(3, 2);
     const Index index(sliced.folder);
-    for (const Query& query : std::vector<Query>{
-             {"w1 w2"}, {"w1 AND w2"}, {"\"w0 w1\""}, {"w*1"}, {"size:>3"}, {" w", Syntax::exact}, {"e w1 w", Syntax::exact}}) {
+    for (const Query& query : std::vector<Query>{{"w1 w2"},
+                                                 {"w1 AND w2"},
+                                                 {"\"w0 w1\""},
+                                                 {"w*1"},
+                                                 {"size:>3"},
+                                                 {" w", Syntax::exact},
+                                                 {"e w1 w", Syntax::exact}}) {
         CAPTURE(query.text);
         std::size_t passed = 0;
         std::size_t allowed = SIZE_MAX;

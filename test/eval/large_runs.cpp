@@ -25,7 +25,8 @@ TEST_CASE("a long run is read whole, and its faults have their lines", "[run]") 
         expected.topics[topic].push_back({id, i % 100 / 4.0});
         if (i % 11 == 0) qrels[topic][id] = i % 3;
         const bool is_quoted = has_quotes && i > results / 2;
-        text += fmt::format("{},{},{},{}", topic, id, i % 100 / 4.0, is_quoted ? '"' + padding + line_end + "x\"" : padding);
+        text += fmt::format("{},{},{},{}", topic, id, i % 100 / 4.0,
+                            is_quoted ? '"' + padding + line_end + "x\"" : padding);
         text += line_end;
         lines += is_quoted ? 2 : 1;
     }
