@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,6 +16,7 @@
 #include "mpindex/index.hpp"
 #include "mpindex/lists.hpp"
 #include "mpindex/progress.hpp"
+#include "mpindex/ranked_run.hpp"
 #include "mpindex/ranks.hpp"
 
 namespace mpindex {
@@ -98,6 +100,26 @@ struct RunSummary {
 /// Searches for each topic of a file, and writes a TREC run as an `Output`.
 RunSummary write_run(const Index& index, const std::string& topics, const std::string& output,
                      const RunOptions& options = {}, const Communicator& ranks = this_process());
+
+/// A value, and what messages call it.
+template <class Value>
+struct Named {
+    std::string name;
+    Value value;
+};
+
+/// What the files of RunOptions hold.
+struct RunInput {
+    Named<std::vector<Topic>> topics;
+    std::optional<Named<Qrels>> only_judged;
+    std::optional<Named<Qrels>> exclude;
+    std::optional<Named<Run>> rescore;
+    std::function<void(const std::string&)> on_note;  ///< hears of topics that `rescore` and `topics` do not share
+};
+
+/// As `write_run`, from memory and to memory. Only the master's input counts, and only its result is set.
+[[nodiscard]] RankedRun run_topics(const Index& index, RunInput input, const TopicOptions& options = {},
+                                   const Communicator& ranks = this_process());
 
 struct CountOptions {
     Syntax syntax = Syntax::full;

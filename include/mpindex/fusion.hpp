@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 #include "mpindex/eval.hpp"
 
@@ -39,5 +42,21 @@ private:
     std::size_t runs_ = 0;
     std::map<std::string, Sums, std::less<>> topics_;
 };
+
+/// Members are the options of `mpindex fuse` with the same names.
+struct FusionOptions {
+    std::uint64_t k = 1000;
+    float constant = RunFuser::usual_constant;
+    std::vector<double> weights;  ///< one for each run; if there are any, scores are added in place of ranks
+};
+
+struct Fusion {
+    Run run;
+    std::vector<std::string> notices;  ///< to show to the user: topics that some runs lack
+};
+
+/// Fuses `count` runs, and asks for each in its turn. Throws UsageError if the options do not suit so many.
+[[nodiscard]] Fusion fuse_runs(std::size_t count, const std::function<Run(std::size_t)>& run_at,
+                               const FusionOptions& options = {});
 
 }  // namespace mpindex

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -66,5 +67,10 @@ using OverlapVisitor = std::function<void(const ListedQuery&, const Overlap&)>;
 /// throws Error with its place.
 OverlapSummary find_overlaps(const Index& index, const QueryFile& file, const OverlapOptions& options,
                              const OverlapVisitor& visit, const Communicator& ranks = this_process());
+
+/// The same for texts in memory. Only the master's texts count, and only its result is set.
+[[nodiscard]] std::vector<Overlap> find_overlaps(const Index& index, std::span<const std::string> texts,
+                                                 const OverlapOptions& options = {},
+                                                 const Communicator& ranks = this_process());
 
 }  // namespace mpindex

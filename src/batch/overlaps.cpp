@@ -37,7 +37,40 @@ void add_to_summary(const Overlap& overlap, std::size_t min_words, OverlapSummar
     summary.covered += overlap.covered();
 }
 
+/// Calls `collect(number, overlap)` on the master, for each text in order.
+template <class Collect>
+void share_overlaps(const Index& index, std::span<const std::string> texts, const OverlapOptions& options,
+                    const Communicator& ranks, const Meter& meter, Collect collect) {
+    const auto work = [&](std::size_t text, SliceRange slices) {
+        meter.check();
+        return overlap_in(index, slices, texts[text], options);
+    };
+    batch::share_by_slice(index, {ranks, options.threads}, texts.size(), work,
+                          [&](std::size_t text, std::vector<Overlap> parts) {
+                              collect(text, join_overlaps(std::move(parts), options.max_ids));
+                          });
+}
+
 }  // namespace
+
+std::vector<Overlap> find_overlaps(const Index& index, std::span<const std::string> texts,
+                                   const OverlapOptions& options, const Communicator& ranks) {
+    check_overlap_options(index, options);
+    Meter meter(options.watch);
+    const auto shared = batch::from_master(ranks, [&] {
+        if (!std::ranges::all_of(texts,
+                                 [](const std::string& text) { return valid_utf8_bytes(text) == text.size(); })) {
+            throw UsageError("a text is not UTF-8; convert it first");
+        }
+        return std::vector(texts.begin(), texts.end());
+    });
+    std::vector<Overlap> overlaps;
+    share_overlaps(index, shared, options, ranks, meter, [&](std::size_t, Overlap overlap) {
+        overlaps.push_back(std::move(overlap));
+        meter.report("comparing", overlaps.size(), shared.size());
+    });
+    return overlaps;
+}
 
 OverlapSummary find_overlaps(const Index& index, const QueryFile& file, const OverlapOptions& options,
                              const OverlapVisitor& visit, const Communicator& ranks) {
@@ -51,18 +84,13 @@ OverlapSummary find_overlaps(const Index& index, const QueryFile& file, const Ov
         listed = (reader ? *reader : reader.emplace(file)).next();
         return checked_texts(file.path, listed);
     };
-    const auto work = [&](std::size_t text, SliceRange slices) {
-        meter.check();
-        return overlap_in(index, slices, texts[text], options);
-    };
-    const auto collect = [&](std::size_t text, std::vector<Overlap> parts) {
-        const Overlap overlap = join_overlaps(std::move(parts), options.max_ids);
+    const auto collect = [&](std::size_t text, const Overlap& overlap) {
         if (!listed[text].is_blank) add_to_summary(overlap, options.min_words, summary);
         visit(listed[text], overlap);
         meter.report("comparing", summary.texts, reader && reader->is_pipe() ? 0 : texts.size());
     };
     while (!(texts = batch::from_master(ranks, read)).empty()) {
-        batch::share_by_slice(index, {ranks, options.threads}, texts.size(), work, collect);
+        share_overlaps(index, texts, options, ranks, meter, collect);
     }
     return summary;
 }

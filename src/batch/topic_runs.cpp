@@ -58,6 +58,16 @@ void search_topics(const Index& index, std::span<const Topic> topics, const Topi
     share_topics(index, shared, options, ranks, "", [](const Topic&, std::vector<Hit> hits) { return hits; }, visit);
 }
 
+RankedRun run_topics(const Index& index, RunInput input, const TopicOptions& options, const Communicator& ranks) {
+    check_topic_options(index, options);
+    const auto tasks = batch::from_master(ranks, [&] { return batch::tasks_of(std::move(input)); });
+    RankedRun run;
+    share_topics(
+        index, tasks, options, ranks, "", [](const Topic&, std::vector<Hit> hits) { return hits; },
+        [&](const Topic& topic, std::span<const Hit> hits) { run.topics.emplace_back(topic.id, hits); });
+    return run;
+}
+
 RunSummary write_run(const Index& index, const std::string& topics, const std::string& output,
                      const RunOptions& options, const Communicator& ranks) {
     check_run_tag(options.tag);

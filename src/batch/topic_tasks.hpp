@@ -7,6 +7,9 @@
 
 namespace mpindex::batch {
 
+/// The topics that a run is to answer.
+[[nodiscard]] std::vector<TopicTask> tasks_of(RunInput input);
+
 /// Reads the topics that a run is to answer, and the other files that its options name.
 [[nodiscard]] std::vector<TopicTask> read_tasks(const std::string& topics, const RunOptions& options);
 

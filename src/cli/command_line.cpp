@@ -11,6 +11,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "mpindex/error.hpp"
+#include "mpindex/options.hpp"
 
 namespace mpindex {
 namespace {
@@ -50,15 +51,11 @@ Number number_from(const std::string& names, const std::string& text) {
 }
 
 std::uint64_t size_from(const std::string& names, const std::string& text) {
-    double amount = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), amount);
-    const std::string unit = CLI::detail::to_lower(CLI::detail::trim_copy(end));
-    for (const std::string prefix : {"", "k", "m", "g", "t"}) {
-        const bool matches = unit == prefix || unit == prefix + "b" || unit == prefix + "ib";
-        if (matches && error == std::errc() && amount >= 1 && amount < 1e18) return static_cast<std::uint64_t>(amount);
-        amount *= 1024;
+    try {
+        return read_size(names, text);
+    } catch (const UsageError& error) {
+        throw CLI::ValidationError(error.what());
     }
-    throw CLI::ValidationError(fmt::format("{} takes a size such as 256M or 4G, not \"{}\"", names, printable(text)));
 }
 
 std::string first_name(const std::string& names) {

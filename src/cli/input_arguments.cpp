@@ -5,20 +5,10 @@
 #include "base/parse_whole.hpp"
 #include "base/text.hpp"
 #include "mpindex/lists.hpp"
+#include "mpindex/options.hpp"
 
 namespace mpindex {
 namespace {
-
-void read_max_errors(const std::string& text, AddOptions& options) {
-    const bool is_share = text.ends_with('%');
-    const std::string_view number(text.data(), text.size() - (is_share ? 1 : 0));
-    const bool is_number =
-        is_share ? parse_whole(number, options.max_error_percent) : parse_whole(number, options.max_errors);
-    if (!is_number || !(options.max_error_percent >= 0 && options.max_error_percent <= 100)) {
-        throw UsageError(
-            fmt::format("--max-errors takes a count such as 100 or a share such as 0.5%, not \"{}\"", printable(text)));
-    }
-}
 
 double read_scale(const std::string& text) {
     double scale = 0;

@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-
 #include "base/parse_whole.hpp"
 #include "base/text.hpp"
 #include "cli/notices.hpp"
+#include "mpindex/options.hpp"
 
 namespace mpindex {
 
@@ -69,15 +68,11 @@ void QueryArguments::declare_syntax(Arguments& arguments) {
 void QueryArguments::check() const {
     if (words.empty() == file.path.empty()) throw UsageError("give either a QUERY or --queries FILE");
     if (file.path.empty() && !file.topic_fields.empty()) throw UsageError("--topic-field needs --queries FILE");
-    if (plain && phrase) throw UsageError("give either --plain or --phrase, not both");
-    if (exact && (plain || phrase || pretokenized)) {
-        throw UsageError("--exact takes a string as it is; leave out --plain, --phrase and --pretokenized");
-    }
+    (void)syntax();
 }
 
 Syntax QueryArguments::syntax() const {
-    if (exact) return Syntax::exact;
-    return phrase ? Syntax::phrase : plain ? Syntax::plain : Syntax::full;
+    return syntax_of({plain, phrase, exact, pretokenized});
 }
 
 Query QueryArguments::single() const {
@@ -119,18 +114,9 @@ void RankingArguments::declare(Arguments& arguments) {
 }
 
 SearchOptions RankingArguments::options(const Index& index, Scope scope) const {
-    if (k_ == 0) throw UsageError("-k must be at least 1");
-    const Ranking ranking = index.ranking(ranking_);
-    (void)describe(ranking);
-    const std::vector<ModelParameter> used = parameters_of(ranking.model);
-    for (const ModelParameter& parameter : model_parameters()) {
-        if (ranking.*parameter.value != Ranking().*parameter.value &&
-            std::ranges::find(used, parameter.name, &ModelParameter::name) == used.end()) {
-            throw UsageError(
-                fmt::format("the model {} has no --{}; choose another with --model", ranking.model, parameter.name));
-        }
-    }
-    return {.k = k_, .ranking = ranking, .scope = std::move(scope)};
+    SearchOptions chosen{.k = k_, .ranking = index.ranking(ranking_), .scope = std::move(scope)};
+    check_search_options(index, chosen);
+    return chosen;
 }
 
 }  // namespace mpindex

@@ -59,4 +59,26 @@ Run RunFuser::fuse(std::size_t k) const {
     return run;
 }
 
+Fusion fuse_runs(std::size_t count, const std::function<Run(std::size_t)>& run_at, const FusionOptions& options) {
+    const std::vector<double>& weights = options.weights;
+    if (count < 2) throw UsageError("give two runs or more");
+    if (options.k == 0) throw UsageError("-k must be at least 1");
+    if (!weights.empty() && options.constant != RunFuser::usual_constant) {
+        throw UsageError("give either --constant or --weights, not both");
+    }
+    if (!weights.empty() && weights.size() != count) {
+        throw UsageError(fmt::format("--weights needs one number for each of the {} runs", count));
+    }
+    RunFuser fuser;
+    for (std::size_t i = 0; i < count; ++i) {
+        weights.empty() ? fuser.add_ranks(run_at(i), options.constant) : fuser.add_scores(run_at(i), weights[i]);
+    }
+    Fusion fusion{fuser.fuse(options.k)};
+    if (const std::size_t partial = fuser.partial_topics(); partial > 0) {
+        fusion.notices.push_back(
+            fmt::format("topics that only some of the runs have: {}; each is fused from those", partial));
+    }
+    return fusion;
+}
+
 }  // namespace mpindex
