@@ -2,6 +2,9 @@
 
 // Codes for one list of numbers from 0 up. Each starts on a byte, returns its end, and may touch 8 bytes past that.
 
+#include <functional>
+#include <numeric>
+
 #include "codec/patched_block.hpp"
 #include "codec/varint.hpp"
 
@@ -64,7 +67,8 @@ inline const char* decode_gamma(const char* in, std::span<std::uint32_t> values)
 }
 
 inline char* put_packed_block(const std::uint32_t* values, char* out) {
-    const unsigned width = block_width(values);
+    const auto width =
+        static_cast<unsigned>(std::bit_width(std::reduce(values, values + block_size, 0U, std::bit_or())));
     *out = static_cast<char>(width);
     return pack_block(values, width, out + 1);
 }

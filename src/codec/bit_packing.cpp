@@ -56,12 +56,6 @@ constexpr auto width_codecs = []<unsigned... widths>(std::integer_sequence<unsig
 
 }  // namespace
 
-unsigned block_width(const std::uint32_t* values) {
-    std::uint32_t all = 0;
-    for (std::size_t i = 0; i < block_size; ++i) all |= values[i];
-    return static_cast<unsigned>(std::bit_width(all));
-}
-
 char* pack_block(const std::uint32_t* values, unsigned width, char* out) {
     width_codecs[width].pack(values, out);
     return out + packed_bytes(width);

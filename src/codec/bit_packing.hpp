@@ -14,9 +14,6 @@ constexpr std::size_t packed_bytes(unsigned width) {
     return width * block_size / 8;
 }
 
-/// The bits that the largest value of a block needs, 0 to 32.
-[[nodiscard]] unsigned block_width(const std::uint32_t* values);
-
 /// Keeps the low `width` bits of each value. Returns the end of what it wrote.
 char* pack_block(const std::uint32_t* values, unsigned width, char* out);
 

@@ -56,10 +56,15 @@ char* put_patched(const std::uint32_t* values, char* out) {
     const std::uint64_t fit = hn::GetLane(hn::SumOfLanes(longs, counts));
 
     // Size, then width reversed, in one number: the minimum is the widest of the smallest, found without a branch.
+    // A value may need a second narrow patch only if it would need a patch at the next width too.
+    const std::uint64_t unfit = 0x0101010101010101 * block_size - fit;
+    const unsigned first_narrow = std::max(full - lowest, 2U) - 2;
+    const std::uint64_t narrow_widths = UINT64_MAX << 8 * first_narrow;
+    const std::uint64_t second_bytes = (unfit >> 8 & narrow_widths) | (unfit & ~narrow_widths);
     std::size_t best = packed_bytes(8) << 4;
     for (unsigned bits = 0; bits < 8; ++bits) {
-        const std::size_t patches = block_size - (fit >> 8 * bits & 0xFF);
-        best = std::min(best, (packed_bytes(bits) + 2 * patches) << 4 | (8 - bits));
+        const std::size_t patch_bytes = (unfit >> 8 * bits & 0xFF) + (second_bytes >> 8 * bits & 0xFF);
+        best = std::min(best, (packed_bytes(bits) + patch_bytes) << 4 | (8 - bits));
     }
     const unsigned bits = 8 - (best & 15);
 
@@ -72,14 +77,28 @@ char* put_patched(const std::uint32_t* values, char* out) {
         hn::StoreMaskBits(bytes, hn::Not(fits(i, bits)), mask.data());
         wide[i / 64] |= load<std::uint64_t>(mask.data()) << i % 64;
     }
-    for (std::size_t half = 0; half < block_size; half += 64) {
-        for (std::uint64_t left = wide[half / 64]; left != 0; left &= left - 1) {
-            const std::size_t place = half + static_cast<std::size_t>(std::countr_zero(left));
-            end =
-                store(end, static_cast<std::uint16_t>((place % 4 * quarter + place / 4) | (tops[place] >> bits) << 8));
+    const auto for_each_patch = [&](auto put) HWY_ATTR {
+        for (std::size_t half = 0; half < block_size; half += 64) {
+            for (std::uint64_t left = wide[half / 64]; left != 0; left &= left - 1) {
+                const std::size_t place = half + static_cast<std::size_t>(std::countr_zero(left));
+                put(place % 4 * quarter + place / 4, std::size_t{tops[place]} >> bits);
+            }
         }
+    };
+    if (bits < first_narrow) {
+        for_each_patch([&](std::size_t index, std::size_t high)
+                           HWY_ATTR { end = store(end, static_cast<std::uint16_t>(index | high << 8)); });
+        out[1] = static_cast<char>((end - patches) / 2);
+        return end;
     }
-    out[1] = static_cast<char>((end - patches) / 2);
+    for_each_patch([&](std::size_t index, std::size_t high) HWY_ATTR {
+        static constexpr std::array<std::uint16_t, 4> flags{0, 0, 0x0080, 0x8000};
+        store(end, static_cast<std::uint16_t>(index * 0x0101 | flags[high]));
+        end += 1 + (high == 3);
+    });
+    // A patch does no harm twice, so the last one fills its pair.
+    if ((end - patches) % 2 != 0) end = store(end, char{end[-1]});
+    out[1] = static_cast<char>((end - patches) / 2 | (end > patches ? narrow_patches_flag : 0));
     return end;
 }
 

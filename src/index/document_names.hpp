@@ -2,6 +2,7 @@
 
 // The ids, sources and record numbers of a block of documents. Most blocks are *regular*: one source, consecutive
 // records and short ids of their own. Their lengths stand apart from their bytes, so that any id is quick to reach.
+// Where the ids only count upwards, the first stands for all.
 
 #include <string>
 
@@ -26,6 +27,7 @@ private:
     std::uint32_t size_ = 0;
     std::uint64_t record_ = 0;
     bool is_regular_ = true;
+    bool is_counting_ = true;
     FrontCoder ids_;
     FrontCoder sources_;
     Bytes rows_;
@@ -54,14 +56,16 @@ public:
 private:
     template <bool has_wide_lengths>
     void next_regular(std::uint32_t rows);
+    void next_counting(std::uint32_t rows);
     void next_irregular();
 
     const char* at_ = nullptr;
-    const char* lengths_ = nullptr;  // null unless the block is regular
-    bool has_wide_lengths_ = false;
+    const char* lengths_ = nullptr;
+    char form_ = 0;  // the block's first byte
     bool numbered_ = false;
     std::uint64_t record_base_ = 0;
     std::uint64_t record_ = 0;
+    std::uint64_t id_record_ = 0;  // whose id a counting block holds in `id_`
     std::string_view id_;
     std::string_view source_;
     Bytes id_bytes_;

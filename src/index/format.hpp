@@ -71,8 +71,14 @@ inline constexpr std::size_t terms_per_block = 32;
 /// A term with at most this many postings, and no more positions, keeps its lists in its dictionary entry.
 inline constexpr std::uint64_t max_inline_values = 8;
 
-/// Stands where a width would, between a term's full blocks of positions and its variable-byte tail.
-inline constexpr char positions_tail_mark = '\xFF';
+/// The counts of a dictionary entry start with these two flags.
+inline constexpr unsigned inline_lists_flag = 1;
+inline constexpr unsigned more_counts_flag = 2;
+
+/// If so, each is the occurrences over the documents, and the tail of the postings leaves them out.
+constexpr bool counts_tell_frequencies(std::uint32_t documents, std::uint64_t occurrences) {
+    return documents == 1 || occurrences == documents;
+}
 
 struct TermIndexEntry {
     std::uint64_t prefix = 0;  ///< sort_prefix of the block's first term

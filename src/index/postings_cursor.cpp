@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "codec/patched_block.hpp"
-#include "codec/varint.hpp"
+#include "codec/tail_block.hpp"
 #include "index/document_bitmap.hpp"
 
 namespace mpindex {
@@ -28,11 +28,10 @@ void PostingsCursor::open_block(std::uint32_t block) {
         frequency_width_ = entry.frequency_width;
         frequency_patches_ = entry.frequency_patches;
         const bool is_bit_set = gap_width_ == bit_set_width;
-        const std::size_t gap_bytes = is_bit_set ? bit_set_bytes(lowest_, entry.last_document)
-                                                 : packed_bytes(gap_width_) + 2 * std::size_t{gap_patches_};
-        packed_gaps_ =
-            term_.segment->read(Section::postings, term_.postings_offset + offset,
-                                gap_bytes + packed_bytes(frequency_width_) + 2 * std::size_t{frequency_patches_});
+        const std::size_t gap_bytes =
+            is_bit_set ? bit_set_bytes(lowest_, entry.last_document) : patched_bytes(gap_width_, gap_patches_);
+        packed_gaps_ = term_.segment->read(Section::postings, term_.postings_offset + offset,
+                                           gap_bytes + patched_bytes(frequency_width_, frequency_patches_));
         packed_frequencies_ = packed_gaps_ + gap_bytes;
         bits_ = {packed_gaps_, is_bit_set ? gap_bytes : 0};
     } else {
@@ -156,12 +155,16 @@ void PostingsCursor::load_tail(std::uint64_t offset) {
         term_.inline_lists != nullptr
             ? term_.inline_lists
             : term_.segment->read(Section::postings, term_.postings_offset + offset, term_.postings_bytes - offset);
-    const unsigned flag_bits = term_.level == PostingsLevel::docs ? 0 : 1;
+    const bool has_frequencies = term_.segment->version() == 1
+                                     ? term_.level != PostingsLevel::docs
+                                     : !counts_tell_frequencies(term_.documents, term_.occurrences);
+    const unsigned flag_bits = has_frequencies ? 1 : 0;
+    const auto least = static_cast<std::uint32_t>(term_.documents == 1 && !has_frequencies ? term_.occurrences : 1);
     for (std::uint32_t i = 0; i < count_; ++i) {
         const std::uint64_t code = get_varint_if(true, in);
         previous += static_cast<std::uint32_t>(code >> flag_bits) + 1;
         documents_[i] = previous;
-        frequencies_[i] = 1 + static_cast<std::uint32_t>(get_varint_if((code & flag_bits) != 0, in));
+        frequencies_[i] = least + static_cast<std::uint32_t>(get_varint_if((code & flag_bits) != 0, in));
     }
     std::fill(documents_.begin() + count_, documents_.end(), no_document);
     packed_frequencies_ = nullptr;
@@ -183,13 +186,15 @@ void PostingsCursor::load_positions_block() {
     if (position_offset_ == loaded_position_offset_) return;
 
     const bool has_blocks = term_.occurrences >= block_size;
-    if (has_blocks && *read(1) != positions_tail_mark) {
+    const std::span tail(position_gaps_.data(), term_.occurrences % block_size);
+    if (has_blocks && !is_tail_block(read(1))) {
         get_patched_block(read(patched_block_bytes(read(2))), position_gaps_.data());
+    } else if (inline_positions_ != nullptr) {
+        get_varints(inline_positions_, tail);
+    } else if (!has_blocks && term_.segment->version() == 1) {
+        get_varints(read(term_.positions_bytes), tail);
     } else {
-        const char* in = inline_positions_ != nullptr ? inline_positions_
-                                                      : read(term_.positions_bytes - position_offset_) + has_blocks;
-        for (std::size_t i = 0; i < term_.occurrences % block_size; ++i)
-            position_gaps_[i] = static_cast<std::uint32_t>(get_varint_if(true, in));
+        get_tail_block(read(term_.positions_bytes - position_offset_), tail);
     }
     loaded_position_offset_ = position_offset_;
 }

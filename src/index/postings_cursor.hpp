@@ -145,6 +145,8 @@ public:
     void prefetch_positions() const;
 
 private:
+    friend class PositionSums;
+
     [[nodiscard]] bool is_open() const { return opened_block_ == block_; }
     void open_block(std::uint32_t block);
     void decode() {

@@ -10,7 +10,9 @@ std::uint32_t TermInfo::skips() const {
 }
 
 TermCursor::TermCursor(const SegmentFile& segment, PostingsLevel level)
-    : info_{&segment, level}, blocks_(segment.count<TermIndexEntry>(Section::term_index)) {
+    : info_{&segment, level},
+      blocks_(segment.count<TermIndexEntry>(Section::term_index)),
+      is_version_1_(segment.version() == 1) {
     term_.reserve(0);
 }
 
@@ -30,6 +32,32 @@ void TermCursor::open_block(std::uint64_t block) {
     info_.positions_offset = get_varint(at_);
 }
 
+inline void TermCursor::read_counts() {
+    const auto first = static_cast<unsigned char>(*at_);
+    const bool has_more = (first & more_counts_flag) != 0;
+    if ((first & inline_lists_flag) == 0) {
+        info_.documents = static_cast<std::uint32_t>(get_varint(at_) >> 2);
+        info_.occurrences = info_.documents + get_varint_if(has_more, at_);
+        info_.inline_lists = nullptr;
+        return;
+    }
+    const char* at = at_ + 1;
+    const std::uint64_t more = get_varint_if(has_more, at);
+    info_.documents = (first >> 2 & 7) + 1;
+    info_.occurrences = info_.documents + (more >> 4);
+    info_.inline_lists = at;
+    const std::uint64_t values = info_.documents + (info_.level == PostingsLevel::positions ? info_.occurrences : 0);
+    at_ = at + values + (more % 16 << 3 | first >> 5);
+}
+
+void TermCursor::read_version_1_counts() {
+    const std::uint64_t code = get_varint(at_);
+    info_.documents = static_cast<std::uint32_t>(code >> 1);
+    info_.occurrences = info_.documents + get_varint_if((code & 1) != 0, at_);
+    info_.inline_lists = info_.occurrences <= max_inline_values ? get_string(at_).data() : nullptr;
+    if (info_.level == PostingsLevel::docs) info_.occurrences = info_.documents;
+}
+
 bool TermCursor::next() {
     if (at_ == block_end_) {
         if (next_block_ == blocks_) return false;
@@ -40,18 +68,12 @@ bool TermCursor::next() {
     info_.skips_offset += info_.skips() * sizeof(SkipEntry);
 
     get_front_coded(at_, term_);
-    const std::uint64_t code = get_varint(at_);
-    info_.documents = static_cast<std::uint32_t>(code >> 1);
-    info_.occurrences = info_.documents + get_varint_if((code & 1) != 0, at_);
-    // Version 1 went by the occurrences at every level, and counted them even where it kept no frequencies.
-    const bool goes_by_occurrences = info_.level == PostingsLevel::positions || info_.segment->version() == 1;
-    const bool is_inline = (goes_by_occurrences ? info_.occurrences : info_.documents) <= max_inline_values;
-    if (info_.level == PostingsLevel::docs) info_.occurrences = info_.documents;
-    if (is_inline) {
-        info_.inline_lists = get_string(at_).data();
-        return true;
+    if (is_version_1_) [[unlikely]] {
+        read_version_1_counts();
+    } else {
+        read_counts();
     }
-    info_.inline_lists = nullptr;
+    if (info_.inline_lists != nullptr) return true;
     if (info_.documents >= block_size) {
         info_.impacts = load<Impacts>(at_);
         at_ += sizeof(Impacts);

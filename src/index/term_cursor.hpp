@@ -39,10 +39,13 @@ public:
 
 private:
     void open_block(std::uint64_t block);
+    void read_counts();
+    void read_version_1_counts();
 
     TermInfo info_;
     Bytes term_;
     std::uint64_t blocks_;
+    bool is_version_1_;
     std::uint64_t next_block_ = 0;
     const char* at_ = nullptr;
     const char* block_end_ = nullptr;

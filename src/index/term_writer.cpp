@@ -2,6 +2,7 @@
 
 #include "codec/document_sets.hpp"
 #include "codec/patched_block.hpp"
+#include "codec/tail_block.hpp"
 
 namespace mpindex {
 namespace {
@@ -101,25 +102,34 @@ void TermWriter::write_positions_block() {
 }
 
 char* TermWriter::put_postings_tail(char* out) const {
+    if (counts_tell_frequencies(documents_, occurrences_)) return put_varints({gaps_.data(), postings_held_}, out);
     for (std::uint32_t i = 0; i < postings_held_; ++i) {
-        if (level_ == PostingsLevel::docs) {
-            out = put_mixed_varint(out, gaps_[i]);
-        } else {
-            const bool repeated = frequencies_[i] != 0;
-            out = put_mixed_varint(out, std::uint64_t{gaps_[i]} << 1 | repeated);
-            char* const past_frequency = put_mixed_varint(out, frequencies_[i]);
-            out += (past_frequency - out) * repeated;
-        }
+        const bool repeated = frequencies_[i] != 0;
+        out = put_mixed_varint(out, std::uint64_t{gaps_[i]} << 1 | repeated);
+        char* const past_frequency = put_mixed_varint(out, frequencies_[i]);
+        out += (past_frequency - out) * repeated;
     }
     return out;
 }
 
-char* TermWriter::put_positions_tail(char* out) const {
-    for (std::uint32_t i = 0; i < positions_held_; ++i) out = put_mixed_varint(out, positions_[i]);
-    return out;
+char* TermWriter::put_inline_lists(char* entry) const {
+    // The counts come first but hold the size, so the lists are put together aside.
+    std::array<char, 2 * max_inline_values * max_varint_bytes> lists;
+    const auto size = static_cast<std::size_t>(
+        put_varints({positions_.data(), positions_held_}, put_postings_tail(lists.data())) - lists.data());
+    const std::uint64_t later_bytes = size - documents_ - positions_held_;
+    const std::uint64_t more = (occurrences_ - documents_) << 4 | later_bytes >> 3;
+    *entry++ = static_cast<char>(later_bytes % 8 << 5 | (documents_ - 1) << 2 | (more != 0 ? more_counts_flag : 0) |
+                                 inline_lists_flag);
+    entry += (put_mixed_varint(entry, more) - entry) * (more != 0);
+    copy_padded(entry, lists.data(), size);
+    return entry + size;
 }
 
 char* TermWriter::write_long_lists(char* entry) {
+    const std::uint64_t repeats = occurrences_ - documents_;
+    entry = put_mixed_varint(entry, std::uint64_t{documents_} << 2 | (repeats != 0 ? more_counts_flag : 0));
+    entry += (put_mixed_varint(entry, repeats) - entry) * (repeats != 0);
     if (documents_ >= block_size) {
         if (level_ == PostingsLevel::docs) frequencies_.fill(0);
         if (postings_held_ > 0) write_skip({});
@@ -133,8 +143,7 @@ char* TermWriter::write_long_lists(char* entry) {
 
     if (level_ == PostingsLevel::positions) {
         Bytes& positions = segment_.tail();
-        if (occurrences_ >= block_size) positions.push_back(positions_tail_mark);
-        positions.set_end(put_positions_tail(positions.room(max_tail_bytes)));
+        positions.set_end(put_tail_block({positions_.data(), positions_held_}, positions.room(max_tail_bytes)));
         segment_.settle();
         entry = put_mixed_varint(entry, segment_.section_bytes() - positions_start_);
         positions_start_ = segment_.section_bytes();
@@ -144,16 +153,10 @@ char* TermWriter::write_long_lists(char* entry) {
 
 void TermWriter::end_term() {
     Bytes& entries = entries_.tail();
-    const bool repeated = occurrences_ != documents_ && level_ != PostingsLevel::docs;
-    char* out = put_varint(entries.room(max_tail_bytes), std::uint64_t{documents_} << 1 | repeated);
-    if (repeated) out = put_varint(out, occurrences_ - documents_);
-    if ((level_ == PostingsLevel::positions ? occurrences_ : documents_) <= max_inline_values) {
-        char* const end = put_positions_tail(put_postings_tail(out + 1));
-        *out = static_cast<char>(end - out - 1);
-        entries.set_end(end);
-    } else {
-        entries.set_end(write_long_lists(out));
-    }
+    if (level_ == PostingsLevel::docs) occurrences_ = documents_;
+    const bool is_inline = (level_ == PostingsLevel::positions ? occurrences_ : documents_) <= max_inline_values;
+    char* const entry = entries.room(max_tail_bytes);
+    entries.set_end(is_inline ? put_inline_lists(entry) : write_long_lists(entry));
     documents_ = next_document_ = documents_covered_ = postings_held_ = positions_held_ = 0;
     occurrences_ = first_position_ = 0;
 }

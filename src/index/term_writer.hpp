@@ -89,7 +89,7 @@ private:
     [[nodiscard]] std::uint32_t next_document_after_held() const;
     [[nodiscard]] char* put_bit_set(std::size_t bytes, char* out) const;
     [[nodiscard]] char* put_postings_tail(char* out) const;
-    [[nodiscard]] char* put_positions_tail(char* out) const;
+    [[nodiscard]] char* put_inline_lists(char* entry) const;
     [[nodiscard]] char* write_long_lists(char* entry);
 
     SegmentWriter& segment_;

@@ -2,6 +2,7 @@
 #include "codec/front_coding.hpp"
 #include "codec/length_code.hpp"
 #include "codec/patched_block.hpp"
+#include "codec/tail_block.hpp"
 #include "support/random.hpp"
 
 using namespace mpindex;
@@ -60,7 +61,7 @@ TEST_CASE("a patched block comes back, is no larger than a plain one, and is the
         CHECK(bytes == first);
     }
     force_simd_target("");
-    CHECK(first.size() <= 2 + packed_bytes(block_width(values.data())));
+    CHECK(first.size() <= 2 + packed_bytes(std::bit_width(std::ranges::max(values))));
     Block back{};
     CHECK(get_patched_block(first.data(), back.data()) == first.data() + first.size());
     CHECK(back == values);
@@ -99,4 +100,61 @@ TEST_CASE("front-coded texts come back", "[codec]") {
         get_front_coded(at, text);
         REQUIRE(text.view() == expected);
     }
+}
+
+TEST_CASE("patches are narrow where two high bits suffice, and are written as documented", "[codec]") {
+    const auto code_of = [](const Block& values) {
+        std::string bytes(max_patched_bytes, '\0');
+        bytes.resize(static_cast<std::size_t>(put_patched_block(values.data(), bytes.data()) - bytes.data()));
+        return bytes;
+    };
+    using namespace std::string_literals;
+    Block values{};
+    CHECK(code_of(values) == "\0\0"s);
+    values[5] = 1;
+    CHECK(code_of(values) == "\0\x81\x05\x05"s);
+    values[6] = 2;
+    CHECK(code_of(values) == "\0\x81\x05\x86"s);
+    values[7] = 3;
+    CHECK(code_of(values) == "\0\x82\x05\x86\x07\x87"s);
+    values[7] = 4;
+    CHECK(code_of(values) == "\0\x03\x05\x01\x06\x02\x07\x04"s);
+}
+
+TEST_CASE("a patched block with any number of large values comes back, and is no larger than a plain one", "[codec]") {
+    const unsigned width = GENERATE(2U, 3U, 9U, 32U);
+    test::Random random(width);
+    for (std::size_t large = 1; large <= block_size; ++large) {
+        Block values{};
+        const bool are_all_highest = random.one_in(2);
+        for (std::size_t i = 0; i < large; ++i) {
+            const auto high = static_cast<std::uint32_t>(are_all_highest ? 3 : 1 + random.below(3));
+            values[random.below(block_size)] = high << (width - 2);
+        }
+        std::string bytes(max_patched_bytes, '\0');
+        const char* const end = put_patched_block(values.data(), bytes.data());
+        REQUIRE(end <= bytes.data() + 2 + packed_bytes(width));
+        REQUIRE(end == bytes.data() + patched_block_bytes(bytes.data()));
+        Block back{};
+        get_patched_block(bytes.data(), back.data());
+        REQUIRE(back == values);
+    }
+}
+
+TEST_CASE("a tail of any width and length comes back, in no more bytes than varints take", "[codec]") {
+    const unsigned width = GENERATE(range(0U, 33U));
+    test::Random random(width);
+    for (std::size_t count = 0; count < block_size; ++count) {
+        const Block block = random_block(random, width);
+        const std::span values = std::span(block).first(count);
+        std::array<char, block_size * max_varint_bytes> bytes{};
+        const char* const varints_end = put_varints(values, bytes.data() + 1);
+        REQUIRE(put_tail_block(values, bytes.data()) <= varints_end);
+        REQUIRE(is_tail_block(bytes.data()));
+        std::vector<std::uint32_t> back(count);
+        get_tail_block(bytes.data(), back);
+        REQUIRE(std::ranges::equal(back, values));
+    }
+    std::array<char, 16> known{};
+    CHECK(std::string_view(known.data(), put_tail_block(std::array{1U, 2U, 7U}, known.data())) == "\x83\xD1\x01");
 }
