@@ -1,22 +1,18 @@
 """Records with two text fields and three metadata keys, against flat builds and Lucene."""
 
 import json
-import random
 import re
 from collections import defaultdict
-from datetime import UTC, datetime
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from harness import corpora, peers, product, queries
+from harness import corpora, metadata, peers, product, queries
 from harness.bench import Bench, Case, made_once
 from harness.measure import Command, files_in, measure
 
 FIELDS = ("--field", "title,text", "--keyword", "url,language", "--date", "date")
 WEIGHTS = "title=2,text=1"
-LANGUAGES = {"en": 70, "de": 15, "fr": 10, "ja": 5}
-DATES = [int(datetime(year, 1, 1, tzinfo=UTC).timestamp()) for year in (2015, 2025)]
 LONGEST_TITLE = 200
 RANKED_SHARE = 0.1  # of the records, for the check of rankings
 SCORE_TOLERANCE = 2e-4  # a run has four decimals, and steps between equal scores
@@ -26,15 +22,12 @@ Ranking = list[tuple[str, float]]
 
 def record_of(line: bytes) -> dict[str, str]:
     document = json.loads(line)
-    chance = random.Random(document["id"])
     title = document["contents"].partition("\n")[0]
     if len(title) > LONGEST_TITLE:
         title = title[:LONGEST_TITLE].rpartition(" ")[0]
     site, _, page = document["id"].rpartition("-")
     return {"id": document["id"], "title": title, "text": document["contents"][len(title):].lstrip(),
-            "url": f"https://{site}.example/{page}",
-            "language": chance.choices(list(LANGUAGES), list(LANGUAGES.values()))[0],
-            "date": datetime.fromtimestamp(chance.randrange(*DATES), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")}
+            "url": f"https://{site}.example/{page}", **metadata.language_and_date(document["id"])}
 
 
 def records(bench: Bench) -> Path:

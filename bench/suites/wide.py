@@ -20,7 +20,7 @@ TOO_SLOW_SECONDS = 3  # a row that takes longer goes on to no larger size
 
 @dataclass(frozen=True)
 class Row:
-    """In `line`, @NAME is an input, an index of INDEXES or a file of FILES. OUT is a new path, and COPY one that starts
+    """In `line`, @NAME is an input, or is named in OUTPUTS or FILES. OUT is a new path, and COPY one that starts
     as a copy of `changes`. `<` gives the next word to standard input.
     """
     line: str
@@ -35,8 +35,11 @@ def build(text: str, options: str = "", fts5: bool = False) -> Row:
     return Row(f"build @{text} -o OUT {options}", text, ranks=2, fts5=fts5)
 
 
-# How to make each index; each starts as a copy of the second item.
-INDEXES = {
+FIELDS = "--field title,text --keyword url,language --number score --date date"
+WEIGHTS = "--field-weights title=2,text=1"
+
+# How to make each index, or other output that a row reads; each starts as a copy of the second item.
+OUTPUTS = {
     "index": ("build @jsonl -o OUT", ""),
     "stored": ("build @jsonl -o OUT --store", ""),
     "sliced": ("build @jsonl -o OUT --slice-size 1M", ""),
@@ -44,10 +47,16 @@ INDEXES = {
     "deleted": ("delete COPY --ids @ids", "index"),
     "log-index": ("build @log -o OUT --format lines", ""),
     "titles-index": ("build @titles -o OUT", ""),
+    "fields-index": (f"build @records -o OUT {FIELDS} --store-records", ""),
+    "vectors-index": ("build @vectors -o OUT --vector-field vector --scale 100", ""),
+    "passages-index": ("build @passages -o OUT", ""),
+    "ciff": ("export @index --to ciff -o OUT", ""),
+    "first-run": ("run @index @queries -k 100 -o OUT", ""),
 }
 FILES: dict[str, Callable[[Bench, str], Path]] = {
-    "ids": inputs.ids, "queries": inputs.queries,
-    "run": partial(inputs.judged_run, "run"), "qrels": partial(inputs.judged_run, "qrels"),
+    "ids": inputs.ids, "relevant": inputs.first_documents_judged,
+    **{form: partial(inputs.queries, form) for form in inputs.QUERY_FORMS},
+    **{name: partial(inputs.judged_run, name) for name in ("run", "rerun", "qrels")},
 }
 
 BUILDS = {
@@ -66,7 +75,19 @@ BUILDS = {
     "code-simple": build("code", "--analyzer simple"),
     "log": build("log", "--format lines"),
     "log-simple": build("log", "--format lines --analyzer simple"),
+    "fields": build("records", FIELDS),
+    "fields-csv": build("records-csv", FIELDS),
+    "fields-xml": build("xml", f"--record-tag item {FIELDS}"),
+    "fields-wet": build("wet", "--field text --keyword url --date date"),
+    "store-records": build("records", "--store-records"),
+    "joined-ids": build("records", "--id-field language,id"),
+    "no-ids": build("records", "--id-field none"),
+    "vectors": build("vectors", "--vector-field vector --scale 100"),
+    "xml": build("xml", "--record-tag item --text-field title,text"),
+    **{name: build(name) for name in ("mediawiki", "pubmed")},
+    **{f"language-{code}": build(text, f"--language {code}") for code, text in (("de", "accents"), ("ja", "japanese"))},
 }
+LIBRARY_BUILDS = ("jsonl", "files", "gzip", "fields", "store-records", "vectors", "xml", "language-de")
 # These run through the library too.
 COMMANDS = {
     "add": Row("add COPY @tenth", "tenth", ranks=2, changes="index"),
@@ -85,6 +106,36 @@ COMMANDS = {
     "report": Row("report @index -o OUT"),
     "verify": Row("verify @index", ranks=2),
     **{f"export-{form}": Row(f"export @index --to {form} -o OUT") for form in ("hadoop", "ciff", "pisa")},
+    "import": Row("import @ciff -o OUT"),
+    **{f"search-{form}": Row(f"search @index --queries @{form}")
+       for form in ("wildcards", "suffixes", "fuzzy", "expressions")},
+    **{f"search-{form}": Row(f"search @fields-index --queries @{form}") for form in ("fielded", "ranges")},
+    "search-filter": Row("search @fields-index --queries @queries --filter language:de"),
+    "search-weights": Row(f"search @fields-index --queries @queries {WEIGHTS}"),
+    "search-bm25f": Row(f"search @fields-index --queries @queries {WEIGHTS} --model bm25f"),
+    "search-impact": Row("search @vectors-index --queries @queries"),
+    "search-pretokenized": Row("search @index --queries @queries --pretokenized"),
+    "search-explain": Row("search @index --queries @queries --explain"),
+    "count-exact": Row("count @stored --queries @strings --exact"),
+    "count-by": Row("count @fields-index --queries @queries --by language"),
+    **{f"count-by-{field}": Row(f"count @fields-index the --by {field}") for field in ("url", "date")},
+    "match": Row("match @index the"),
+    "match-json": Row("match @fields-index the --json"),
+    "match-records": Row("match @fields-index the --records"),
+    "match-corpus": Row("match @index the --records --corpus @jsonl"),
+    "delete-query": Row("delete COPY --query device", changes="index"),
+    "overlap": Row("overlap @stored @copies --min-words 5"),
+    "get-record": Row("get @fields-index --ids @ids --record"),
+    "get-vector": Row("get @stored --ids @ids --vector"),
+    "get-weights": Row("get @vectors-index d0 d1 d2 --vector"),
+    **{f"run-{method}": Row(f"run @stored @queries -o OUT --feedback {method}") for method in ("rm3", "rocchio")},
+    "run-syntax": Row("run @fields-index @fielded -o OUT --syntax"),
+    "run-rescore": Row("run @index @queries -o OUT --rescore @first-run"),
+    "run-exclude": Row("run @index @queries -o OUT --exclude @relevant"),
+    "run-max-passage": Row("run @passages-index @queries -o OUT --max-passage '#'"),
+    "fuse": Row("fuse @run @rerun -o OUT", ""),
+    "fuse-weights": Row("fuse @run @rerun -o OUT --weights 0.3,0.7", ""),
+    "eval-table": Row("eval @qrels @run @rerun", ""),
 }
 PROGRAM_ONLY = {
     "search-prefix": Row("search @index s*"),
@@ -96,6 +147,7 @@ PROGRAM_ONLY = {
     "terms-slices": Row("terms @sliced"),
     "export-slices": Row("export @sliced --to ciff -o OUT"),
     "stats-log": Row("stats @log-index", "log"),
+    "run-json": Row("run @stored @queries -o OUT -k 10 --json --text"),
     "search-titles": Row("search @titles-index --queries @queries", "titles"),
 }
 
@@ -106,7 +158,7 @@ def through_library(row: Row) -> Row:
 
 ROWS = {
     **{f"build-{name}": row for name, row in BUILDS.items()},
-    **{f"build-{name}-library": through_library(BUILDS[name]) for name in ("jsonl", "files", "gzip")},
+    **{f"build-{name}-library": through_library(BUILDS[name]) for name in LIBRARY_BUILDS},
     **COMMANDS,
     **{f"{name}-library": through_library(row) for name, row in COMMANDS.items()},
     **PROGRAM_ONLY,
@@ -142,10 +194,10 @@ class Job:
 
 
 def path_of(bench: Bench, name: str, size: str) -> Path:
-    if name in INDEXES:
-        line, changes = INDEXES[name]
+    if name in OUTPUTS:
+        line, changes = OUTPUTS[name]
         return made_once(bench.shared / f"{name}-{size}",
-                         lambda folder: Job(bench, Row(line, ranks=2, changes=changes), size, folder).run()) / "out"
+                         lambda folder: Job(bench, Row(line, changes=changes), size, folder).run()) / "out"
     return FILES[name](bench, size) if name in FILES else inputs.folder_of(bench, name, size)
 
 

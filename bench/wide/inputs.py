@@ -14,20 +14,23 @@ from pathlib import Path
 from harness import corpora
 from harness.bench import Bench, made_once
 from harness.measure import size_of
-from wide import texts
+from wide import records, texts
 
 SIZES = {"tiny": 20_000, "usual": 20_000_000, "tenfold": 200_000_000}
 QUERIES = 1000
+PATTERNS = 100
 RUN_DEPTH = 1000
 
 Documents = Iterator[tuple[str, str]]  # id, text
 Writer = Callable[[Documents, Path], None]
 
 
-def one_file(name: str, record: Callable[[str, str], str], encoding: str = "utf-8") -> Writer:
+def one_file(name: str, record: Callable[[str, str], str], encoding: str = "utf-8", root: str = "") -> Writer:
     def write(documents: Documents, folder: Path) -> None:
         with (folder / name).open("w", encoding=encoding, errors="replace", newline="") as file:
+            file.write(root and f"<{root}>\n")
             file.writelines(record(*document) for document in documents)
+            file.write(root and f"</{root}>\n")
 
     return write
 
@@ -116,6 +119,13 @@ INPUTS: dict[str, Plain | Packed] = {
     "warc": Plain(texts.pages, one_file("all.warc", partial(warc_record, "response",
                                                             "application/http; msgtype=response", HTTP_HEADER))),
     "html": Plain(texts.pages, file_each(".html")),
+    "records": Plain(texts.prose, one_file("all.jsonl", records.json_line)),
+    "records-csv": Plain(texts.prose, records.csv_table),
+    "xml": Plain(texts.prose, one_file("all.xml", records.xml_item, root="items")),
+    "mediawiki": Plain(texts.prose, one_file("all.xml", records.wiki_page, root="mediawiki")),
+    "pubmed": Plain(texts.prose, one_file("all.xml", records.pubmed_article, root="PubmedArticleSet")),
+    "vectors": Plain(texts.prose, one_file("all.jsonl", records.vector_line)),
+    "passages": Plain(texts.prose, one_file("all.jsonl", records.passage_line)),
     "gzip": Packed("jsonl", "all.jsonl.gz", "gzip -1c *", "gzip -dc"),
     "zstd": Packed("jsonl", "all.jsonl.zst", "zstd -1c *", "zstd -dc"),
     "bzip2": Packed("quarter", "all.jsonl.bz2", "bzip2 -1c *", "bzip2 -dc"),
@@ -185,26 +195,58 @@ def ids(bench: Bench, size: str) -> Path:
     return made(bench, "ids", size, write) / "ids.txt"
 
 
-def queries(bench: Bench, _: str) -> Path:
-    """Runs of one to four words from the middle of documents; the same at every size."""
+def long_word(words: list[str]) -> str:
+    return max(words[:20], key=len)
+
+
+# How many queries of each form there are, and how one is made of the words from the middle of a document.
+QUERY_FORMS: dict[str, tuple[int, Callable[[list[str], int], str]]] = {
+    "queries": (QUERIES, lambda words, number: " ".join(words[:1 + number % 4])),
+    "copies": (QUERIES, lambda words, _: " ".join(words[:50])),
+    "strings": (QUERIES, lambda words, _: " ".join(words[:4])),
+    "fielded": (QUERIES, lambda words, _: f'title:{words[0]} text:"{words[1]} {words[2]}" {words[3]}'),
+    "ranges": (QUERIES, lambda words, number: f"+{words[0]} +date:[{2015 + number % 10} TO 2024-06] +score:>=0.5"),
+    "wildcards": (PATTERNS, lambda words, _: f"{long_word(words)[0]}*{long_word(words)[-2:]}"),
+    "suffixes": (PATTERNS, lambda words, _: f"*{long_word(words)[-4:]}"),
+    "fuzzy": (PATTERNS, lambda words, number: f"{long_word(words)}~{1 + number % 2}"),
+    "expressions": (PATTERNS, lambda words, _: f"/{long_word(words)[0]}[a-z]+{long_word(words)[-2:]}s?/"),
+}
+
+
+def queries(form: str, bench: Bench, _: str) -> Path:
+    """The same at every size."""
+    count, query = QUERY_FORMS[form]
+
     def write(folder: Path) -> None:
         documents = (re.findall(r"\b[a-z]{2,}\b", text) for text in texts.prose(bench))
         with (folder / "queries.tsv").open("w") as file:
-            for number, words in enumerate(islice((words for words in documents if len(words) > 200), QUERIES)):
-                print(f"{number}\t{' '.join(words[len(words) // 2:][:1 + number % 4])}", file=file)
+            for number, words in enumerate(islice((words for words in documents if len(words) > 200), count)):
+                print(f"{number}\t{query(words[len(words) // 2:], number)}", file=file)
 
-    return made(bench, "queries", "all", write) / "queries.tsv"
+    return made(bench, form, "all", write) / "queries.tsv"
+
+
+def first_documents_judged(bench: Bench, _: str) -> Path:
+    """Judgments that call the first ten documents relevant to every query."""
+    def write(folder: Path) -> None:
+        (folder / "qrels").write_text("".join(f"{topic} 0 d{n} 1\n" for topic in range(QUERIES) for n in range(10)))
+
+    return made(bench, "relevant", "all", write) / "qrels"
 
 
 def judged_run(name: str, bench: Bench, size: str) -> Path:
-    """A generated `run` of about half the size's bytes, and `qrels` for a tenth of its lines."""
+    """A generated `run` of about half the size's bytes, a `rerun` in another order, and `qrels` for a tenth."""
+    def lines(topic: int, ranking: list[int]) -> Iterator[str]:
+        return (f"{topic} Q0 d{number} {rank} {30 - rank / 50:.6f} wide\n" for rank, number in enumerate(ranking, 1))
+
     def write(folder: Path) -> None:
         generator = random.Random(0)
-        with (folder / "run").open("w") as run, (folder / "qrels").open("w") as qrels:
+        with ((folder / "run").open("w") as run, (folder / "rerun").open("w") as rerun,
+              (folder / "qrels").open("w") as qrels):
             for topic in range(1 + SIZES[size] // (70 * RUN_DEPTH)):
                 ranking = generator.sample(range(10**7), RUN_DEPTH)
-                run.writelines(f"{topic} Q0 d{document} {rank} {30 - rank / 50:.6f} wide\n"
-                               for rank, document in enumerate(ranking, 1))
+                run.writelines(lines(topic, ranking))
+                rerun.writelines(lines(topic, sorted(ranking)))
                 qrels.writelines(f"{topic} 0 d{document} {document % 3}\n" for document in ranking[::10])
 
-    return made(bench, "judged", size, write) / name
+    return made(bench, "runs", size, write) / name
