@@ -1,7 +1,7 @@
 option(MPINDEX_FUZZ "Build the libFuzzer targets; test/fuzz/run sets the flags that they need" OFF)
 
 # Declared in every build, so that clang-tidy knows how to read them.
-set(other_parsers analysis eval import query)
+set(other_parsers analysis eval import query value)
 foreach(parser IN LISTS other_parsers)
     add_library(fuzz_${parser}_code OBJECT EXCLUDE_FROM_ALL ${parser}_fuzzer.cpp)
     target_link_libraries(fuzz_${parser}_code PUBLIC mpindex_eval mpindex_import mpindex_search)

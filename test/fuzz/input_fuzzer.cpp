@@ -25,6 +25,14 @@ public:
 
 std::unique_ptr<FuzzFile> input;
 
+void name_fields(test::ReadSettings& settings) {
+    settings.options.fields = {"title", "text"};
+    settings.options.keywords = {"k"};
+    settings.options.numbers = {"n"};
+    settings.options.dates = {"date"};
+    settings.stores_records = true;
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** arguments) {
@@ -41,6 +49,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
     test::ReadSettings settings{.grain_bytes = 16 << 10, .memory_limit = 16 << 20};
     if (size % 5 == 0) settings.options.text_fields = {"title", "m.k"};
+    if (size % 5 == 1) name_fields(settings);
+    if (size % 4 == 0 && input->path.extension() == ".xml") settings.options.record_tag = "page";
     if (size % 7 == 0) settings.options.encoding = "Shift_JIS";
     if (size % 3 == 0) settings.options.replace_invalid = true;
     try {
@@ -49,7 +59,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         const test::Reading cut = test::read_input({input->path}, settings);
         // How much of a damaged stream is recovered depends on the size of the reads.
         if (whole.all_skips().find("damaged") != std::string::npos) return 0;
-        if (cut.documents != whole.documents || cut.places != whole.places) std::abort();
+        if (cut.documents != whole.documents || cut.places != whole.places || cut.records != whole.records)
+            std::abort();
     } catch (const MemoryTooSmall&) {
         return 0;
     }
