@@ -62,11 +62,6 @@ inline FrontCoded take_front_coded(const char*& in) {
     return {shared, {in - rest, rest}};
 }
 
-/// How many bytes of its own the next text of a front-coded list has.
-inline std::size_t front_coded_rest(const char* in) {
-    return take_front_coded(in).rest.size();
-}
-
 /// Turns `text` into the next text of a padded, front-coded list, and moves `in` past it.
 [[gnu::always_inline]] inline void get_front_coded(const char*& in, Bytes& text) {
     const auto [shared, rest] = take_front_coded(in);

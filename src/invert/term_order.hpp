@@ -1,6 +1,7 @@
 #pragma once
 
 #include <numeric>
+#include <vector>
 
 #include "codec/front_coding.hpp"
 #include "invert/term_table.hpp"

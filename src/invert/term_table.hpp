@@ -8,7 +8,6 @@
 #include <array>
 #include <bit>
 #include <functional>
-#include <vector>
 
 #include "analysis/piece_analyzer.hpp"
 #include "analysis/piece_scanner.hpp"
