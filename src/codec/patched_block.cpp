@@ -10,14 +10,80 @@
 #include <hwy/highway.h>
 
 #include "base/buffer.hpp"
+#include "base/set_bits.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mpindex::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+constexpr std::size_t quarter = block_size / 4;
+
+/// A bit for each of a block's top bytes, in their order.
+using PatchMask = std::array<std::uint8_t, block_size / 8>;
+
+/// For each value of the first byte of a PatchMask, the indexes of the values that it names.
+constexpr auto first_indexes = [] {
+    std::array<std::uint64_t, 256> indexes{};
+    for (std::size_t byte = 0; byte < indexes.size(); ++byte) {
+        for (std::size_t i = 0; i < 8; ++i) {
+            const std::uint64_t place = set_bit_places[byte][i];
+            indexes[byte] |= (place % 4 * quarter + place / 4) << 8 * i;
+        }
+    }
+    return indexes;
+}();
+
+constexpr std::uint64_t each_byte = 0x0101010101010101;
+
+HWY_INLINE std::uint64_t indexes_in(const PatchMask& mask, std::size_t byte) {
+    return first_indexes[mask[byte]] + 2 * byte * each_byte;
+}
+
+/// Names the top bytes that have any of `bits`.
+HWY_INLINE PatchMask mask_of(const std::uint8_t* tops, unsigned bits) {
+    const hn::CappedTag<std::uint8_t, 64> bytes;
+    PatchMask mask;
+    for (std::size_t i = 0; i < block_size; i += hn::Lanes(bytes)) {
+        const auto chosen = hn::And(hn::Load(bytes, tops + i), hn::Set(bytes, static_cast<std::uint8_t>(bits)));
+        hn::StoreMaskBits(bytes, hn::Not(hn::Eq(chosen, hn::Zero(bytes))), &mask[i / 8]);
+    }
+    return mask;
+}
+
+// Patches are written eight at a time, wanted or not, since a loop over them would be mispredicted in every block.
+
+HWY_INLINE char* put_wide_patches(const std::uint8_t* tops, unsigned bits, char* out) {
+    const hn::FixedTag<std::uint8_t, 8> bytes;
+    const hn::FixedTag<std::uint16_t, 8> pairs;
+    const PatchMask mask = mask_of(tops, 0xFF << bits);
+#pragma GCC unroll 16
+    for (std::size_t byte = 0; byte < mask.size(); ++byte) {
+        const auto indexes = hn::BitCast(bytes, hn::Set(hn::FixedTag<std::uint64_t, 1>(), indexes_in(mask, byte)));
+        const auto chosen = hn::TableLookupBytes(hn::LoadU(bytes, tops + 8 * byte),
+                                                 hn::LoadU(bytes, set_bit_places[mask[byte]].data()));
+        const auto highs = hn::ShiftRightSame(hn::PromoteTo(pairs, chosen), static_cast<int>(bits));
+        hn::StoreU(hn::BitCast(hn::FixedTag<std::uint8_t, 16>(),
+                               hn::Or(hn::PromoteTo(pairs, indexes), hn::ShiftLeft<8>(highs))),
+                   hn::FixedTag<std::uint8_t, 16>(), reinterpret_cast<std::uint8_t*>(out));
+        out += 2 * hwy::PopCount(mask[byte]);
+    }
+    return out;
+}
+
+HWY_INLINE char* put_narrow_patches(const std::uint8_t* tops, unsigned bits, char* out) {
+    for (unsigned upper = 0; upper < 2; ++upper) {
+        const PatchMask mask = mask_of(tops, 1U << (bits + upper));
+#pragma GCC unroll 16
+        for (std::size_t byte = 0; byte < mask.size(); ++byte) {
+            store(out, indexes_in(mask, byte) + upper * block_size * each_byte);
+            out += hwy::PopCount(mask[byte]);
+        }
+    }
+    return out;
+}
+
 char* put_patched(const std::uint32_t* values, char* out) {
-    constexpr std::size_t quarter = block_size / 4;
     const hn::CappedTag<std::uint32_t, 16> words;
     auto any = hn::Zero(words);
     for (std::size_t i = 0; i < block_size; i += hn::Lanes(words)) any = hn::Or(any, hn::LoadU(words, values + i));
@@ -57,7 +123,7 @@ char* put_patched(const std::uint32_t* values, char* out) {
 
     // Size, then width reversed, in one number: the minimum is the widest of the smallest, found without a branch.
     // A value may need a second narrow patch only if it would need a patch at the next width too.
-    const std::uint64_t unfit = 0x0101010101010101 * block_size - fit;
+    const std::uint64_t unfit = each_byte * block_size - fit;
     const unsigned first_narrow = std::max(full - lowest, 2U) - 2;
     const std::uint64_t narrow_widths = UINT64_MAX << 8 * first_narrow;
     const std::uint64_t second_bytes = (unfit >> 8 & narrow_widths) | (unfit & ~narrow_widths);
@@ -70,34 +136,15 @@ char* put_patched(const std::uint32_t* values, char* out) {
 
     out[0] = static_cast<char>(lowest + bits);
     char* const patches = pack_block(values, lowest + bits, out + 2);
-    char* end = patches;
-    std::array<std::uint64_t, block_size / 64> wide{};
-    for (std::size_t i = 0; i < block_size; i += hn::Lanes(bytes)) {
-        std::array<std::uint8_t, 8> mask{};
-        hn::StoreMaskBits(bytes, hn::Not(fits(i, bits)), mask.data());
-        wide[i / 64] |= load<std::uint64_t>(mask.data()) << i % 64;
-    }
-    const auto for_each_patch = [&](auto put) HWY_ATTR {
-        for (std::size_t half = 0; half < block_size; half += 64) {
-            for (std::uint64_t left = wide[half / 64]; left != 0; left &= left - 1) {
-                const std::size_t place = half + static_cast<std::size_t>(std::countr_zero(left));
-                put(place % 4 * quarter + place / 4, std::size_t{tops[place]} >> bits);
-            }
-        }
-    };
     if (bits < first_narrow) {
-        for_each_patch([&](std::size_t index, std::size_t high)
-                           HWY_ATTR { end = store(end, static_cast<std::uint16_t>(index | high << 8)); });
+        char* const end = put_wide_patches(tops, bits, patches);
         out[1] = static_cast<char>((end - patches) / 2);
         return end;
     }
-    for_each_patch([&](std::size_t index, std::size_t high) HWY_ATTR {
-        static constexpr std::array<std::uint16_t, 4> flags{0, 0, 0x0080, 0x8000};
-        store(end, static_cast<std::uint16_t>(index * 0x0101 | flags[high]));
-        end += 1 + (high == 3);
-    });
+    char* end = put_narrow_patches(tops, bits, patches);
     // A patch does no harm twice, so the last one fills its pair.
-    if ((end - patches) % 2 != 0) end = store(end, char{end[-1]});
+    *end = end[-1];
+    end += (end - patches) % 2;
     out[1] = static_cast<char>((end - patches) / 2 | (end > patches ? narrow_patches_flag : 0));
     return end;
 }

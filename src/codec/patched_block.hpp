@@ -11,6 +11,7 @@ namespace mpindex {
 /// patches: a byte of width, a byte that counts pairs of bytes, the packed low bits, then those pairs. A pair is an
 /// index and eight high bits, or else two narrow patches.
 inline constexpr std::size_t max_patched_bytes = 2 + packed_bytes(32);
+inline constexpr std::size_t patched_block_room = max_patched_bytes + 16;
 
 /// Set in the count if the patches are narrow: seven bits of index, and one that tells which of two high bits is set.
 inline constexpr unsigned narrow_patches_flag = 0x80;
@@ -20,7 +21,7 @@ constexpr std::size_t patched_bytes(unsigned width, unsigned patches) {
     return packed_bytes(width) + 2 * std::size_t{patches & ~narrow_patches_flag};
 }
 
-/// Writes at most `max_patched_bytes`, and returns the end.
+/// Returns the end, and may overwrite all of `patched_block_room`.
 char* put_patched_block(const std::uint32_t* values, char* out);
 
 /// Reads what follows the first two bytes, and returns its end.

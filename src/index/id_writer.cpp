@@ -20,7 +20,7 @@ void IdWriter::write_block() {
         documents[i] = held_[i].document;
     }
     Bytes& out = segment_.tail();
-    for (const auto& part : parts) out.set_end(put_patched_block(part.data(), out.room(max_patched_bytes)));
+    for (const auto& part : parts) out.set_end(put_patched_block(part.data(), out.room(patched_block_room)));
     segment_.settle();
     count_ = 0;
 }

@@ -69,8 +69,8 @@ void TermWriter::write_skip(SkipEntry entry) {
 void TermWriter::write_postings_block() {
     if (level_ == PostingsLevel::docs) frequencies_.fill(0);
     // The two bytes that describe a patched block go into the skip entry.
-    std::array<char, max_patched_bytes> gaps;
-    std::array<char, max_patched_bytes> frequencies;
+    std::array<char, patched_block_room> gaps;
+    std::array<char, patched_block_room> frequencies;
     const char* gaps_end = nullptr;
     SkipEntry entry;
     if (const std::size_t bytes = bit_set_bytes(documents_covered_, next_document_after_held() - 1);
@@ -96,7 +96,7 @@ void TermWriter::write_postings_block() {
 
 void TermWriter::write_positions_block() {
     Bytes& out = segment_.tail();
-    out.set_end(put_patched_block(positions_.data(), out.room(max_patched_bytes)));
+    out.set_end(put_patched_block(positions_.data(), out.room(patched_block_room)));
     segment_.settle();
     positions_held_ = 0;
 }

@@ -10,7 +10,7 @@ void PackedStreamWriter::commit(std::size_t count) {
     Bytes& out = bytes_.tail();
     std::size_t done = 0;
     for (; done + block_size <= held_; done += block_size) {
-        out.set_end(put_patched_block(&staged_[done], out.room(max_patched_bytes)));
+        out.set_end(put_patched_block(&staged_[done], out.room(patched_block_room)));
     }
     held_ -= done;
     std::copy_n(&staged_[done], held_, staged_.begin());

@@ -55,7 +55,7 @@ TEST_CASE("a patched block comes back, is no larger than a plain one, and is the
     std::string first;
     for (const std::string& target : simd_targets()) {
         force_simd_target(target);
-        std::string bytes(max_patched_bytes, '\0');
+        std::string bytes(patched_block_room, '\0');
         bytes.resize(static_cast<std::size_t>(put_patched_block(values.data(), bytes.data()) - bytes.data()));
         if (first.empty()) first = bytes;
         CHECK(bytes == first);
@@ -104,7 +104,7 @@ TEST_CASE("front-coded texts come back", "[codec]") {
 
 TEST_CASE("patches are narrow where two high bits suffice, and are written as documented", "[codec]") {
     const auto code_of = [](const Block& values) {
-        std::string bytes(max_patched_bytes, '\0');
+        std::string bytes(patched_block_room, '\0');
         bytes.resize(static_cast<std::size_t>(put_patched_block(values.data(), bytes.data()) - bytes.data()));
         return bytes;
     };
@@ -116,7 +116,7 @@ TEST_CASE("patches are narrow where two high bits suffice, and are written as do
     values[6] = 2;
     CHECK(code_of(values) == "\0\x81\x05\x86"s);
     values[7] = 3;
-    CHECK(code_of(values) == "\0\x82\x05\x86\x07\x87"s);
+    CHECK(code_of(values) == "\0\x82\x05\x07\x86\x87"s);
     values[7] = 4;
     CHECK(code_of(values) == "\0\x03\x05\x01\x06\x02\x07\x04"s);
 }
@@ -131,7 +131,7 @@ TEST_CASE("a patched block with any number of large values comes back, and is no
             const auto high = static_cast<std::uint32_t>(are_all_highest ? 3 : 1 + random.below(3));
             values[random.below(block_size)] = high << (width - 2);
         }
-        std::string bytes(max_patched_bytes, '\0');
+        std::string bytes(patched_block_room, '\0');
         const char* const end = put_patched_block(values.data(), bytes.data());
         REQUIRE(end <= bytes.data() + 2 + packed_bytes(width));
         REQUIRE(end == bytes.data() + patched_block_bytes(bytes.data()));
