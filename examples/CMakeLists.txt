@@ -3,9 +3,9 @@ cmake_minimum_required(VERSION 4.4)
 project(mpindex_examples LANGUAGES CXX)
 
 if(PROJECT_IS_TOP_LEVEL AND SEARCH_ONLY)
-    find_package(mpindex 0.1 REQUIRED COMPONENTS search)
+    find_package(mpindex 0.2 REQUIRED COMPONENTS search)
 elseif(PROJECT_IS_TOP_LEVEL)
-    find_package(mpindex 0.1 REQUIRED)
+    find_package(mpindex 0.2 REQUIRED)
 endif()
 
 add_executable(example_search search.cpp)
