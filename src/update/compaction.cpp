@@ -7,6 +7,7 @@
 #include "base/wire.hpp"
 #include "comm/call.hpp"
 #include "comm/task_farm.hpp"
+#include "index/mapped_file.hpp"
 #include "index/skipped_record.hpp"
 #include "invert/segment_rewriter.hpp"
 #include "pipeline/schedule.hpp"
@@ -163,6 +164,7 @@ public:
     SegmentRewritten run(const RewriteTask& task) {
         job_.timeline.enter(Activity::merge);
         if (sources_.empty() || task.group.first != open_group_) open(task.group);
+        FilesRead read;
         File file = File::create(staged_group(job_, task.group) / segment_name(task.range));
         const auto checkpoint = [&] {
             job_.meter.check();
@@ -174,6 +176,7 @@ public:
         result.info = rewrite_segment(file, sources_, {task.range, task.ranges},
                                       {job_.manifest.settings, {job_.memory.work(), job_.scratch, checkpoint}, is_live},
                                       result.counts);
+        read.confirm();
         // The disk takes this segment while the next is merged.
         file.start_sync();
         sync();
