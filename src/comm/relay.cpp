@@ -49,7 +49,8 @@ void Relay::run(const std::function<void()>& callback) {
         callback();
     } catch (...) {
         failure_ = std::current_exception();
-        repeats_ = false;
+        // The job gets a moment to meet the exception itself, and so to tell other hosts of it, before it is stopped.
+        last_report_ = Clock::now();
         throw;
     }
 }
@@ -66,6 +67,7 @@ bool Relay::serve() {
         try {
             run([&] { report(last_); });
         } catch (...) {
+            repeats_ = false;
             stop_.request_stop();
         }
     }

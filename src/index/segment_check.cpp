@@ -22,8 +22,9 @@ std::uint64_t weight_of(std::uint64_t document, std::uint64_t field = 0) {
 
 class SegmentCheck {
 public:
-    SegmentCheck(const SliceReader& slice, std::uint32_t range, const IndexSettings& settings)
-        : slice_(slice), segment_(slice.segment(range)), range_(range), settings_(settings) {}
+    SegmentCheck(const SliceReader& slice, std::uint32_t range, const IndexSettings& settings,
+                 const std::function<void()>& checkpoint)
+        : slice_(slice), segment_(slice.segment(range)), range_(range), settings_(settings), checkpoint_(checkpoint) {}
 
     SegmentTotals run() {
         segment_.check_all();
@@ -64,6 +65,7 @@ private:
         std::uint64_t documents = 0;
         std::uint64_t occurrences = 0;
         for (std::uint32_t block = 0; block < list.blocks(); ++block) {
+            if (block % 1024 == 0) checkpoint_();
             list.load_block(block);
             for (std::uint32_t i = 0; i < list.documents().size(); ++i) {
                 const std::uint32_t document = list.documents()[i];
@@ -110,6 +112,7 @@ private:
             norms.push_back(slice_.documents().norms(static_cast<std::uint32_t>(norms.size())));
         }
         for (std::uint64_t i = 0; i < segment_.count<DocumentIndexEntry>(Section::document_index); ++i) {
+            checkpoint_();
             const auto entry = segment_.at<DocumentIndexEntry>(Section::document_index, i);
             const DocumentBlock block = slice_.documents().block_of(entry.first_document, DocumentTable::Parts::whole);
             require(block.first_document == entry.first_document && block.size() == entry.documents,
@@ -179,6 +182,7 @@ private:
     const SegmentFile& segment_;
     std::uint32_t range_;
     const IndexSettings& settings_;
+    const std::function<void()>& checkpoint_;
     KeywordCursor keywords_;
     SegmentTotals totals_;
 };
@@ -198,8 +202,9 @@ SegmentTotals& SegmentTotals::operator+=(const SegmentTotals& other) {
     return *this;
 }
 
-SegmentTotals check_segment(const SliceReader& slice, std::uint32_t range, const IndexSettings& settings) {
-    return SegmentCheck(slice, range, settings).run();
+SegmentTotals check_segment(const SliceReader& slice, std::uint32_t range, const IndexSettings& settings,
+                            const std::function<void()>& checkpoint) {
+    return SegmentCheck(slice, range, settings, checkpoint).run();
 }
 
 void check_totals(const fs::path& index, const SliceInfo& slice, const IndexSettings& settings,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "index/index_reader.hpp"
 
 namespace mpindex {
@@ -21,8 +23,10 @@ struct SegmentTotals {
     SegmentTotals& operator+=(const SegmentTotals& other);
 };
 
-/// Checks every byte and list of one segment. Throws CorruptFile.
-[[nodiscard]] SegmentTotals check_segment(const SliceReader& slice, std::uint32_t range, const IndexSettings& settings);
+/// Checks every byte and list of one segment. Throws CorruptFile. Calls `checkpoint`, which may throw, often.
+[[nodiscard]] SegmentTotals check_segment(
+    const SliceReader& slice, std::uint32_t range, const IndexSettings& settings,
+    const std::function<void()>& checkpoint = [] {});
 
 /// Throws CorruptFile unless the segments' sums agree with each other and with the manifest.
 void check_totals(const fs::path& index, const SliceInfo& slice, const IndexSettings& settings,
