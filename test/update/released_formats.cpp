@@ -1,88 +1,81 @@
-// The indexes in test/fixtures were written by released versions. Never change them, or the corpus below: add a folder
-// for a new format version with `test_update "[.write-fixtures]"`.
+// The indexes in test/fixtures were written by released versions. Never change them: add a folder for a new format
+// version with `test_update "[.write-fixtures]"`.
 
 #include <fmt/core.h>
 
-#include <boost/filesystem/directory.hpp>
 #include <boost/filesystem/operations.hpp>
 #include <filesystem>
 #include <sstream>
 
 #include "index/format.hpp"
-#include "index/manifest.hpp"
 #include "mpindex/index.hpp"
 #include "oracle/naive_index.hpp"
-#include "support/program.hpp"
+#include "update/fixture_recipes.hpp"
 
 using namespace mpindex;
 
 namespace {
 
-/// Long enough for full blocks of postings and positions, with patches, in a slice.
-test::Corpus fixture_corpus() {
-    test::Corpus corpus;
-    for (int i = 0; i < 400; ++i) {
-        std::string text = fmt::format("The heron{0} saw {1} otters and the otter{2} saw herons", i % 3, i, i % 17);
-        for (int word = 0; word < i % 50 / 49 * 300; ++word) text += " reeds";
-        corpus.push_back(
-            {fmt::format("doc{}", i), i % 40 == 5 ? "" : text + " saw café", i % 9 == 0 ? "River notes" : ""});
-    }
-    return corpus;
+fs::path fixtures_of(std::uint32_t version) {
+    return fs::path(MPINDEX_FIXTURES_DIR) / fmt::format("version-{}", version);
+}
+
+/// The manifest names the input's folder and the release of ICU, and so is left out.
+std::map<std::string, std::uint64_t> slice_files(const fs::path& index) {
+    auto files = test::index_files(index);
+    std::erase_if(files, [](const auto& file) { return !file.first.starts_with("slice-"); });
+    return files;
 }
 
 }  // namespace
 
 TEST_CASE("write the fixtures of this format version", "[.write-fixtures]") {
-    const fs::path folder = fs::path(MPINDEX_FIXTURES_DIR) / fmt::format("version-{}", format_version);
+    const fs::path folder = fixtures_of(format_version);
     REQUIRE_FALSE(fs::exists(folder));
-    const test::TempDir dir;
-    for (const PostingsLevel level : {PostingsLevel::docs, PostingsLevel::freqs, PostingsLevel::positions}) {
-        BuildOptions options;
-        options.inputs = {dir.write("corpus.jsonl", test::to_jsonl(fixture_corpus()) + "{\"id\":\n").string()};
-        options.analyzer = level == PostingsLevel::freqs ? "whitespace" : "english";
-        options.postings = level;
-        options.store = level == PostingsLevel::positions;
-        options.skip_bad_records = true;
-        options.slice_size = 24000;
-        options.partitions = 2;
-        const fs::path index = folder / std::string(name_of(level));
-        CHECK(build_index(index.string(), options).slices == 3);
-        delete_documents(index.string(), {"doc0", "doc399"});
-        fs::remove(index / build_log_name);
+    for (const test::FixtureRecipe& recipe : test::fixture_recipes()) {
+        recipe.build(folder / recipe.name);
+        File::create(folder / (recipe.name + ".answers"))
+            .write(test::answers_to(recipe.questions, folder / recipe.name));
     }
 }
 
-TEST_CASE("every index that a release wrote opens whole, and can be searched and merged", "[formats]") {
-    test::Corpus corpus = fixture_corpus();
-    corpus = {corpus.begin() + 1, corpus.end() - 1};
-    int opened = 0;
-    for (const fs::path& version : fs::directory_iterator(MPINDEX_FIXTURES_DIR)) {
-        if (!fs::is_directory(version)) continue;
-        for (const char* level : {"docs", "freqs", "positions"}) {
-            const fs::path fixture = version / level;
-            CAPTURE(fixture.string());
-            const test::TempDir dir;
-            const std::string index = (dir.path() / "index").string();
-            CHECK(verify_index(fixture.string()).documents == 398);
-            test::check_against_naive_index(fixture, corpus);
-            CHECK(Index(fixture.string()).search({"otter16 AND 33"}).at(0).id == "doc33");
-            CHECK(merge_indexes({fixture.string()}, index).slices == 1);
-            test::check_against_naive_index(index, corpus);
-            ++opened;
-        }
+TEST_CASE("every index that a release wrote opens whole, and can be merged", "[formats]") {
+    const std::uint32_t version = GENERATE(range(1U, format_version + 1));
+    const auto recipes = test::fixture_recipes();
+    for (const test::FixtureRecipe& recipe : version == 1 ? recipes.first(3) : recipes) {
+        const fs::path fixture = fixtures_of(version) / recipe.name;
+        CAPTURE(fixture.string());
+        const test::Corpus corpus = recipe.live_documents();
+        CHECK(verify_index(fixture.string()).documents == corpus.size());
+        test::check_against_naive_index(fixture, corpus);
+        const test::TempDir dir;
+        const std::string index = (dir.path() / "index").string();
+        CHECK(merge_indexes({fixture.string()}, index).slices == 1);
+        test::check_against_naive_index(index, corpus);
     }
-    CHECK(opened >= 3);
+}
+
+TEST_CASE("a build gives the bytes of this format version's fixtures", "[formats]") {
+    for (const test::FixtureRecipe& recipe : test::fixture_recipes()) {
+        if (!recipe.has_fixed_bytes) continue;
+        CAPTURE(recipe.name);
+        const test::TempDir dir;
+        recipe.build(dir.path() / "index");
+        const auto files = slice_files(dir.path() / "index");
+        CHECK(files.size() > 2);
+        CHECK(files == slice_files(fixtures_of(format_version) / recipe.name));
+    }
 }
 
 TEST_CASE("an index that a release wrote takes additions, deletions and a compaction where it lies", "[formats]") {
-    const fs::path fixture = fs::path(MPINDEX_FIXTURES_DIR) / "version-1" / GENERATE("docs", "freqs", "positions");
+    const test::FixtureRecipe& recipe = test::fixture_recipes()[GENERATE(0U, 1U, 2U)];
+    const fs::path fixture = fixtures_of(GENERATE(range(1U, format_version + 1))) / recipe.name;
     CAPTURE(fixture.string());
     test::Random random(0);
     const test::TempDir dir;
     const std::string index = (dir.path() / "index").string();
     std::filesystem::copy(fixture.native(), index, std::filesystem::copy_options::recursive);
-    test::Corpus corpus = fixture_corpus();
-    corpus = {corpus.begin() + 1, corpus.end() - 1};
+    test::Corpus corpus = recipe.live_documents();
     const auto check = [&] {
         CHECK(verify_index(index).documents == corpus.size());
         test::check_against_naive_index(index, corpus);
@@ -110,23 +103,26 @@ TEST_CASE("an index that a release wrote takes additions, deletions and a compac
     check();
 }
 
-// NAME.answers has lines of `$ COMMAND QUERY`, each before what that release printed. It counted deleted documents in
-// its statistics, so it was asked about a copy that it had compacted.
+// NAME.answers has lines of `$ COMMAND QUERY`, each before what that release printed. Release 0.1.0 counted deleted
+// documents in its statistics, so it was asked about a copy that it had compacted.
 TEST_CASE("an index that a release wrote answers as it did in that release", "[formats]") {
-    std::vector<std::string> names{"docs", "freqs", "positions", "standard"};
+    std::vector<fs::path> fixtures;
+    for (const char* name : {"docs", "freqs", "positions", "standard"}) fixtures.push_back(fixtures_of(1) / name);
 #ifdef MPINDEX_HAS_SNOWBALL
-    names.emplace_back("snowball");
+    fixtures.push_back(fixtures_of(1) / "snowball");
 #endif
-    const fs::path fixture = fs::path(MPINDEX_FIXTURES_DIR) / "version-1" / GENERATE_COPY(from_range(names));
-    const std::string released = read_file(fixture.string() + ".answers");
-    std::istringstream lines(released);
-    std::string answers;
-    for (std::string line; std::getline(lines, line);) {
-        if (!line.starts_with("$ ")) continue;
-        const std::size_t space = line.find(' ', 2);
-        answers += line + "\n" + test::output_of({line.substr(2, space - 2), fixture.string(), line.substr(space + 1)});
+    for (const test::FixtureRecipe& recipe : test::fixture_recipes()) fixtures.push_back(fixtures_of(2) / recipe.name);
+    for (const fs::path& fixture : fixtures) {
+        CAPTURE(fixture.string());
+        const std::string released = read_file(fixture.string() + ".answers");
+        std::istringstream lines(released);
+        test::Words questions;
+        for (std::string line; std::getline(lines, line);) {
+            if (line.starts_with("$ ")) questions.push_back(line.substr(2));
+        }
+        CHECK_FALSE(questions.empty());
+        CHECK(test::answers_to(questions, fixture) == released);
     }
-    CHECK(answers == released);
 }
 
 // NAME.terms is what `mpindex terms` of that release printed for its index of scripts.jsonl.
