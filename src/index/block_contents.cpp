@@ -6,7 +6,8 @@ namespace mpindex {
 
 BlockContents::BlockContents(const DocumentBlock& block, const IndexSettings& settings)
     : settings_(settings),
-      stored_(block.stored),
+      stored_(block, settings),
+      first_document_(block.first_document),
       all_numbers_(block.numbers),
       all_keywords_(block.size()),
       texts_(settings.schema.texts()),
@@ -23,14 +24,14 @@ BlockContents::BlockContents(const DocumentBlock& block, const IndexSettings& se
 }
 
 Content BlockContents::row(std::uint32_t row) {
-    const std::size_t first_text = row * stored_per_document(settings_);
-    for (std::size_t i = 0; i < texts_.size() && settings_.store; ++i) texts_[i] = stored_.at(first_text + i);
+    const std::uint32_t document = first_document_ + row;
+    for (std::size_t i = 0; i < texts_.size() && settings_.store; ++i) texts_[i] = stored_.text(document, i);
     keywords_.clear();
     for (const auto& [keyword, value] : all_keywords_[row]) keywords_.push_back({keyword, value});
     for (std::size_t i = 0; i < numbers_.size(); ++i) {
         numbers_[i] = load<std::int64_t>(&all_numbers_[(row * numbers_.size() + i) * sizeof(std::int64_t)]);
     }
-    const std::string_view record = settings_.store_records ? stored_.at(first_text + texts_.size()) : "";
+    const std::string_view record = settings_.store_records ? stored_.record(document) : "";
     return {texts_, text_ends_, keywords_, numbers_, {}, record};
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "index/document_block.hpp"
+#include "index/block_texts.hpp"
 
 namespace mpindex {
 
@@ -20,7 +20,8 @@ private:
     };
 
     const IndexSettings& settings_;
-    StoredTexts stored_;
+    BlockTexts stored_;
+    std::uint32_t first_document_;
     std::string_view all_numbers_;
     std::vector<std::vector<Keyword>> all_keywords_;  // by row
 

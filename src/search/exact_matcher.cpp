@@ -6,7 +6,7 @@
 #include <ranges>
 #include <vector>
 
-#include "index/stored_text.hpp"
+#include "index/block_texts.hpp"
 #include "search/phrase_matcher.hpp"
 #include "search/set_matcher.hpp"
 #include "search/windows.hpp"
@@ -60,7 +60,7 @@ public:
     ExactMatcher(const SliceReader& slice, const IndexSettings& settings, std::uint32_t field, std::string_view string,
                  float score, Suspects suspects, Checkpoint checkpoint)
         : slice_(slice),
-          texts_per_document_(stored_per_document(settings)),
+          settings_(settings),
           field_(field),
           string_(string),
           score_(score),
@@ -95,14 +95,11 @@ public:
 
 private:
     [[nodiscard]] std::string_view text_of(std::uint32_t document) {
-        if (!texts_ || document >= block_end_) {
+        if (!texts_ || !texts_->holds(document)) {
             checkpoint_.pass();
-            const DocumentBlock block = slice_.documents().block_of(document, DocumentTable::Parts::whole);
-            texts_.emplace(block.stored);
-            block_begin_ = block.first_document;
-            block_end_ = block_begin_ + block.size();
+            texts_.emplace(slice_.documents().block_of(document, DocumentTable::Parts::whole), settings_);
         }
-        return texts_->at((document - block_begin_) * texts_per_document_ + field_);
+        return texts_->text(document, field_);
     }
 
     [[nodiscard]] double score_of(std::uint32_t document) {
@@ -116,15 +113,13 @@ private:
     }
 
     const SliceReader& slice_;
-    std::size_t texts_per_document_;
+    const IndexSettings& settings_;
     std::uint32_t field_;
     std::string_view string_;
     double score_;
     Suspects suspects_;
     Checkpoint checkpoint_;
-    std::optional<StoredTexts> texts_;
-    std::uint32_t block_begin_ = 0;
-    std::uint32_t block_end_ = 0;
+    std::optional<BlockTexts> texts_;
 };
 
 /// False if the slice lacks one of their terms.
