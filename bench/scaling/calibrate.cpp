@@ -23,7 +23,7 @@ namespace mpindex::bench {
 namespace {
 
 constexpr std::uint64_t probe_memory = std::uint64_t{1} << 30;
-constexpr std::size_t units_per_split = default_split_bytes / default_grain_bytes;
+constexpr std::size_t units_per_split = largest_split_bytes / default_grain_bytes;
 
 double seconds_each(std::size_t count, const std::function<void()>& work) {
     return cpu_seconds([&] {
@@ -38,6 +38,7 @@ BuildOptions options_for(const std::string& corpus, std::uint32_t partitions = 0
     options.partitions = partitions;
     options.slice_size = slice_size;
     options.overwrite = true;
+    options.threads = 1;
     return options;
 }
 

@@ -91,6 +91,7 @@ private:
 
     [[nodiscard]] std::size_t host_of(int rank) const { return rank / static_cast<std::size_t>(costs_.ranks_per_host); }
     [[nodiscard]] double rank_count() const { return static_cast<double>(ranks_.size()); }
+    [[nodiscard]] double slice_count() const { return static_cast<double>(slices_.size()); }
     [[nodiscard]] double latency() const { return ranks_.size() > 1 ? costs_.latency : 0; }
     [[nodiscard]] double share(std::uint32_t range, std::uint32_t ranges) const {
         const auto* first = costs_.range_shares.begin() + range * (max_ranges / ranges);
@@ -191,7 +192,7 @@ private:
     }
 
     [[nodiscard]] static double halvings_of(double bytes) {
-        return std::clamp(std::log2(default_split_bytes / bytes), 0.0, 4.0);
+        return std::clamp(std::log2(largest_split_bytes / bytes), 0.0, 5.0);
     }
     [[nodiscard]] double parse_seconds(double bytes) const {
         return bytes * costs_.parse * std::pow(costs_.parse_growth, halvings_of(bytes));
@@ -376,28 +377,35 @@ private:
     /// A stat, an open and a read of the first bytes for each file, several files at a time, and for each sample.
     void plan() {
         constexpr double samples = 8;
-        double files = 0;
         for (const UnitSummary& unit : units_) {
-            files += unit.kind != UnitKind::file_rest;
+            files_ += unit.kind != UnitKind::file_rest;
             bytes_ += static_cast<double>(unit.disk_bytes) / packed_size_;
         }
         result_.other_cpu =
-            costs_.plan_sample + files * costs_.plan_file + static_cast<double>(units_.size()) * costs_.plan_unit;
-        result_.planning = result_.other_cpu +
-                           (3 * std::ceil(files / overlapped_calls) + 3 * samples + 10) * costs_.file_operation +
+            costs_.plan_sample + files_ * costs_.plan_file + static_cast<double>(units_.size()) * costs_.plan_unit;
+        result_.planning = result_.other_cpu + (3 * rounds_of(files_) + 3 * samples + 10) * costs_.file_operation +
                            costs_.sync + 2 * barrier();
     }
 
-    /// A rename of the slice's folder, and its marker.
+    [[nodiscard]] static double rounds_of(double overlapped) { return std::ceil(overlapped / overlapped_calls); }
+
     void publish(const FinishedSlice& slice) {
         const auto segments = static_cast<double>(slice.info.segments.size());
-        const double fingerprint = static_cast<double>(slice.end.unit - slice.begin.unit) * costs_.plan_unit;
-        const double seconds = (1 + 6) * costs_.file_operation + 4 * costs_.sync + fingerprint;
-        ranks_[0].stolen += fingerprint;
-        ranks_[0].disk.take(now_, seconds);
-        result_.publishing += seconds;
         segments_ += segments;
         most_ranges_ = std::max(most_ranges_, segments);
+        unpublished_units_ += static_cast<double>(slice.end.unit - slice.begin.unit);
+        if (++unpublished_ == 1) at(std::max(now_, ranks_[0].disk.free_at), [this] { publish_waiting(); });
+    }
+
+    /// The folders are renamed one after another, and then synced and marked several at a time.
+    void publish_waiting() {
+        const double slices = std::exchange(unpublished_, 0);
+        const double fingerprints = std::exchange(unpublished_units_, 0) * costs_.plan_unit;
+        const double seconds = fingerprints + 3 * slices * costs_.file_operation + costs_.sync +
+                               rounds_of(slices) * (4 * costs_.file_operation + 3 * costs_.sync);
+        ranks_[0].stolen += fingerprints;
+        ranks_[0].disk.take(now_, seconds);
+        result_.publishing += seconds;
     }
 
     /// Every rank gets the manifest. Each task opens a segment of each slice, and reads its footer and its ids.
@@ -409,16 +417,17 @@ private:
         const double tasks = std::max(most_ranges_, static_cast<double>(std::bit_floor(ranks_.size())));
         const double ids = bytes_ * costs_.documents;
         const double task =
-            ids / tasks * costs_.id + static_cast<double>(slices_.size()) * 3 * costs_.file_operation + 2 * latency();
+            ids / tasks * costs_.id + rounds_of(slice_count()) * 3 * costs_.file_operation + 2 * latency();
         result_.duplicates = sharing + 3 * barrier() +
                              std::max(std::ceil(tasks / rank_count()) * task, ids * sizeof(IdEntry) / costs_.storage);
         result_.other_cpu += ids * costs_.id + rank_count() * manifest;
     }
 
-    /// The logs and the manifest are written, each slice's marker is removed and its folder listed.
+    /// Each input file is looked at again, the logs and the manifest are written, and each slice's marker is removed
+    /// and its folder listed.
     void commit() {
         const double cpu = rank_count() * costs_.rank_log + 2 * segments_ * costs_.manifest_segment;
-        result_.commit = cpu + (3 * static_cast<double>(slices_.size()) + 20) * costs_.file_operation +
+        result_.commit = cpu + (rounds_of(files_) + 3 * rounds_of(slice_count()) + 20) * costs_.file_operation +
                          6 * costs_.sync + 3 * barrier();
         result_.other_cpu += cpu;
     }
@@ -436,9 +445,12 @@ private:
     std::map<Position, Slice> slices_;
     std::multimap<double, Action> events_;
     double now_ = 0;
+    double files_ = 0;
     double bytes_ = 0;
     double segments_ = 0;
     double most_ranges_ = 0;
+    double unpublished_ = 0;  // finished slices
+    double unpublished_units_ = 0;
     std::size_t ranks_done_ = 0;
     Prediction result_;
 };

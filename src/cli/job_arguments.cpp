@@ -23,7 +23,7 @@ void JobArguments::declare_rest(Arguments& arguments, JobOptions& options) {
         .named("FOLDER")
         .by_default("$TMPDIR unless it is a RAM disk, else the index's folder");
     arguments.size("--slice-size", options.slice_size, "The text in a slice; a finished slice survives a kill")
-        .by_default("8G to 64G, by the size of the input");
+        .by_default("4G to 64G, by the size of the input");
     arguments
         .add("--partitions", options.partitions, "How many files a slice's terms go into: a power of two up to 128")
         .by_default("by the size of the slice");

@@ -7,11 +7,13 @@
 #include <boost/filesystem/directory.hpp>
 #include <boost/filesystem/operations.hpp>
 #include <random>
+#include <ranges>
 #include <set>
 #include <thread>
 
 #include "base/hash.hpp"
 #include "base/output_file.hpp"
+#include "base/overlap.hpp"
 #include "base/text.hpp"
 #include "index/document_bitmap.hpp"
 #include "index/held_commit.hpp"
@@ -31,6 +33,12 @@ constexpr const char* spent_markers_name = "spent-markers";
 
 std::vector<fs::path> entries_of(const fs::path& folder) {
     return {fs::directory_iterator(folder), {}};
+}
+
+/// Visits several at a time where the file system is slow to answer.
+void for_entries_of(const fs::path& folder, const std::function<void(const fs::path&)>& visit) {
+    const std::vector<fs::path> entries = entries_of(folder);
+    overlap_waits(entries.size(), [&](std::size_t i) { visit(entries[i]); });
 }
 
 bool is_slice_name(const std::string& name) {
@@ -143,6 +151,11 @@ bool IndexFolder::has_lost_manifest() const {
 }
 
 void IndexFolder::publish_slice(const fs::path& staged, const SliceInfo& slice) {
+    place_slice(staged, slice);
+    sync_slices({&slice, 1});
+}
+
+void IndexFolder::place_slice(const fs::path& staged, const SliceInfo& slice) {
     const fs::path folder = path_ / slice.name();
     if (fs::exists(folder)) {
         // It may be in use, or be a damaged one that this job is to replace.
@@ -151,13 +164,18 @@ void IndexFolder::publish_slice(const fs::path& staged, const SliceInfo& slice) 
         made_.insert(folder);
         rename_path(staged, folder);
     }
-    sync_folder(folder);
+}
+
+void IndexFolder::sync_slices(std::span<const SliceInfo> slices) const {
+    overlap_waits(slices.size(), [&](std::size_t i) { sync_folder(path_ / slices[i].name()); });
     sync_folder(path_);
 }
 
-void IndexFolder::mark(std::uint64_t fingerprint, const SliceMarker& marker) {
-    markers_[fingerprint] = marker;
-    write_marker(path_, fingerprint, marker);
+void IndexFolder::mark(const SliceMarkers& markers) {
+    for (const auto& [fingerprint, marker] : markers) markers_[fingerprint] = marker;
+    const auto fingerprints = markers | std::views::keys | std::ranges::to<std::vector>();
+    overlap_waits(markers.size(),
+                  [&](std::size_t i) { write_marker(path_, fingerprints[i], markers.at(fingerprints[i])); });
 }
 
 void IndexFolder::set_deletions(SliceInfo& slice, std::string_view bitmap) {
@@ -195,9 +213,9 @@ std::string IndexFolder::spent_markers() const {
 
 void IndexFolder::remove_markers(std::string_view names) {
     const auto is_named = [&](const std::string& name) { return names.find(name) != std::string_view::npos; };
-    for (const fs::path& entry : entries_of(resume_)) {
+    for_entries_of(resume_, [&](const fs::path& entry) {
         if (entry.extension() == marker_extension && is_named(entry.filename().string())) fs::remove(entry);
-    }
+    });
     std::erase_if(markers_, [&](const auto& marker) { return is_named(marker_name(marker.first)); });
 }
 
@@ -277,16 +295,16 @@ void IndexFolder::remove_unused_slices() const {
     const auto is_waste = [&](const fs::path& path) {
         return !used.contains(path) && (has_succeeded_ || made_.contains(path));
     };
-    for (const fs::path& folder : entries_of(path_)) {
-        if (!is_slice_name(folder.filename().string())) continue;
+    for_entries_of(path_, [&](const fs::path& folder) {
+        if (!is_slice_name(folder.filename().string())) return;
         if (is_waste(folder)) {
             fs::remove_all(folder);
-            continue;
+            return;
         }
         for (const fs::path& file : entries_of(folder)) {
             if (file.filename().string().starts_with("deleted-") && is_waste(file)) fs::remove(file);
         }
-    }
+    });
 }
 
 void IndexFolder::release() noexcept {

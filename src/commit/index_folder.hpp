@@ -32,8 +32,12 @@ public:
     /// The folder is gone afterwards, or empty.
     void publish_slice(const fs::path& staged, const SliceInfo& slice);
 
-    /// Marks a published slice, so that a later run with the same fingerprint can keep it.
-    void mark(std::uint64_t fingerprint, const SliceMarker& marker);
+    /// The same in two steps, so that many slices can wait for the disk together.
+    void place_slice(const fs::path& staged, const SliceInfo& slice);
+    void sync_slices(std::span<const SliceInfo> slices) const;
+
+    /// Marks published slices, so that a later run with the same fingerprints can keep them.
+    void mark(const SliceMarkers& markers);
     [[nodiscard]] const SliceMarkers& markers() const { return markers_; }
 
     /// Gives a slice of this folder a new bitmap of deleted documents.

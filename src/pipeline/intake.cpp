@@ -169,14 +169,20 @@ void Intake::protect_namesakes(const Job& job, const SliceBitmaps& losers) const
     }
 }
 
-void Intake::publish(const Job& job, FinishedSlice slice) {
-    job.folder().publish_slice(staged_slice(job, slice.begin), slice.info);
-    fs::remove(staged_slice(job, slice.begin));
-    if (const auto key = fingerprint(slice.begin)) {
-        job.folder().mark(*key, {slice.info, slice.end.unit - slice.begin.unit, slice.end.grain, slice.after.records,
-                                 slice.after.lines});
+void Intake::publish(const Job& job, std::span<const FinishedSlice> slices) {
+    std::vector<SliceInfo> placed;
+    SliceMarkers markers;
+    for (const auto& [begin, end, after, info] : slices) {
+        job.folder().place_slice(staged_slice(job, begin), info);
+        fs::remove(staged_slice(job, begin));
+        placed.push_back(info);
+        slices_[begin] = info;
+        if (const auto key = fingerprint(begin)) {
+            markers[*key] = {info, end.unit - begin.unit, end.grain, after.records, after.lines};
+        }
     }
-    slices_[slice.begin] = std::move(slice.info);
+    job.folder().sync_slices(placed);
+    job.folder().mark(markers);
 }
 
 void Intake::finish(Job& job, const std::string& first_complaint) const {

@@ -37,8 +37,8 @@ public:
     /// one is among the `losers`, unless the input lies where an earlier job found it.
     void protect_namesakes(const Job& job, const SliceBitmaps& losers) const;
 
-    /// Moves a slice into the index's folder, and marks it for a later run.
-    void publish(const Job& job, FinishedSlice slice);
+    /// Moves slices into the index's folder, and marks them for a later run. Many take little longer than one.
+    void publish(const Job& job, std::span<const FinishedSlice> slices);
 
     /// Appends the slices to the job's manifest. Throws Error if they hold no document, or too many bad records.
     void finish(Job& job, const std::string& first_complaint) const;

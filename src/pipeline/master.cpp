@@ -59,10 +59,7 @@ void Master::assign_stream(int rank, ReadStream order) {
 SliceTarget Master::choose_inverters(Position slice, std::uint32_t ranges) {
     // The range with the commonest terms is several times the mean, and the extra step moves it from rank to rank.
     const std::uint64_t turn = std::exchange(inverter_turn_, inverter_turn_ + ranges + 1);
-    // Among many ranks, parcels for a range would swamp the thread on which the master answers.
-    const std::uint32_t inverters = options_.inverters;
-    const std::uint64_t first = inverters >= 4 * ranges ? 1 + turn % (inverters - ranges) : turn % inverters;
-    return {slice, ranges, static_cast<std::uint32_t>(first), inverters};
+    return {slice, ranges, static_cast<std::uint32_t>(turn), options_.inverters};
 }
 
 std::optional<Master::Lane> Master::take_lane() {
@@ -77,6 +74,10 @@ std::optional<Master::Lane> Master::take_lane() {
         // Among many ranks several slices are parsed in turn, or all would send to the few inverters of one.
         const Part& part = schedule_.parts[next_part_];
         return Lane{next_part_++, choose_inverters(part.begin, part.ranges), part.begin};
+    } else if (next_part_ == schedule_.parts.size()) {
+        // The last slices end together, so that their inverters share the parcels to the end.
+        chosen = std::ranges::max_element(
+            lanes_, {}, [&](const Lane& lane) { return schedule_.parts[lane.part].end_unit - lane.next.unit; });
     }
     if (chosen == lanes_.end()) return std::nullopt;
     const Lane lane = *chosen;
@@ -84,16 +85,21 @@ std::optional<Master::Lane> Master::take_lane() {
     return lane;
 }
 
+std::uint64_t Master::next_split_bytes() const {
+    const std::uint64_t usual = options_.split_bytes;
+    const std::uint64_t most = usual == default_split_bytes ? largest_split_bytes : usual;
+    const auto ranks = static_cast<std::uint64_t>(options_.ranks);
+    if (ranks == 1) return most;
+    // Splits shrink near the end, so that the ranks finish together. Among many, tiny ones would widen the last merges.
+    return std::clamp(bytes_left_ * 2 / (3 * ranks), usual / (ranks > max_ranges ? 4 : 16), most);
+}
+
 void Master::assign_from(Lane lane) {
     const Part& part = schedule_.parts[lane.part];
     const Position begin = lane.next;
     const bool is_stream = part.is_cut_stream || is_shared_stream(begin.unit);
 
-    // Splits shrink near the end, so that the ranks finish together.
-    const auto ranks = static_cast<std::uint64_t>(options_.ranks);
-    const std::uint64_t aim =
-        ranks == 1 ? options_.split_bytes
-                   : std::clamp(bytes_left_ * 2 / (3 * ranks), options_.split_bytes / 16, options_.split_bytes);
+    const std::uint64_t aim = next_split_bytes();
     SplitBounds bounds{lane.target, begin, {begin.unit, 0}};
     std::uint64_t bytes = 0;
     do {

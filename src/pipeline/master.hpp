@@ -70,6 +70,7 @@ private:
 
     void advance();
     [[nodiscard]] std::optional<Lane> take_lane();
+    [[nodiscard]] std::uint64_t next_split_bytes() const;
     void assign_from(Lane lane);
     [[nodiscard]] bool is_stopping() const { return complaint_ && complaint_->second.stops_job; }
     [[nodiscard]] SliceTarget choose_inverters(Position slice, std::uint32_t ranges);

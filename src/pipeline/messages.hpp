@@ -30,7 +30,9 @@ struct SliceTarget {
     std::uint32_t inverters = 1;
 
     [[nodiscard]] int inverter_of(std::uint32_t range) const {
-        return static_cast<int>((first_inverter + range) % inverters);
+        // Among many ranks, parcels for a range would swamp the thread on which the master answers.
+        const std::uint32_t spared = inverters >= 4 * ranges ? 1 : 0;
+        return static_cast<int>(spared + (first_inverter + range) % (inverters - spared));
     }
 
     /// The slice of the same size that follows it at `next`.

@@ -57,11 +57,21 @@ private:
             }
             exchange_.send(rank, encode(message));
         };
-        master_ =
-            std::make_unique<Master>(plan.summaries(), intake_->schedule(), options, send, [this](FinishedSlice slice) {
-                disk_.add([this, finished = std::move(slice)] { intake_->publish(job_, finished); });
-            });
+        master_ = std::make_unique<Master>(plan.summaries(), intake_->schedule(), options, send,
+                                           [this](FinishedSlice slice) { publish(std::move(slice)); });
         report_reading();
+    }
+
+    /// Slices that finish while the disk is busy are published together.
+    void publish(FinishedSlice slice) {
+        const std::lock_guard lock(unpublished_mutex_);
+        unpublished_.push_back(std::move(slice));
+        if (unpublished_.size() == 1) disk_.add([this] { intake_->publish(job_, take_unpublished()); });
+    }
+
+    std::vector<FinishedSlice> take_unpublished() {
+        const std::lock_guard lock(unpublished_mutex_);
+        return std::exchange(unpublished_, {});
     }
 
     void report_reading() {
@@ -118,6 +128,8 @@ private:
     Mailbox mail_;
     RunCollector collector_;
     std::unique_ptr<Master> master_;
+    std::mutex unpublished_mutex_;
+    std::vector<FinishedSlice> unpublished_;
     Background disk_;  // last, so that its chores end while all they use is there
 };
 

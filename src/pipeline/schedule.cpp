@@ -28,9 +28,12 @@ Schedule plan_slices(std::span<const UnitSummary> units, std::uint64_t slice_byt
     if (tapers)
         slice_bytes = std::clamp(std::bit_floor(left / 16), least_default_slice_bytes, 8 * least_default_slice_bytes);
     // Slices shrink near the end, so that their longest merges are over when the other ranks have parsed the rest.
+    // Each slice costs every query some time, so only an input that can keep a thousand ranks busy gets the smallest.
+    constexpr std::uint64_t huge_input_bytes = std::uint64_t{512} << 30;
+    const std::uint64_t least = least_default_slice_bytes / (left < huge_input_bytes ? 1 : 2);
     const auto next_slice_bytes = [&] {
         constexpr std::uint64_t step = std::uint64_t{1} << 30;
-        return tapers ? std::clamp(left / 16 / step * step, least_default_slice_bytes, slice_bytes) : slice_bytes;
+        return tapers ? std::clamp(left / 24 / step * step, least, slice_bytes) : slice_bytes;
     };
     const auto is_cut = [&](const UnitSummary& unit) {
         return unit.kind == UnitKind::pipe || (unit.kind == UnitKind::stream && unit.text_bytes > slice_bytes);

@@ -35,4 +35,7 @@ struct Schedule {
 inline constexpr std::uint64_t least_default_slice_bytes = std::uint64_t{8} << 30;
 inline constexpr std::uint64_t default_split_bytes = std::uint64_t{32} << 20;
 
+/// Units need not be held in memory as a stream's grains are, so their splits are larger while much input is left.
+inline constexpr std::uint64_t largest_split_bytes = 2 * default_split_bytes;
+
 }  // namespace mpindex

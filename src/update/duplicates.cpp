@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 
 #include <bit>
+#include <memory>
+#include <ranges>
 
+#include "base/overlap.hpp"
 #include "base/text.hpp"
 #include "base/wire.hpp"
 #include "index/id_cursor.hpp"
@@ -46,17 +49,22 @@ public:
 
 private:
     void open(std::uint64_t range, std::uint64_t ranges) {
-        for (const SliceInfo& slice : job_.manifest.slices) {
-            const auto part = static_cast<std::uint32_t>(range * slice.segments.size() / ranges);
-            segments_.emplace_back(job_.index / slice.name() / segment_name(part), slice.segments[part]);
-            cursors_.emplace_back(segments_.back(), range, ranges);
-        }
+        const std::vector<SliceInfo>& slices = job_.manifest.slices;
+        segments_.resize(slices.size());
+        std::vector<std::optional<IdCursor>> opened(slices.size());
+        overlap_waits(slices.size(), [&](std::size_t i) {
+            const auto part = static_cast<std::uint32_t>(range * slices[i].segments.size() / ranges);
+            segments_[i] = std::make_unique<SegmentFile>(job_.index / slices[i].name() / segment_name(part),
+                                                         slices[i].segments[part]);
+            opened[i].emplace(*segments_[i], range, ranges);
+        });
+        cursors_.append_range(opened | std::views::transform([](auto& cursor) { return std::move(cursor).value(); }));
     }
 
     void checkpoint() const {
         job_.meter.check();
         if (!job_.memory.is_tight()) return;
-        for (const SegmentFile& segment : segments_) segment.release_pages();
+        for (const auto& segment : segments_) segment->release_pages();
     }
 
     /// Takes the documents with one hash, in their order. Most hashes have one, whose id is never read.
@@ -109,7 +117,7 @@ private:
     IdLookup& lookup_;
     std::size_t first_new_;
     Duplicates policy_;
-    std::deque<SegmentFile> segments_;
+    std::vector<std::unique_ptr<SegmentFile>> segments_;
     std::vector<IdCursor> cursors_;  // by slice
     std::uint64_t ids_read_ = 0;
     std::uint64_t met_ = 0;

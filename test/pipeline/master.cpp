@@ -219,9 +219,22 @@ TEST_CASE("among many ranks the master inverts nothing, and no rank gets the sam
                         [&](int, const Message& message) {
                             const SliceTarget slice = std::get<ParseUnits>(message).bounds.slice;
                             first_ranges.insert(slice.inverter_of(0));
-                            CHECK(slice.inverter_of(0) > 0);
-                            CHECK(slice.inverter_of(127) == slice.inverter_of(0) + 127);
+                            std::set<int> inverters;
+                            for (std::uint32_t range = 0; range < 128; ++range)
+                                inverters.insert(slice.inverter_of(range));
+                            CHECK(inverters.size() == 128);
+                            CHECK(*inverters.begin() > 0);
+                            CHECK(*inverters.rbegin() < 1024);
                         },
                         {});
     CHECK(first_ranges.size() == units.size());
+}
+
+TEST_CASE("among many ranks the last slices are handed out so that they end together", "[master]") {
+    const std::vector<UnitSummary> units(12, {UnitKind::files, 1 << 30, 1 << 30});
+    std::vector<std::uint64_t> order;
+    const Master master(
+        units, plan_slices(units, std::uint64_t{9} << 30, 128), {1024, 1024},
+        [&](int, const Message& message) { order.push_back(std::get<ParseUnits>(message).bounds.begin.unit); }, {});
+    CHECK(order == std::vector<std::uint64_t>{0, 9, 1, 2, 3, 4, 5, 6, 10, 7, 11, 8});
 }

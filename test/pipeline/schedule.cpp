@@ -17,18 +17,23 @@ std::vector<std::uint64_t> slice_sizes(std::size_t count, std::uint64_t slice_gi
 
 }  // namespace
 
-TEST_CASE("a default slice is at most a sixteenth of what is left, from 64 GiB down to 8", "[schedule]") {
+TEST_CASE("a default slice is at most a twenty-fourth of what is left, from 64 GiB down to 4", "[schedule]") {
     const std::vector<std::uint64_t> sizes = slice_sizes(4096);
     CHECK(sizes.front() == 64);
-    CHECK(sizes.size() < 100);
+    CHECK(sizes.size() < 140);
     std::uint64_t left = 4096;
     for (const std::uint64_t size : sizes) {
-        CHECK(size <= std::max<std::uint64_t>(left / 16, 8));
-        CHECK(size >= std::min<std::uint64_t>(left, 8));
+        CHECK(size <= std::max<std::uint64_t>(left / 24, 4));
+        CHECK(size >= std::min<std::uint64_t>(left, 4));
         left -= size;
     }
     CHECK(left == 0);
+}
+
+TEST_CASE("below 512 GiB of input, only the last default slice is smaller than 8 GiB", "[schedule]") {
     CHECK(slice_sizes(20) == std::vector<std::uint64_t>{8, 8, 4});
+    const std::vector<std::uint64_t> sizes = slice_sizes(511);
+    CHECK(*std::min_element(sizes.begin(), sizes.end() - 1) == 8);
 }
 
 TEST_CASE("a slice size that is given holds to the end", "[schedule]") {
