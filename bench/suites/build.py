@@ -9,14 +9,16 @@ from harness.measure import size_of
 
 def against_peers(name: str, over_lucene: float, over_fts5: float, bench: Bench) -> None:
     corpus = corpora.fourfold_docs(bench) if name == "fourfold" else corpora.corpus(bench, name)
-    ours = product.build(bench, "mpindex", [corpus])
+    launched = product.build(bench, "mpindex", [corpus])
+    threaded = product.build_on_threads(bench, "mpindex", [corpus], 2)
     lucene = peers.lucene(bench, corpus)
     fts5 = peers.fts5(bench, corpus)
     documents = product.stats(bench, bench.scratch / "index")["documents"]
     bench.report.require(f"the same {documents:,} documents as Lucene", documents == int(lucene.output))
-    bench.report.at_least("speed over Lucene's", lucene.wall / ours.wall, over_lucene)
-    bench.report.at_least("speed over FTS5's", fts5.wall / ours.wall, over_fts5)
-    bench.report.at_most("size over Lucene's", ours.index_bytes / lucene.index_bytes, 1.1)
+    for how, ours in (("under mpirun", launched), ("on threads", threaded)):
+        bench.report.at_least(f"speed over Lucene's, {how}", lucene.wall / ours.wall, over_lucene)
+        bench.report.at_least(f"speed over FTS5's, {how}", fts5.wall / ours.wall, over_fts5)
+    bench.report.at_most("size over Lucene's", launched.index_bytes / lucene.index_bytes, 1.1)
 
 
 def scaling(bench: Bench) -> None:
