@@ -11,6 +11,7 @@
 #include <ranges>
 
 #include "mpindex/analysis.hpp"
+#include "mpindex/batch.hpp"
 #include "mpindex/index.hpp"
 #include "program.hpp"
 
@@ -24,6 +25,7 @@ constexpr std::string_view usage = R"(usage: bench_query INDEX QUERIES... [NAME=
   kinds=A,B     of or10, or1000, and10, phrase10, or-count, and-count and phrase-count; all by default
   seconds=1     the least time for a row, which has two passes or more and shows the fastest
   check=0       how many queries of each ranked row must give the same hits without pruning
+  batch=0       with 1, a ranked row is one call that keeps all hits, and its latencies are the mean
   model=bm25f weights=title=2,text=1 filter=QUERY)";
 
 struct Kind {
@@ -45,6 +47,7 @@ struct Plan {
     std::vector<Kind> kinds{std::from_range, all_kinds};
     Seconds least_time{1};
     std::size_t checked = 0;
+    bool is_batch = false;
     SearchOptions options;
 };
 
@@ -75,6 +78,8 @@ Plan plan_of(const bench::Arguments& arguments) {
             plan.least_time = Seconds(std::stod(value));
         } else if (name == "check") {
             plan.checked = std::stoul(value);
+        } else if (name == "batch") {
+            plan.is_batch = std::stoul(value) > 0;
         } else if (name == "model") {
             plan.options.ranking.model = value;
         } else if (name == "filter") {
@@ -134,11 +139,27 @@ Pass answer_all(const Index& index, std::span<const Query> queries, const Search
     return pass;
 }
 
-Pass fastest_pass(const Index& index, std::span<const Query> queries, const SearchOptions& options, Seconds least) {
+Pass answer_batch(const Index& index, std::span<const Query> queries, const SearchOptions& options) {
+    RunInput input;
+    for (const Query& query : queries) input.topics.value.push_back({"", query.text});
+    const TopicOptions batch{.search = options, .syntax = queries[0].syntax, .threads = 1};
+    Pass pass;
+    const auto before = Clock::now();
+    {
+        const RankedRun run = run_topics(index, std::move(input), batch);
+        for (const RankedTopic& topic : run.topics) pass.results += topic.size();
+    }
+    pass.seconds = Seconds(Clock::now() - before).count();
+    pass.latencies.assign(queries.size(), pass.seconds / static_cast<double>(queries.size()));
+    return pass;
+}
+
+Pass fastest_pass(const Index& index, std::span<const Query> queries, const Plan& plan) {
+    const auto answer = plan.is_batch && plan.options.k > 0 ? answer_batch : answer_all;
     Pass fastest;
     const auto start = Clock::now();
-    for (int passes = 0; passes < 2 || Clock::now() - start < least; ++passes) {
-        Pass pass = answer_all(index, queries, options);
+    for (int passes = 0; passes < 2 || Clock::now() - start < plan.least_time; ++passes) {
+        Pass pass = answer(index, queries, plan.options);
         if (pass.seconds < fastest.seconds) fastest = std::move(pass);
     }
     return fastest;
@@ -165,7 +186,7 @@ void time_queries(const bench::Arguments& arguments, const Communicator& /*ranks
         for (const std::filesystem::path file : plan.files) {
             const std::vector<Query> queries = read_queries(file, kind.syntax, index);
             if (kind.k > 0) check_pruning(index, std::span(queries) | std::views::take(plan.checked), plan.options);
-            Pass pass = fastest_pass(index, queries, plan.options, plan.least_time);
+            Pass pass = fastest_pass(index, queries, plan);
             std::ranges::sort(pass.latencies);
             fmt::print(row, kind.name, file.stem().string(), static_cast<double>(queries.size()) / pass.seconds,
                        1000 * pass.latencies[queries.size() / 2], 1000 * pass.latencies[queries.size() * 99 / 100],

@@ -16,7 +16,7 @@ def texts(folder: Path) -> Iterator[tuple[str]]:
                 yield from ((json.loads(line)["contents"],) for line in lines)
 
 
-def main(folder: Path, path: Path) -> None:
+def write_database(path: Path, rows: Iterator[tuple[str]]) -> None:
     database = sqlite3.connect(path)
     database.executescript("""
         PRAGMA journal_mode = OFF;
@@ -25,9 +25,9 @@ def main(folder: Path, path: Path) -> None:
         INSERT INTO documents(documents, rank) VALUES ('hashsize', 1000000000), ('automerge', 0);
     """)
     with database:
-        database.executemany("INSERT INTO documents(text) VALUES (?)", texts(folder))
+        database.executemany("INSERT INTO documents(text) VALUES (?)", rows)
     database.close()
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    write_database(Path(sys.argv[2]), texts(Path(sys.argv[1])))
