@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <future>
 #include <utility>
 
 namespace mpindex::python {
@@ -59,11 +58,21 @@ void Call::run(const std::function<void()>& work) {
 void Call::run_aside(const std::function<void()>& work) {
     // MPI's calls must stay on this thread.
     if (ranks_) return run(work);
+    run([&] { await(std::async(std::launch::async, work)); });
+}
+
+void Call::run_or_leave(std::function<void()> work) {
     run([&] {
-        std::future<void> done = std::async(std::launch::async, work);
-        while (done.wait_for(pause / 2) == std::future_status::timeout) beat();
-        done.get();
+        std::packaged_task<void()> task(std::move(work));
+        std::future<void> done = task.get_future();
+        std::thread(std::move(task)).detach();
+        await(std::move(done));
     });
+}
+
+void Call::await(std::future<void> done) {
+    while (done.wait_for(pause / 2) == std::future_status::timeout) beat();
+    done.get();
 }
 
 void Call::with_python(const std::function<void()>& work) {

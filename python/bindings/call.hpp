@@ -5,6 +5,7 @@
 #include <chrono>
 #include <exception>
 #include <functional>
+#include <future>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -42,6 +43,15 @@ public:
         return std::move(*result);
     }
 
+    /// For work that has no way to stop, and changes nothing. It must own all that it uses, and nothing of Python's,
+    /// since a signal leaves it to run out by itself.
+    template <class Work>
+    auto get_or_leave(Work work) {
+        auto result = std::make_shared<std::optional<decltype(work())>>();
+        run_or_leave([result, work = std::move(work)]() mutable { result->emplace(work()); });
+        return std::move(**result);
+    }
+
     /// Inside `run` and on its thread, runs `work` with the GIL.
     void with_python(const std::function<void()>& work);
 
@@ -57,6 +67,8 @@ private:
     using Clock = std::chrono::steady_clock;
     static constexpr std::chrono::milliseconds pause{100};
 
+    void run_or_leave(std::function<void()> work);
+    void await(std::future<void> done);
     void beat();
 
     const std::thread::id owner_ = std::this_thread::get_id();

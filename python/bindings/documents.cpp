@@ -82,10 +82,10 @@ std::string field_of(py::handle name) {
     return name.is_none() ? "" : utf8_of(name, "field");
 }
 
-py::object vector_of(const Index& index, py::handle id, py::handle field) {
-    const DocumentNumber document = document_of(index, id);
-    const std::string name = field_of(field);
-    return to_dict(Call().get([&] { return document_vector(index, document, name); }));
+py::object vector_of(const SharedIndex& index, py::handle id, py::handle field) {
+    return to_dict(Call().get_or_leave([index, document = document_of(*index, id), name = field_of(field)] {
+        return document_vector(*index, document, name);
+    }));
 }
 
 py::object count_one_term(const Index& index, py::handle term, py::handle field) {

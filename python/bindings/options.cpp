@@ -1,8 +1,9 @@
 #include "options.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <climits>
-#include <format>
 #include <ranges>
 
 #include "mpindex/options.hpp"
@@ -51,7 +52,7 @@ void Options::read(const char* name, std::string& value) {
     const py::handle given = take(name);
     if (!given) return;
     value = utf8_of(given, name);
-    if (value.empty()) throw UsageError(std::format("{} is empty; leave it out, or give None", name));
+    if (value.empty()) throw UsageError(fmt::format("{} is empty; leave it out, or give None", name));
 }
 
 void Options::read_path(const char* name, std::string& value) {
@@ -86,7 +87,7 @@ void Options::finish() const {
     for (const auto& item : given_) {
         const std::string name = text_of(item.first, "an option's name");
         if (std::ranges::contains(known_, name)) continue;
-        throw py::type_error(std::format("there is no option '{}' here; there are {}", name, names));
+        throw py::type_error(fmt::format("there is no option '{}' here; there are {}", name, names));
     }
 }
 

@@ -1,7 +1,8 @@
 // One query at a time, and the overlap of texts.
 
+#include <fmt/core.h>
+
 #include <cstring>
-#include <format>
 
 #include "mpindex/feedback.hpp"
 #include "mpindex/options.hpp"
@@ -175,7 +176,7 @@ py::object overlaps_of(const Index& index, py::handle texts, py::dict given) {
     std::vector<std::string> plain;
     for (const Topic& topic : topics) {
         if (topic.vector && topic.text.empty()) {
-            throw UsageError(std::format("topic {} is a vector of weights, and overlap needs a text", topic.id));
+            throw UsageError(fmt::format("topic {} is a vector of weights, and overlap needs a text", topic.id));
         }
         plain.push_back(topic.text);
     }

@@ -1,6 +1,6 @@
 #include "records.hpp"
 
-#include <format>
+#include <fmt/core.h>
 
 namespace mpindex::python {
 namespace {
@@ -29,7 +29,7 @@ private:
     void write(py::handle value, int depth) {
         PyObject* const object = value.ptr();
         if (depth > max_depth) {
-            throw Error(std::format("records, record {}: its values are nested over {} deep", records_, max_depth));
+            throw Error(fmt::format("records, record {}: its values are nested over {} deep", records_, max_depth));
         }
         if (PyUnicode_Check(object)) return write_text(value, &RecordWriter::text);
         // An OrderedDict may have another order than the dict beneath it.

@@ -1,9 +1,9 @@
 // Topics, runs and judgments. Each comes as a dict or as a path, and a run may be a RankedRun too.
 
-#include <algorithm>
+#include <fmt/core.h>
+
 #include <climits>
 #include <cmath>
-#include <format>
 #include <ranges>
 #include <unordered_set>
 
@@ -22,7 +22,7 @@ void for_each_id(py::handle mapping, std::string_view what, Visit visit) {
     std::unordered_set<std::string> seen;
     for_each_item(mapping, what, [&](py::handle key, py::handle value) {
         std::string id = id_of(key);
-        if (!seen.insert(id).second) throw UsageError(std::format("the id '{}' stands twice in {}", id, what));
+        if (!seen.insert(id).second) throw UsageError(fmt::format("the id '{}' stands twice in {}", id, what));
         visit(std::move(id), value);
     });
 }
@@ -32,14 +32,15 @@ std::string name_for(py::handle given, const char* otherwise) {
 }
 
 Qrels qrels_of(py::handle given) {
-    if (!py::isinstance<py::dict>(given)) return Call().get([path = path_of(given)] { return read_qrels(path); });
+    if (!py::isinstance<py::dict>(given))
+        return Call().get_or_leave([path = path_of(given)] { return read_qrels(path); });
     Qrels qrels;
     for_each_id(given, "the judgments", [&](const std::string& topic, py::handle grades) {
         for_each_id(grades, "a topic's judgments", [&](std::string id, py::handle value) {
             const double grade = number_of(value, "a grade");
             if (grade != std::floor(grade) || std::abs(grade) > INT_MAX) {
                 throw UsageError(
-                    std::format("the grade {} of topic {} is not a whole number of 32 bits", grade, topic));
+                    fmt::format("the grade {} of topic {} is not a whole number of 32 bits", grade, topic));
             }
             qrels[topic][std::move(id)] = static_cast<int>(grade);
         });
@@ -68,12 +69,13 @@ RankedRun ranked(const Run& plain) {
 
 RankedRun ranked_run_of(py::handle given) {
     if (py::isinstance<py::dict>(given)) return ranked_dict(given, false);
-    return Call().get([path = path_of(given)] { return ranked(read_run(path)); });
+    return Call().get_or_leave([path = path_of(given)] { return ranked(read_run(path)); });
 }
 
 Run run_of(py::handle given) {
     if (py::isinstance<py::dict>(given)) return ranked_run_of(given).to_run();
-    if (!py::isinstance<RankedRun>(given)) return Call().get([path = path_of(given)] { return read_run(path); });
+    if (!py::isinstance<RankedRun>(given))
+        return Call().get_or_leave([path = path_of(given)] { return read_run(path); });
     return Call().get([&run = given.cast<const RankedRun&>()] { return run.to_run(); });
 }
 
@@ -155,11 +157,13 @@ EvalOptions read_eval_options(py::dict given) {
 /// The summary and the topics' values, each a list of (measure, topic, value, text).
 py::object evaluate_run(py::handle judgments, py::handle results, py::dict given) {
     const EvalOptions chosen = read_eval_options(std::move(given));
-    const Qrels qrels = qrels_of(judgments);
+    Qrels judged = qrels_of(judgments);
+    const std::optional<std::string> file =
+        py::isinstance<py::str>(results) ? std::optional(path_of(results)) : std::nullopt;
     const Evaluation evaluation =
-        py::isinstance<py::str>(results)
-            ? Call().get([&, path = path_of(results)] { return evaluate_file(qrels, path, chosen); })
-            : Call().get([&, run = run_of(results)] { return evaluate(qrels, run, chosen); });
+        Call().get_or_leave([qrels = std::move(judged), file, run = file ? Run() : run_of(results), chosen] {
+            return file ? evaluate_file(qrels, *file, chosen) : evaluate(qrels, run, chosen);
+        });
     notify_all(evaluation.notices);
     notify_all(topic_notices(evaluation, chosen));
     const auto to_row = [](const Measurement& each) {
@@ -199,13 +203,12 @@ RankedRun fuse_given(py::list runs, py::dict given) {
     if (const py::handle weights = options.take("weights")) {
         chosen.weights = list_of(weights, [](py::handle weight) { return number_of(weight, "a weight"); });
     }
-    std::vector<Run> all = list_of(runs, run_of);
-    Call call;
-    return call.get([&] {
+    auto [fused, notices] = Call().get_or_leave([all = list_of(runs, run_of), chosen]() mutable {
         Fusion fusion = fuse_runs(all.size(), [&](std::size_t i) { return std::move(all[i]); }, chosen);
-        std::ranges::for_each(fusion.notices, call.note_taker());
-        return ranked(fusion.run);
+        return std::pair(ranked(fusion.run), std::move(fusion.notices));
     });
+    notify_all(notices);
+    return std::move(fused);
 }
 
 py::dict topics_to_dict(py::handle path, py::dict given) {
@@ -230,7 +233,7 @@ std::vector<Topic> read_given_topics(py::handle topics, Options& options) {
     std::vector<std::string> fields;
     options.read_list("topic_field", fields);
     if (!py::isinstance<py::dict>(topics)) {
-        TopicFile file = Call().get([&, path = path_of(topics)] { return read_topics(path, fields); });
+        TopicFile file = Call().get_or_leave([fields, path = path_of(topics)] { return read_topics(path, fields); });
         notify_all(file.notices);
         return std::move(file.topics);
     }

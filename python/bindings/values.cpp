@@ -1,11 +1,11 @@
 #include "values.hpp"
 
-#include <format>
+#include <fmt/core.h>
 
 namespace mpindex::python {
 
 void refuse_type(std::string_view what, std::string_view wanted, py::handle value) {
-    throw py::type_error(std::format("{} must be {}, not {}", what, wanted, Py_TYPE(value.ptr())->tp_name));
+    throw py::type_error(fmt::format("{} must be {}, not {}", what, wanted, Py_TYPE(value.ptr())->tp_name));
 }
 
 py::str to_str(std::string_view text) {
@@ -49,7 +49,7 @@ std::uint64_t count_of(py::handle value, std::string_view what, std::uint64_t mo
     int overflow = 0;
     const long long count = PyLong_AsLongLongAndOverflow(owned(PyNumber_Index(value.ptr())).ptr(), &overflow);
     if (count < 0 || static_cast<std::uint64_t>(count) > most) {
-        throw UsageError(std::format("{} must be between 0 and {}", what, most));
+        throw UsageError(fmt::format("{} must be between 0 and {}", what, most));
     }
     return static_cast<std::uint64_t>(count);
 }

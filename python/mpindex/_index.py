@@ -125,9 +125,10 @@ class Index:
             only_judged: Qrels | None = None, **options: Unpack[RunOptions]) -> Run:
         """Search for many topics at once, on every core.
 
-        `topics` is a path, {qid: query}, or a DataFrame with `qid` and `query`. Each text is a bag of words, unless
-        syntax=True. `rescore` is a run, or {qid: ids}, whose documents alone are ranked. `exclude` leaves out the
-        documents that judgments call relevant, and `only_judged` the topics that they lack.
+        `topics` is a path, {qid: query}, a DataFrame with `qid` and `query`, or texts, which are numbered from 0.
+        Each text is a bag of words, unless syntax=True. `rescore` is a run, or {qid: ids}, whose documents alone are
+        ranked. `exclude` leaves out the documents that judgments call relevant, and `only_judged` the topics that they
+        lack.
 
         Options: those of `search` but plain, phrase and exact; and syntax, topic_field, remove_query, max_passage,
         progress and comm.

@@ -35,7 +35,9 @@ def paths_of(paths: Any) -> list[Any]:
 
 
 def _rows_of(frame: Any) -> Iterator[dict[Any, Any]]:
-    """A frame's index counts as columns where it has names of its own."""
+    """A frame's index counts as columns where it has names of its own, or labels that may be the ids."""
+    if frame.index.name is None and frame.index.inferred_type == "string":
+        frame = frame.rename_axis("row_id")
     if levels := [name for name in frame.index.names if name is not None and name not in frame.columns]:
         frame = frame.reset_index(levels)
     names = list(frame.columns)
@@ -58,6 +60,9 @@ def documents_of(source: Any) -> object:
     items = iter(source)
     first = list(itertools.islice(items, 1))
     if first and is_path(first[0]):
+        if isinstance(first[0], str) and " " in first[0] and not os.path.lexists(first[0]):
+            raise UsageError(f"there is no file {first[0][:60]!r}; a str is a path, so give a text as a record, such "
+                             'as {"id": ..., "text": ...}')
         return [*first, *items]
     return itertools.chain(first, items)
 
@@ -116,6 +121,18 @@ def _columns_of(table: Any, what: str, *wanted: Sequence[str]) -> Iterable[tuple
     return zip(*(table[name].tolist() for name in chosen(table.columns))) if is_frame(table) else map(cut, table)
 
 
+def _topic_rows(topics: Any) -> Iterable[tuple[Any, ...]]:
+    if not is_frame(topics):
+        if hasattr(topics, "items"):
+            return list(topics.items())
+        topics = list(topics)
+        if all(isinstance(topic, str) for topic in topics):
+            return enumerate(topics)
+        if all(type(topic) is tuple and len(topic) == 2 for topic in topics):
+            return list(topics)
+    return _columns_of(topics, "the topics", _TOPIC, _QUERY)
+
+
 def topics_of(topics: Any) -> object:
     """A path, or {qid: query}."""
     if is_path(topics):
@@ -123,7 +140,7 @@ def topics_of(topics: Any) -> object:
     if isinstance(topics, Mapping):
         return dict(topics)
     queries: dict[Any, Any] = {}
-    for qid, query in _columns_of(topics, "the topics", _TOPIC, _QUERY):
+    for qid, query in _topic_rows(topics):
         if queries.setdefault(qid, query) != query:
             raise UsageError(f"topic {qid} has two queries; give each topic its own id")
     return queries
@@ -146,6 +163,8 @@ def _scores_of(qid: object, results: Any) -> Mapping[Any, Any]:
     """Ids without scores are taken to come best first."""
     if isinstance(results, Mapping):
         return results
+    if hasattr(results, "items"):
+        results = results.items()
     if is_path(results):
         raise TypeError(f"the results of topic {qid} must be a list or a mapping, not {type(results).__name__}")
     scores = {}

@@ -44,10 +44,17 @@ def test_every_source_gives_the_same_index(index: Index, tmp_path: Path) -> None
     assert [json.loads(built[0].record(each["id"])) for each in RECORDS] == RECORDS
 
 
+def test_a_frames_labels_are_not_dropped_unseen(tmp_path: Path) -> None:
+    frame = pandas.DataFrame({"text": ["fox", "dog"]}, index=["a", "b"])
+    with pytest.raises(mpindex.Error, match="row_id"):
+        mpindex.build(frame, tmp_path)
+    assert list(mpindex.build(frame, tmp_path, id_field="row_id").match("dog")) == ["b"]
+
+
 def test_values_of_other_types(tmp_path: Path) -> None:
     values = [
         (numpy.int64(7), 7), (numpy.float32(0.1), 0.1), (numpy.array([[1, 2]]), [[1, 2]]), (numpy.bool_(True), True),
-        (float("nan"), None), (pandas.NA, None), (pandas.NaT, None), (numpy.datetime64("NaT"), None),
+        (float("nan"), None), (pandas.NA, None), (pandas.NaT, None), (numpy.datetime64("NaT", "s"), None),
         (numpy.datetime64("2024-05-06T07:08:09", "ns"), "2024-05-06T07:08:09.000000000"),
         (datetime.date(2024, 5, 6), "2024-05-06"), (pandas.Timestamp("2024-05-06 07:08Z"), "2024-05-06T07:08:00+00:00"),
         (10 ** 30, 10 ** 30), (decimal.Decimal("1.5"), 1.5), ({3: (1, None)}, {"3": [1, None]}),
@@ -98,7 +105,7 @@ def test_what_cannot_be_a_source_is_refused(tmp_path: Path) -> None:
         mpindex.build([RECORDS[0], {"id": "b", "text": object()}], tmp_path)
     with pytest.raises(TypeError, match="one mapping"):
         mpindex.build({"id": "a", "text": "fox"}, tmp_path)
-    with pytest.raises(mpindex.Error, match="red fox"):
+    with pytest.raises(ValueError, match="no file 'red fox'; a str is a path"):
         mpindex.build(["red fox"], tmp_path)
     with pytest.raises(ValueError, match="several columns"):
         mpindex.build(pandas.DataFrame([["a", "b"]], columns=["text", "text"]), tmp_path)

@@ -5,6 +5,7 @@ import os
 import pickle
 import signal
 import sys
+import sysconfig
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -48,6 +49,13 @@ def test_importing_starts_no_mpi_and_needs_no_other_package(index: Index) -> Non
     assert mpindex.__version__ in program("--version")
 
 
+@pytest.mark.skipif(not sys.executable.startswith("/usr/bin/"), reason="an environment has its own C++ runtime")
+def test_the_systems_own_runtime_will_do(index: Index, monkeypatch: pytest.MonkeyPatch) -> None:
+    # It may be older than the compiler's, which the loader would otherwise find here.
+    monkeypatch.setenv("LD_LIBRARY_PATH", f"/usr/lib/{sysconfig.get_config_var('MULTIARCH')}")
+    assert python("import sys, mpindex; print(len(mpindex.Index(sys.argv[1])))", index) == f"{len(RECORDS)}\n"
+
+
 def test_ctrl_c_ends_an_endless_build_and_leaves_the_index(tmp_path: Path) -> None:
     index = mpindex.build(RECORDS, tmp_path)
     before = bytes_of(index)
@@ -58,10 +66,12 @@ def test_ctrl_c_ends_an_endless_build_and_leaves_the_index(tmp_path: Path) -> No
     index.verify()
 
 
-def test_ctrl_c_ends_a_build_that_waits_for_a_pipe(tmp_path: Path) -> None:
+def test_ctrl_c_ends_calls_that_wait_for_a_pipe(index: Index, tmp_path: Path) -> None:
     reader, writer = os.pipe()
     os.write(writer, b'{"id": "a", "text": "fox"}\n')
     interrupt(lambda: mpindex.build(f"/dev/fd/{reader}", tmp_path, format="jsonl"))
+    interrupt(lambda: index.run(f"/dev/fd/{reader}"))
+    interrupt(lambda: mpindex.evaluate({"1": {"a": 1}}, f"/dev/fd/{reader}"))
     os.close(writer)
     os.close(reader)
 
@@ -157,6 +167,8 @@ def test_a_file_that_is_cut_while_it_is_mapped_raises(tmp_path: Path) -> None:
     assert index.search("fox")
     for segment in tmp_path.glob("slice-*/*"):
         os.truncate(segment, 0)
-    for call in (lambda: index.search("fox"), lambda: list(index.terms()), lambda: index.text("d1"), index.verify):
+    calls: list[Callable[[], object]] = [lambda: index.search("fox"), index.terms, lambda: index.text("d1"),
+                                         index.verify]
+    for call in calls:
         with pytest.raises(mpindex.CorruptFile):
             call()

@@ -50,9 +50,9 @@ def test_topics_come_in_any_form(index: Index, files: None) -> None:
     assert list(run) == list(TOPICS) and run["9"] == index.search("red fox", 1000)
     query = namedtuple("query", "query_id text")
     forms: list[Any] = [Path("topics.tsv"), pandas.DataFrame({"qid": list(TOPICS), "query": list(TOPICS.values())}),
-                        (query(*topic) for topic in TOPICS.items())]
+                        (query(*topic) for topic in TOPICS.items()), pandas.Series(TOPICS), list(TOPICS.items())]
     assert all(index.run(topics) == run for topics in forms)
-    assert index.run({9: {"red": 1, "fox": 1}})["9"] == run["9"]
+    assert index.run(["dog", "red fox"])["1"] == index.run({9: {"red": 1, "fox": 1}})["9"] == run["9"]
     assert mpindex.read_topics("topics.tsv") == TOPICS and mpindex.read_qrels("qrels.txt") == QRELS
     assert list(index.run(TOPICS, only_judged={"10": {"d1": 1}})) == ["10"]
 
@@ -100,7 +100,8 @@ def test_every_form_of_a_run_scores_as_its_file(index: Index, files: None) -> No
 
 
 def test_options_of_evaluation() -> None:
-    qrels, run = {"1": {"a": 1, "b": 2}, "2": {"a": 1}}, {"1": ["x", "a", "b"], "2": []}
+    qrels = {"1": {"a": 1, "b": 2}, "2": {"a": 1}}
+    run: dict[str, list[str]] = {"1": ["x", "a", "b"], "2": []}
     with pytest.warns(mpindex.Notice, match="missing from the run: 1 of 2") as notices:
         def reciprocal_rank(**options: Any) -> float:
             return mpindex.evaluate(qrels, run, "RR", **options)["RR"]

@@ -35,7 +35,9 @@ def words_of(record: dict[str, Any]) -> list[str]:
 def test_search_gives_the_programs_hits(index: Index, query: str, options: dict[str, Any], arguments: str) -> None:
     expected = json.loads(program("search", index, query, "--json", *arguments.split()))["hits"]
     assert expected
-    assert index.search(query, **options) == [(hit["id"], pytest.approx(hit["score"])) for hit in expected]
+    hits = index.search(query, **options)
+    assert [hit.id for hit in hits] == [hit["id"] for hit in expected]
+    assert [hit.score for hit in hits] == pytest.approx([hit["score"] for hit in expected])
 
 
 def test_weighted_terms_are_a_query(index: Index) -> None:
