@@ -3,50 +3,9 @@
 #include <numeric>
 #include <tuple>
 
-#include "codec/lanes.hpp"
+#include "search/phrase_counter.hpp"
 
 namespace mpindex {
-namespace {
-
-/// Copies to `kept`, which may lie before them, the anchors for which `positions` holds the anchor plus `shift`.
-std::uint32_t* keep_anchors(const std::uint32_t* anchor, const std::uint32_t* end, std::uint32_t shift,
-                            const std::uint32_t* positions, std::uint32_t* kept) {
-    static_assert(PostingsCursor::position_padding >= 8);
-    for (; anchor != end; ++anchor) {
-        const std::uint32_t wanted = *anchor + shift;
-        while (positions[7] < wanted) positions += 8;
-        const auto equal = (load<Lanes>(positions) == wanted) | (load<Lanes>(positions + 4) == wanted);
-        const auto halves = load<std::array<std::uint64_t, 2>>(&equal);
-        *kept = *anchor;
-        kept += (halves[0] | halves[1]) != 0;
-    }
-    return kept;
-}
-
-}  // namespace
-
-template <class Visit>
-void PhraseMatcher::List::for_each(std::span<const std::uint32_t> documents, Visit visit) {
-    static constexpr auto no_positions = [] {
-        std::array<std::uint32_t, PostingsCursor::position_padding> padding{};
-        padding.fill(UINT32_MAX);
-        return padding;
-    }();
-    const auto absent = std::span<const std::uint32_t>(no_positions).first(0);
-    std::array<std::uint32_t, block_size + 1> indexes;
-    std::array<std::uint32_t, block_size + 1> places;
-    std::size_t next = 0;
-    while (next < documents.size() && cursor.seek_block(documents[next])) {
-        cursor.prefetch_positions();
-        const std::size_t first = next;
-        const auto wanted = documents.subspan(first, cursor.count_within(documents.subspan(first)));
-        indexes[cursor.find(cursor.block(), wanted, {indexes.data(), places.data()})] = UINT32_MAX;
-        for (std::size_t found = 0; next < first + wanted.size(); ++next) {
-            visit(next, indexes[found] == next - first ? cursor.positions(places[found++]) : absent);
-        }
-    }
-    for (; next < documents.size(); ++next) visit(next, absent);
-}
 
 PhraseMatcher::PhraseMatcher(const QueryNode& phrase, std::span<const TermInfo> lists, const SliceScoring& scoring)
     : phrase_(phrase), scoring_(scoring) {
@@ -62,6 +21,7 @@ PhraseMatcher::PhraseMatcher(const QueryNode& phrase, std::span<const TermInfo> 
             highest_ = std::min(highest_, lists_.back()->matcher.highest());
         }
         lists_.back()->words.push_back(word);
+        lists_.back()->shifts.push_back(std::int64_t{phrase.terms[word].offset} - phrase.terms[words[0]].offset);
     }
     const auto is_selective = [&](const auto& list) { return list->cursor.term().documents < scoring.slice_size / 4; };
     selective_lists_ = static_cast<std::size_t>(std::ranges::count_if(lists_, is_selective));
@@ -84,55 +44,24 @@ std::uint32_t PhraseMatcher::first_from(std::uint32_t document, double floor) {
 }
 
 void PhraseMatcher::count_exact(Matches& candidates) {
-    // The anchors are the places where the first word of the shortest list may still be part of the phrase.
-    const std::size_t anchor_word = lists_[0]->words[0];
-    const std::uint32_t anchor_offset = phrase_.terms[anchor_word].offset;
-    const auto narrow = [&](std::span<const std::size_t> words, const std::uint32_t* anchors, const std::uint32_t* end,
-                            const std::uint32_t* positions, std::uint32_t* kept) {
-        for (const std::size_t word : words) {
-            end = keep_anchors(anchors, end, phrase_.terms[word].offset - anchor_offset, positions, kept);
-            anchors = kept;
-        }
-        return end - anchors;
-    };
-
-    anchors_.clear();
-    lists_[0]->for_each(candidates.documents, [&](std::size_t i, std::span<const std::uint32_t> positions) {
-        const std::uint32_t* first = positions.data();
-        while (*first < anchor_offset) ++first;
-        const std::size_t size = positions.size() - static_cast<std::size_t>(first - positions.data());
-        std::uint32_t* const anchors = anchors_.room(size);
-        std::memcpy(anchors, first, 8 * sizeof *first);
-        if (size > 8) std::copy_n(first, size, anchors);
-        const auto count =
-            narrow(std::span(lists_[0]->words).subspan(1), anchors, anchors + size, positions.data(), anchors);
-        anchors_.set_end(anchors + count);
-        candidates.scores[i] = static_cast<double>(count);
-    });
-    for (const auto& list : std::span(lists_).subspan(1)) {
-        const std::uint32_t* next = anchors_.data();
-        std::uint32_t* kept = anchors_.data();
-        list->for_each(candidates.documents, [&](std::size_t i, std::span<const std::uint32_t> positions) {
-            const std::uint32_t* const anchors =
-                std::exchange(next, next + static_cast<std::ptrdiff_t>(candidates.scores[i]));
-            const auto count = narrow(list->words, anchors, next, positions.data(), kept);
-            kept += count;
-            candidates.scores[i] = static_cast<double>(count);
-        });
-        candidates.keep_if([&](std::size_t i) { return candidates.scores[i] > 0; });
-    }
+    thread_local PhraseCounter kept;
+    PhraseCounter& counter = kept;
+    counter.start(candidates.documents, lists_[0]->cursor, lists_[0]->shifts);
+    for (const auto& list : std::span(lists_).subspan(1)) counter.narrow(list->cursor, list->shifts);
+    counter.finish(candidates);
 }
 
 void PhraseMatcher::count_sloppy(Matches& candidates, ProximityFinder& finder) {
     for (std::size_t i = 0; i < candidates.size(); ++i) {
         for (const auto& list : lists_) {
-            list->for_each({&candidates.documents[i], 1}, [&](std::size_t, std::span<const std::uint32_t> positions) {
-                for (const std::size_t word : list->words) finder.set_positions(word, positions);
-            });
+            // `verify` has sieved by every list.
+            const auto positions = list->cursor.positions(*list->cursor.place_of(candidates.documents[i]));
+            for (const std::size_t word : list->words) finder.set_positions(word, positions);
         }
         candidates.scores[i] = 0;
         finder.for_each_match([&](std::uint32_t spread) { candidates.scores[i] += 1.0 / (1 + spread); });
     }
+    candidates.keep_if([&](std::size_t i) { return candidates.scores[i] > 0; });
 }
 
 void PhraseMatcher::verify(Matches& candidates, std::size_t known_lists, double floor) {
@@ -149,7 +78,6 @@ void PhraseMatcher::verify(Matches& candidates, std::size_t known_lists, double 
         candidates.resize(kept);
     }
     proximity_ ? count_sloppy(candidates, *proximity_) : count_exact(candidates);
-    candidates.keep_if([&](std::size_t i) { return candidates.scores[i] > 0; });
     scoring_.score(candidates);
 }
 

@@ -27,19 +27,16 @@ private:
     struct List {
         List(const TermInfo& term, const SliceScoring& scoring) : matcher(term, scoring), cursor(term) {}
 
-        /// Calls `visit(i, positions)` for each of the documents. Where one lacks the term, there are none.
-        template <class Visit>
-        void for_each(std::span<const std::uint32_t> documents, Visit visit);
-
         TermMatcher matcher;
         PostingsCursor cursor;           ///< follows the matcher, for positions
         std::vector<std::size_t> words;  ///< where the phrase has it
+        std::vector<std::int64_t> shifts;  ///< of each of those from the first word of the shortest list
     };
 
     /// Leaves the candidates that hold the phrase, with its scores. They are known to be in the first lists.
     void verify(Matches& candidates, std::size_t known_lists, double floor);
 
-    /// These set the candidates' scores to the phrase's frequency, and may drop those where it is 0.
+    /// These set the candidates' scores to the phrase's frequency, and drop those where it is 0.
     void count_exact(Matches& candidates);
     void count_sloppy(Matches& candidates, ProximityFinder& finder);
 
@@ -50,7 +47,6 @@ private:
     std::optional<ProximityFinder> proximity_;
     double highest_ = std::numeric_limits<double>::max();
     Found found_;
-    Buffer<std::uint32_t> anchors_;
 };
 
 }  // namespace mpindex
