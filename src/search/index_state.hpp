@@ -5,6 +5,7 @@
 #include "mpindex/analysis.hpp"
 #include "mpindex/index.hpp"
 #include "search/plan.hpp"
+#include "search/term_cache.hpp"
 
 namespace mpindex {
 
@@ -12,6 +13,7 @@ namespace mpindex {
 struct Workspace {
     Analyzer analyzer;
     Accumulators accumulators;
+    TermCache terms;
 };
 
 /// The inside of an Index, on which the library's other calls are built. Any number of threads may use it.

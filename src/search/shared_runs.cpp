@@ -94,11 +94,12 @@ private:
     /// Makes a candidate, still without a position, of each live document in [begin, end) that has the anchor.
     void take_documents(std::uint32_t begin, std::uint32_t end, std::uint32_t first) {
         candidates_.clear();
+        const std::string_view deleted = slice_.deletions();
         PostingsCursor cursor(lists_[anchor_]);
         for (std::uint32_t next = begin; next < end && cursor.seek_block(next); next = cursor.documents().back() + 1) {
             cursor.load();
             for (const std::uint32_t document : cursor.documents()) {
-                if (document < begin || document >= end || slice_.is_deleted(document)) continue;
+                if (document < begin || document >= end || has_document(deleted, document)) continue;
                 candidates_.push_back({document, 0, first, size()});
             }
         }
@@ -245,14 +246,14 @@ private:
 }  // namespace
 
 void find_shared_runs(const SliceReader& slice, std::uint32_t field, std::span<const Token> words,
-                      std::size_t min_words, const std::function<void(const SharedRun&)>& visit) {
+                      std::size_t min_words, TermCache& terms, const std::function<void(const SharedRun&)>& visit) {
     std::vector<TermInfo> lists;
     for (std::uint32_t first = 0; words.size() - first >= min_words;) {
         lists.clear();
         for (std::size_t word = first; word < words.size(); ++word) {
             // Over so many stop words, a run could reach from one text of a document into the next.
             if (word > first && words[word].position - words[word - 1].position > field_gap) break;
-            const std::optional<TermInfo> list = slice.find_term(words[word].term, field);
+            const std::optional<TermInfo> list = terms.find(slice, words[word].term, field);
             if (!list) break;
             lists.push_back(*list);
         }

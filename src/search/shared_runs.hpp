@@ -5,6 +5,7 @@
 
 #include "index/index_reader.hpp"
 #include "mpindex/analysis.hpp"
+#include "search/term_cache.hpp"
 
 namespace mpindex {
 
@@ -19,6 +20,6 @@ struct SharedRun {
 /// Visits once each run of at least `min_words` that a field of a live document shares with `words`, spaced as they
 /// are. The slice must have positions.
 void find_shared_runs(const SliceReader& slice, std::uint32_t field, std::span<const Token> words,
-                      std::size_t min_words, const std::function<void(const SharedRun&)>& visit);
+                      std::size_t min_words, TermCache& terms, const std::function<void(const SharedRun&)>& visit);
 
 }  // namespace mpindex

@@ -43,10 +43,10 @@ struct RunSightings {
 };
 
 void add_sightings(const SliceReader& slice, std::uint32_t fields, std::span<const Token> words,
-                   const OverlapOptions& options, std::map<RunBounds, RunSightings>& all) {
+                   const OverlapOptions& options, TermCache& terms, std::map<RunBounds, RunSightings>& all) {
     std::map<RunBounds, std::vector<std::uint32_t>> holders;
     for (std::uint32_t field = 0; field < fields; ++field) {
-        find_shared_runs(slice, field, words, options.min_words, [&](const SharedRun& run) {
+        find_shared_runs(slice, field, words, options.min_words, terms, [&](const SharedRun& run) {
             std::vector<std::uint32_t>& documents = holders[{run.first, run.end}];
             if (!documents.empty() && documents.back() == run.document) return;
             documents.push_back(run.document);
@@ -156,7 +156,7 @@ Overlap overlap_in(const Index& index, SliceRange slices, std::string_view text,
         std::erase_if(words, [](const Token& token) { return token.kind == Token::Kind::pair; });
         std::map<RunBounds, RunSightings> runs;
         for (const SliceReader& slice : reader.slices_in(slices)) {
-            add_sightings(slice, reader.settings().schema.texts(), words, options, runs);
+            add_sightings(slice, reader.settings().schema.texts(), words, options, workspace.terms, runs);
         }
         Overlap overlap{.words = words.size()};
         CodePointCounter starts(text);

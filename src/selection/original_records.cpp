@@ -16,11 +16,6 @@ namespace {
 constexpr std::string_view changed_file_advice =
     "; the file has changed since it was indexed, or needs the input options that it was added with";
 
-bool holds_term(const SliceReader& slice, std::uint32_t document, std::uint32_t field, std::string_view term) {
-    const std::optional<TermInfo> list = slice.find_term(term, field);
-    return list && PostingsCursor(*list).place_of(document);
-}
-
 /// The archive that `source` lies in, or else itself.
 std::string_view file_on_disk(std::string_view source) {
     for (std::size_t end = 0; (end = source.find('/', end + 1)) != std::string_view::npos;) {
@@ -154,7 +149,10 @@ bool OriginalRecords::has_same_terms(const Document& found, const SliceReader& s
                     text, [&](std::string_view term, std::uint32_t, std::string_view) { count(term, 1); });
             }
         }
-        const auto is_held = [&](const std::string& term) { return holds_term(slice, document, field, term); };
+        const auto is_held = [&](const std::string& term) {
+            const std::optional<TermInfo> list = terms_.find(slice, term, field);
+            return list && PostingsCursor(*list).place_of(document);
+        };
         if (length != stats[field].length || terms.size() != stats[field].distinct_terms) return false;
         if (!std::ranges::all_of(terms, is_held)) return false;
     }

@@ -7,6 +7,7 @@
 #include "input/record_finder.hpp"
 #include "mpindex/analysis.hpp"
 #include "search/match_walk.hpp"
+#include "search/term_cache.hpp"
 #include "selection/corpus_folders.hpp"
 
 namespace mpindex {
@@ -37,6 +38,7 @@ private:
     const CorpusFolders& folders_;
     bool has_weights_;
     Analyzer analyzer_;
+    TermCache terms_;
     const Mapping& mapping_;
     std::vector<CorpusFolders::FoundFile> files_;  // that the last match may have come from
     std::deque<RecordFinder> finders_;             // the first of them read those
