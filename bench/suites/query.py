@@ -37,13 +37,15 @@ def compare_sizes(bench: Bench, index: Path, lucene_index: Path) -> None:
 
 
 def compare_command_line(bench: Bench, index: Path, query_set: Path, kind: str, library: Timing) -> None:
+    """Each answers the same file twice, and its better time counts. Only the library is warm in its second pass."""
     texts = queries.texts_of(query_set)
     texts *= math.ceil(COMMAND_SECONDS * library.per_second / len(texts))
+    repeated = queries.write_set(bench.scratch / "repeated.tsv", texts)
     name, *options = COMMANDS[kind]
-    searcher = product.command(bench, 0, name, index, *options, "--threads", "1", "--queries",
-                               queries.write_set(bench.scratch / "repeated.tsv", texts))
-    rate = len(texts) / measure(searcher, stdout=Path(os.devnull)).wall
-    bench.report.at_least(f"throughput of --queries over the library's, {kind}", rate / library.per_second, 0.9)
+    searcher = product.command(bench, 0, name, index, *options, "--threads", "1", "--queries", repeated)
+    rate = len(texts) / min(measure(searcher, stdout=Path(os.devnull)).wall for _ in range(2))
+    warm = queries.time_queries(bench, index, [repeated], [kind])[kind, repeated.stem]
+    bench.report.at_least(f"throughput of --queries over the library's, {kind}", rate / warm.per_second, 0.9)
 
 
 def against_lucene(name: str, bench: Bench) -> None:

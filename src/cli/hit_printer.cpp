@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 
+#include "base/buffer.hpp"
 #include "base/score_text.hpp"
 #include "base/text.hpp"
 #include "cli/json_text.hpp"
@@ -20,24 +22,52 @@ std::string part_text(const Index& index, const QueryPart& part) {
                        part.weight == 1 ? "" : fmt::format("^{:.4g}", part.weight));
 }
 
+/// Copies `text`, and returns its end. Sets `is_plain` to whether it is all printable ASCII.
+char* put_checked(char* out, std::string_view text, bool& is_plain) {
+    constexpr std::uint64_t each_byte = 0x0101010101010101;
+    std::uint64_t odd = 0;
+    const auto put_word = [&](std::size_t offset) {
+        const auto word = load<std::uint64_t>(text.data() + offset);
+        odd |= word | (word + each_byte) | (word - ' ' * each_byte);
+        store(out + offset, word);
+    };
+    if (text.size() >= sizeof odd) {
+        for (std::size_t offset = 0; offset + sizeof odd < text.size(); offset += sizeof odd) put_word(offset);
+        put_word(text.size() - sizeof odd);
+    } else {
+        for (std::size_t i = 0; i < text.size(); ++i) {
+            const auto byte = static_cast<unsigned char>(out[i] = text[i]);
+            odd |= byte | (byte + 1U) | ((byte - ' ') & 0xFF);
+        }
+    }
+    is_plain = (odd & 0x80 * each_byte) == 0;
+    return out + text.size();
+}
+
 /// For deep rankings, formatting would otherwise take as long as searching.
-void append_hit_row(std::string& text, std::string_view lead, std::size_t rank, const Hit& hit) {
-    const bool is_plain = std::ranges::all_of(hit.id, [](char c) { return c >= ' ' && c <= '~'; });
-    const std::string escaped = is_plain ? std::string() : printable(hit.id);
-    const std::string_view id = is_plain ? hit.id : escaped;
+void append_hit_rows(std::string& text, std::string_view lead, std::size_t rank, std::span<const Hit> hits) {
     constexpr std::size_t max_digits = 20;
-    const std::size_t start = text.size();
-    text.resize_and_overwrite(start + lead.size() + max_digits + id.size() + max_score_bytes + 3,
-                              [&](char* first, std::size_t) {
-                                  char* out = std::ranges::copy(lead, first + start).out;
-                                  out = std::to_chars(out, out + max_digits, rank).ptr;
-                                  *out++ = '\t';
-                                  out = std::ranges::copy(id, out).out;
-                                  *out++ = '\t';
-                                  out = put_score(out, hit.score);
-                                  *out++ = '\n';
-                                  return out - first;
-                              });
+    constexpr std::size_t max_escape_bytes = 4;
+    std::array<char, 16> short_lead{};
+    lead.copy(short_lead.data(), short_lead.size());
+    std::size_t most = hits.size() * (lead.size() + max_digits + max_score_bytes + 3);
+    for (const Hit& hit : hits) most += max_escape_bytes * hit.id.size();
+    Bytes rows(most);
+    char* out = rows.data();
+    for (const Hit& hit : hits) {
+        store(out, short_lead);
+        if (lead.size() > short_lead.size()) lead.copy(out, lead.size());
+        out += lead.size();
+        out = std::to_chars(out, out + max_digits, rank++).ptr;
+        *out++ = '\t';
+        bool is_plain = true;
+        char* const id_end = put_checked(out, hit.id, is_plain);
+        out = is_plain ? id_end : std::ranges::copy(printable(hit.id), out).out;
+        *out++ = '\t';
+        out = put_score(out, hit.score);
+        *out++ = '\n';
+    }
+    text.append(rows.data(), out);
 }
 
 JsonAnswer part_json(const QueryPart& part) {
@@ -91,8 +121,12 @@ std::string HitPrinter::answer(const Index& index, const Query& query, const Sea
     std::string text;
     for (const QueryPart& part : expanded) text += (text.empty() ? lead + "expanded\t" : " ") + part_text(index, part);
     if (!text.empty()) text += '\n';
+    if (!snippets_ && !explain_) {
+        append_hit_rows(text, lead, 1, hits);
+        return text;
+    }
     for (std::size_t rank = 0; const Hit& hit : hits) {
-        append_hit_row(text, lead, ++rank, hit);
+        append_hit_rows(text, lead, ++rank, {&hit, 1});
         if (snippets_) text.insert(text.size() - 1, '\t' + snippet(hit));
         if (!explain_) continue;
         for (const ScorePart& part : parts(hit))
