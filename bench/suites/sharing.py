@@ -18,7 +18,7 @@ from harness.measure import Command, converse, files_in, measure, settle, size_o
 SLICES = 16
 BATCH = 20_000
 HEAVY_PHRASE = "of the"
-PHRASE_ROUNDS = 40
+PHRASE_ROUNDS = 20
 TARGET = 0.9
 WAYS = {"2 threads": (0, 2), "2 ranks": (2, 1)}  # ranks, and threads in each
 MATCHES = 10_000_000
@@ -80,10 +80,14 @@ def heavy_phrase(bench: Bench, index: Path) -> None:
         counter = product.command(bench, ranks, "count", index, "--phrase", "--queries", "-", "--threads", threads)
         return partial(phrase_seconds, counter)
 
-    apart = slowest(timer(), timer())
-    bench.report.note(f'"{HEAVY_PHRASE}" in each of two processes: {apart * 1000:.1f} ms')
+    def share(workers: tuple[int, int]) -> float:
+        """The two times follow each other, so that a change in the machine's speed touches both."""
+        apart, shared = slowest(timer(), timer()), timer(*workers)()
+        bench.report.note(f'"{HEAVY_PHRASE}": {apart * 1000:.1f} ms in each of two, and {shared * 1000:.1f} ms shared')
+        return apart / 2 / shared
+
     for way, workers in WAYS.items():
-        bench.report.at_least(f"one phrase on {way} over two processes", apart / 2 / timer(*workers)(), TARGET)
+        bench.report.at_least(f"one phrase on {way} over two processes", median(bench, partial(share, workers)), TARGET)
 
 
 def sixteen_slices(bench: Bench) -> None:

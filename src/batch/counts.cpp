@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <optional>
 #include <span>
+#include <utility>
 
 #include "batch/query_files.hpp"
 #include "batch/slice_sharing.hpp"
@@ -80,6 +82,9 @@ void count_queries(const Index& index, const QueryFile& file, const CountOptions
                    const Communicator& ranks) {
     check_count_options(index, options);
     Meter meter(options.watch);
+    // Making a division takes a round of messages, so a conversation keeps it.
+    std::optional<batch::Division> division;
+    std::size_t divided_for = 0;
     batch::answer_arrivals(
         file, ranks, meter, "counting", [&](const std::vector<ListedQuery>& queries, auto note_answer) {
             const auto query_at = [&](std::size_t number) {
@@ -97,7 +102,9 @@ void count_queries(const Index& index, const QueryFile& file, const CountOptions
                 visit(queries[number], answer);
                 note_answer();
             };
-            batch::share_by_slice(index, {ranks, options.threads}, queries.size(), work, collect);
+            if (std::exchange(divided_for, queries.size()) != queries.size())
+                division.emplace(index, batch::Workers{ranks, options.threads}, queries.size());
+            division->run(queries.size(), work, collect);
         });
 }
 
