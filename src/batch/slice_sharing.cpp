@@ -106,8 +106,9 @@ Division::Division(const Index& index, const Workers& workers, std::size_t items
         cut_evenly(index, {0, slice_infos(index).size()}, shares_)[static_cast<std::size_t>(ranks_.rank()) % shares_];
     // Several tasks for each thread even out their ends.
     constexpr std::size_t tasks_per_thread = 4;
-    const std::size_t wanted =
-        threads_ == 1 || cut == Cut::items ? 1 : 1 + (tasks_per_thread * threads_ - 1) / std::max<std::size_t>(items, 1);
+    const std::size_t wanted = threads_ == 1 || cut == Cut::items
+                                   ? 1
+                                   : 1 + (tasks_per_thread * threads_ - 1) / std::max<std::size_t>(items, 1);
     pieces_ = cut_evenly(index, own, std::max<std::size_t>(std::min(wanted, own.end - own.first), 1));
 }
 

@@ -72,7 +72,7 @@ private:
         sums_.set_end(out + count);
     }
 
-    Buffer<std::uint32_t> sums_;  // they end with those of a block
+    Buffer<std::uint32_t> sums_;                // they end with those of a block
     std::uint64_t summed_offset_ = UINT64_MAX;  // of that block
 };
 

@@ -67,8 +67,9 @@ std::size_t PhraseCounter::keep_anchors(std::size_t first, std::size_t end, std:
             while (reached + 8 < range.end && std::int64_t{sums[reached + 7] - base} < wanted) reached += 8;
             const auto left = static_cast<int>(range.end - reached);
             const auto sum = static_cast<std::uint32_t>(base + wanted);
-            const Lanes equal = (reinterpret_cast<Lanes>(load<Lanes>(sums + reached) == sum) & ~lanes_from(left)) |
-                                (reinterpret_cast<Lanes>(load<Lanes>(sums + reached + 4) == sum) & ~lanes_from(left - 4));
+            const Lanes equal =
+                (reinterpret_cast<Lanes>(load<Lanes>(sums + reached) == sum) & ~lanes_from(left)) |
+                (reinterpret_cast<Lanes>(load<Lanes>(sums + reached + 4) == sum) & ~lanes_from(left - 4));
             const auto halves = load<std::array<std::uint64_t, 2>>(&equal);
             holds[i] = (halves[0] | halves[1]) != 0;
         }

@@ -32,7 +32,7 @@ private:
 
     Buffer<std::uint32_t> documents_;
     Buffer<std::uint32_t> kept_;
-    bool was_narrowed_ = false;  // so that many documents may have no anchor
+    bool was_narrowed_ = false;        // so that many documents may have no anchor
     Buffer<std::uint32_t> owners_;     // of the anchors, as indexes in `documents_`
     Buffer<std::uint32_t> positions_;  // of the anchors
     PositionSums sums_;

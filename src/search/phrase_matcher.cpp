@@ -8,7 +8,7 @@
 namespace mpindex {
 
 PhraseMatcher::PhraseMatcher(const QueryNode& phrase, std::span<const TermInfo> lists, const SliceScoring& scoring)
-    : phrase_(phrase), scoring_(scoring) {
+    : scoring_(scoring) {
     std::vector<std::size_t> words(lists.size());
     std::iota(words.begin(), words.end(), 0);
     std::ranges::sort(words, {},

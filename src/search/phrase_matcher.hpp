@@ -11,7 +11,7 @@ namespace mpindex {
 /// Positions are read only for the documents that pass all those bounds.
 class PhraseMatcher final : public Matcher {
 public:
-    /// `lists` has an entry for each term of `phrase`, which must outlive this.
+    /// `lists` has an entry for each term of `phrase`.
     PhraseMatcher(const QueryNode& phrase, std::span<const TermInfo> lists, const SliceScoring& scoring);
 
     void restart() override;
@@ -28,8 +28,8 @@ private:
         List(const TermInfo& term, const SliceScoring& scoring) : matcher(term, scoring), cursor(term) {}
 
         TermMatcher matcher;
-        PostingsCursor cursor;           ///< follows the matcher, for positions
-        std::vector<std::size_t> words;  ///< where the phrase has it
+        PostingsCursor cursor;             ///< follows the matcher, for positions
+        std::vector<std::size_t> words;    ///< where the phrase has it
         std::vector<std::int64_t> shifts;  ///< of each of those from the first word of the shortest list
     };
 
@@ -40,7 +40,6 @@ private:
     void count_exact(Matches& candidates);
     void count_sloppy(Matches& candidates, ProximityFinder& finder);
 
-    const QueryNode& phrase_;
     SliceScoring scoring_;
     std::vector<std::unique_ptr<List>> lists_;  // the shortest first
     std::size_t selective_lists_ = 0;  // how many of them rule out enough documents to be worth a pass of their own

@@ -7,7 +7,7 @@
 #include <ranges>
 
 #include "base/utf8.hpp"
-#include "index/stored_text.hpp"
+#include "index/block_texts.hpp"
 #include "search/id_reader.hpp"
 #include "search/index_state.hpp"
 #include "search/shared_runs.hpp"
@@ -99,9 +99,8 @@ std::string context_of(const IndexReader& index, const RunSightings& seen, std::
     constexpr std::size_t bytes_beside = 80;
     const DocumentAddress address = index.address_of(seen.document);
     const DocumentBlock block = address.slice->documents().block_of(address.document, DocumentTable::Parts::whole);
-    const StoredTexts texts(block.stored);
-    const std::string_view text =
-        texts.at((address.document - block.first_document) * stored_per_document(index.settings()) + seen.field);
+    const BlockTexts texts(block, index.settings());
+    const std::string_view text = texts.text(address.document, seen.field);
     const std::string_view found = find_run_in(text, run, seen.position, analyzer);
     // Another release of ICU or Snowball may give the stored text other terms than the index has.
     if (found.empty()) return "";

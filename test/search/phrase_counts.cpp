@@ -39,7 +39,8 @@ TEST_CASE("phrases are counted as a scan counts them where positions fill many b
         MatchCount expected;
         for (const std::string& document : documents) {
             expected.documents += document.contains(phrase) ? 1 : 0;
-            for (std::size_t at = 0; (at = document.find(phrase, at)) != std::string::npos; ++at) ++expected.occurrences;
+            for (std::size_t at = 0; (at = document.find(phrase, at)) != std::string::npos; ++at)
+                ++expected.occurrences;
         }
         const Query query{fmt::format("{}", fmt::join(phrase, " ")), Syntax::phrase};
         CAPTURE(query.text);
