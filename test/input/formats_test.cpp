@@ -94,6 +94,8 @@ TEST_CASE("tables give their ids and text", "[input]") {
         {"f.tsv", "1\ttext\n2\ty\n", "1=text; 2=y"},
         {"f.tsv", "\"id\"\t\"text\"\n1\t\"a \"\"b\"\"\"\n", "1=a \"b\""},
         {"f.tsv", "\"a\"\t\"x\"\n\"b\"\t\"y\"\n", "a=x; b=y"},
+        {"f.tsv", "id,text\n1,\"a, b\"\n2,\"c \"\"d\"\"\"\n", "1=a, b; 2=c \"d\""},
+        {"f.tsv", "id;text\n1;\"a\"\n", "1=\"a\"", {}, {.quotes = false}},
         {"f.tsv", "My posts\t\na\tx\nb\t\n", "a=x; b="},
         {"f.tsv", "a\tx" + std::string(max_record_values, '\t') + "\nb\ty", "b=y", {"more than 1,000,000 fields"}},
         {"f.tsv", "id\ttext\ttitle\n1\tx\tt\nid\ttext\ttitle\n2\ty\n", "1=t|x; 2=y"},

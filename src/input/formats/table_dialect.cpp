@@ -267,13 +267,17 @@ void detect_table(std::string_view head, const InputOptions& options, Dialect& d
             return all[0].cells.empty() ? SIZE_MAX : all[0].cells[0].size();
         };
         for (const char separator : {',', ';', '|', '\t'}) {
-            std::vector<SampleRow> other = sample_rows(head, dialect, separator);
+            // A file that is named like TSV but has another separator is CSV, and so has quotes.
+            Dialect tried = dialect;
+            tried.separator = separator;
+            if (separator != '\t' && !options.quotes) tried.framing = Framing::quoted_rows;
+            std::vector<SampleRow> other = sample_rows(head, tried, separator);
             const std::size_t fit = fit_of(other, options);
             const bool is_plausible = is_csv || find_header(other, options) < other.size();
             if (fit == 0 || fit < fit_of(rows, options) || !is_plausible) continue;
             if (fit == fit_of(rows, options) && id_size(other) >= id_size(rows)) continue;
             rows = std::move(other);
-            dialect.separator = separator;
+            dialect = std::move(tried);
         }
     }
     if (rows.empty()) return;
