@@ -81,6 +81,7 @@ Query QueryArguments::single() const {
 
 void QueryArguments::explain_no_match(const Index& opened) const {
     if (opened.has_terms(single())) return;
+    if (single().text.empty()) return print_notice("the query is empty");
     fmt::print(stderr, "mpindex: the {} analyzer leaves no term of this query to look for\n",
                opened.settings().analyzer.name);
 }

@@ -26,6 +26,7 @@ TEST_CASE("search prints ranks, ids and scores, with snippets or as JSON", "[sea
     CHECK(output_of({"search", small.index, "-k1", "--", "fox", "-owl"}) == "1\tb\t0.305197\n");
     CHECK_THAT(output_of({"search", small.index, "--plain", "(owl AND"}), Catch::StartsWith("1\tc\t"));
     CHECK_THAT(error_of({"search", small.index, "the"}, {}, 0), Contains("leaves no term"));
+    CHECK_THAT(error_of({"count", small.index, ""}, {}, 0), Contains("the query is empty"));
 }
 
 TEST_CASE("what an index was not built to keep is refused with the option that keeps it", "[search]") {
