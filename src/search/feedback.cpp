@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <tuple>
 #include <unordered_map>
 
@@ -72,7 +71,7 @@ public:
     /// Heaviest first, and not yet scaled.
     FeedbackTerms choose(std::span<const Hit> best, Analyzer& analyzer) {
         const bool is_rm3 = feedback_.method == FeedbackMethod::rm3;
-        std::map<std::string, float> sums;
+        std::unordered_map<std::string, float> sums;
         for (const Hit& hit : best) {
             const FeedbackTerms terms = terms_of(hit.document, is_rm3 ? feedback_.terms : UINT64_MAX, analyzer);
             const auto norm = static_cast<float>(norm_of(terms, feedback_.method));

@@ -1,5 +1,7 @@
 #include "mpindex/term_counts.hpp"
 
+#include <algorithm>
+
 #include "index/postings_cursor.hpp"
 #include "index/vocabulary.hpp"
 #include "search/index_state.hpp"
@@ -57,6 +59,7 @@ DocumentVector document_vector(const Index& index, DocumentNumber document, std:
     for (const auto& [term, frequency] : frequencies) {
         vector.emplace_back(term, settings.postings == PostingsLevel::docs ? 1 : frequency);
     }
+    std::ranges::sort(vector);
     return vector;
 }
 

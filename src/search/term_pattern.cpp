@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
 
 #include "base/text.hpp"
@@ -75,6 +76,9 @@ TermPattern TermPattern::wildcard(std::span<const Part> parts) {
     }
     TermPattern pattern(Kind::expression, parts.empty() ? "" : parts[0].text);
     pattern.expression_ = compile_expression(expression, false);
+    for (const Part& part : parts | std::views::drop(1)) {
+        if (part.text.size() > pattern.inner_text_.size()) pattern.inner_text_ = part.text;
+    }
     return pattern;
 }
 
@@ -118,7 +122,8 @@ bool TermPattern::matches(std::string_view term) const {
     if (!term.starts_with(prefix_)) return false;
     if (kind_ == Kind::fuzzy) return is_near(term);
     if (kind_ == Kind::fragment) return fragment_.may_be_in(term);
-    return kind_ == Kind::prefix || RE2::FullMatch({term.data(), term.size()}, *expression_);
+    if (kind_ == Kind::prefix) return true;
+    return term.contains(inner_text_) && RE2::FullMatch({term.data(), term.size()}, *expression_);
 }
 
 /// Fills the usual table of distances between starts of the term and of the word, a row for each character of the term,

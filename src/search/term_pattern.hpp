@@ -60,6 +60,7 @@ private:
     std::vector<std::string> starts_;
     std::string included_;
     std::shared_ptr<const re2::RE2> expression_;
+    std::string inner_text_;  // every match holds it, which is far quicker to test than the expression
     std::u32string word_;
     std::uint32_t edits_ = 0;
     WordFragment fragment_;

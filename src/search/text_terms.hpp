@@ -1,23 +1,21 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include "mpindex/analysis.hpp"
 
 namespace mpindex {
 
-using TermFrequencies = std::map<std::string, std::uint32_t, std::less<>>;
+using TermFrequencies = std::unordered_map<std::string, std::uint32_t>;
 
 /// Adds the terms that the analyzer makes of `text`.
 inline void add_terms_of(std::string_view text, Analyzer& analyzer, TermFrequencies& frequencies) {
-    analyzer.for_each_token(text, [&](std::string_view term, std::uint32_t, std::string_view) {
-        auto place = frequencies.lower_bound(term);
-        if (place == frequencies.end() || place->first != term) place = frequencies.emplace_hint(place, term, 0);
-        ++place->second;
-    });
+    std::string key;
+    analyzer.for_each_token(
+        text, [&](std::string_view term, std::uint32_t, std::string_view) { ++frequencies[key.assign(term)]; });
 }
 
 }  // namespace mpindex
