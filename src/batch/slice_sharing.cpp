@@ -105,7 +105,7 @@ Division::Division(const Index& index, const Workers& workers, std::size_t items
     const SliceRange own =
         cut_evenly(index, {0, slice_infos(index).size()}, shares_)[static_cast<std::size_t>(ranks_.rank()) % shares_];
     // Several tasks for each thread even out their ends.
-    constexpr std::size_t tasks_per_thread = 4;
+    constexpr std::size_t tasks_per_thread = 8;
     const std::size_t wanted = threads_ == 1 || cut == Cut::items
                                    ? 1
                                    : 1 + (tasks_per_thread * threads_ - 1) / std::max<std::size_t>(items, 1);

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "base/thread_space.hpp"
 #include "search/phrase_counter.hpp"
 
 namespace mpindex {
@@ -44,8 +45,7 @@ std::uint32_t PhraseMatcher::first_from(std::uint32_t document, double floor) {
 }
 
 void PhraseMatcher::count_exact(Matches& candidates) {
-    thread_local PhraseCounter kept;
-    PhraseCounter& counter = kept;
+    auto& counter = thread_space<PhraseCounter>();
     counter.start(candidates.documents, lists_[0]->cursor, lists_[0]->shifts);
     for (const auto& list : std::span(lists_).subspan(1)) counter.narrow(list->cursor, list->shifts);
     counter.finish(candidates);

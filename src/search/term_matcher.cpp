@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/thread_space.hpp"
+
 namespace mpindex {
 namespace {
 
@@ -157,8 +159,7 @@ void TermMatcher::choose_visits(const Matches& candidates, double floor, Probe& 
 }
 
 void TermMatcher::probe(const Matches& candidates, double floor, Found& out) {
-    thread_local Probe kept;
-    Probe& work = kept;
+    auto& work = thread_space<Probe>();
     choose_visits(candidates, floor, work);
     const bool reads_frequencies = scoring_.scorer != nullptr || scoring_.counts;
     const std::size_t most = work.visits.empty() ? 0 : work.visits.back().end;

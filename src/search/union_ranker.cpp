@@ -3,17 +3,12 @@
 #include "search/filtered_matcher.hpp"
 #include "search/windows.hpp"
 
+#include "base/thread_space.hpp"
+
 namespace mpindex {
 namespace {
 
 constexpr std::size_t max_union_clauses = 12;
-
-/// Growing these anew would be a large part of a short query.
-template <class T>
-T& kept_matches() {
-    thread_local T matches;
-    return matches;
-}
 
 class UnionRanker {
 public:
@@ -92,8 +87,8 @@ private:
     std::array<double, max_union_clauses + 1> rests_{};  // the most that the clauses from each on add in the window
     TopHits& best_;
     Checkpoint checkpoint_;
-    Matches& candidates_ = kept_matches<Matches>();
-    Found& found_ = kept_matches<Found>();
+    Matches& candidates_ = thread_space<Matches>();
+    Found& found_ = thread_space<Found>();
     Buffer<std::uint32_t> ranked_;  // in this pass
     std::string unwanted_;          // the deleted documents and those of earlier passes, once there are such
 };
