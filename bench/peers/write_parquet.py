@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from pyarrow import json, parquet  # type: ignore
+from pyarrow import json, parquet
 
 ROWS_PER_GROUP = 1000  # as in FineWeb
 

@@ -68,7 +68,7 @@ def test_given_results_a_retriever_ranks_all_of_them_and_no_others(built: Mpinde
     for qid, docno, mark, score in rows_of(ranked, "qid docno mark score"):
         assert (mark, score) == (f"{qid}/{docno}", pytest.approx(scores[qid].get(docno, 0), abs=1e-5))
     assert rows_of(pt.model.add_ranks(ranked)) == rows_of(ranked)
-    assert len((built.bm25() % 4).compile()(given)) == 4 * len(QUERIES)
+    assert len((built.bm25() >> pt.RankCutoff(4)).compile()(given)) == 4 * len(QUERIES)
 
 
 @pytest.mark.parametrize("method", ["rm3", "rocchio"])
@@ -135,6 +135,7 @@ def test_an_indexer_ends_a_pipeline_and_stages_see_a_new_build(tmp_path: Path) -
 
 
 def test_bad_frames_are_refused_by_their_cause(built: MpindexIndex) -> None:
+    rows: Any
     for rows, cause in [([("1", "fox"), ("1", "den")], "topic 1 has two queries"),
                         ([("1", "fox"), ("2", None)], "topic 2 has no value"),
                         ([("1", '#terms {"fox": ')], "is damaged"),
