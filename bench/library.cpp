@@ -98,7 +98,9 @@ std::uint64_t verify(Call& call) {
 
 std::uint64_t search(Call& call) {
     const Index index(call.index());
-    const SearchOptions options{.ranking = {.model = call.take("--model")}, .scope = call.take_scope()};
+    SearchOptions options;
+    options.ranking.model = call.take("--model");
+    options.scope = call.take_scope();
     const bool pretokenized = call.take_flag("--pretokenized");
     const bool explains = call.take_flag("--explain");
     std::uint64_t results = 0;
