@@ -27,18 +27,19 @@ LiveIndex::Block LiveIndex::Numbering::survivors_of(PostingsCursor& cursor, Surv
 }
 
 std::uint64_t LiveIndex::count_terms() const {
-    if (settings().schema.texts() == 1) return mpindex::count_terms(index_, &meter_);
-    std::uint64_t terms = 0;
-    for (Vocabulary vocabulary(index_, {field_}); vocabulary.next(); ++terms) meter_.check();
-    return terms;
+    return trapped([&] {
+        if (settings().schema.texts() == 1) return mpindex::count_terms(index_, &meter_);
+        std::uint64_t terms = 0;
+        for (Vocabulary vocabulary(index_, {field_}); vocabulary.next(); ++terms) meter_.check();
+        return terms;
+    });
 }
 
 void LiveIndex::for_each_document(const std::function<void(std::string_view, std::uint32_t)>& visit) const {
-    FilesRead read;
     NameCursor names;
     PageReleaser pages(index_);
     for (const SliceReader& slice : index_.slices()) {
-        slice.documents().for_each_block([&](const DocumentBlock& block) {
+        const auto read_block = [&](const DocumentBlock& block) {
             meter_.check();
             names.open(block);
             block.for_each_stats([&](std::uint32_t row, std::span<const DocumentStats> by_field) {
@@ -46,29 +47,29 @@ void LiveIndex::for_each_document(const std::function<void(std::string_view, std
                 if (!slice.is_deleted(block.first_document + row)) visit(names.id(), by_field[field_].length);
             });
             pages.note_read(block.names.size() + block.stats.size());
-        });
+        };
+        trapped([&] { slice.documents().for_each_block(read_block); });
         slice.release_pages();
     }
-    read.confirm();
 }
 
 void LiveIndex::for_each_term(const std::function<void(const Term&)>& visit) const {
-    FilesRead read;
     PageReleaser pages(index_);
     constexpr std::uint64_t postings_between_reports = 1 << 20;
-    const std::uint64_t total = index_.live_totals().of_field(field_).postings;
+    const std::uint64_t total = trapped([&] { return index_.live_totals().of_field(field_).postings; });
     std::uint64_t done = 0;
     std::uint64_t next_report = 0;
-    for (Vocabulary vocabulary(index_, {field_}); vocabulary.next(); done += vocabulary.documents()) {
-        if (done >= next_report) {
-            meter_.report("exporting", done, total);
-            next_report = done + postings_between_reports;
+    trapped([&] {
+        for (Vocabulary vocabulary(index_, {field_}); vocabulary.next(); done += vocabulary.documents()) {
+            if (done >= next_report) {
+                meter_.report("exporting", done, total);
+                next_report = done + postings_between_reports;
+            }
+            const Term term{vocabulary.term(), vocabulary.documents(), vocabulary.occurrences(), vocabulary.entries()};
+            pages.note_read(term.text.size() + 8 * term.entries.size() + 2 * term.documents);
+            visit(term);
         }
-        const Term term{vocabulary.term(), vocabulary.documents(), vocabulary.occurrences(), vocabulary.entries()};
-        pages.note_read(term.text.size() + 8 * term.entries.size() + 2 * term.documents);
-        visit(term);
-    }
-    read.confirm();
+    });
     meter_.report("exporting", total, total);
 }
 

@@ -143,7 +143,8 @@ Html page_of(const IndexReader& index, const std::optional<Profile>& profile, co
 std::string report_page(const fs::path& index, const Watch& watch) {
     const IndexReader reader(index);
     const std::optional<BuildLog> log = read_build_log(index);
-    return report::page_of(reader, log ? report::profile_of(*log) : std::nullopt, watch).markup;
+    return trapped(
+        [&] { return report::page_of(reader, log ? report::profile_of(*log) : std::nullopt, watch).markup; });
 }
 
 void write_report(const std::string& index, const std::string& output, const Watch& watch) {

@@ -15,7 +15,7 @@ Statistics read_statistics(const std::string& index, const Watch& watch) {
     Manifest unfinished;
     if (!finished) unfinished.slices = marked_slices(folder);
     const IndexReader reader = finished ? IndexReader(folder) : IndexReader(folder, unfinished);
-    const Counts totals = reader.live_totals();
+    const Counts totals = trapped([&] { return reader.live_totals(); });
     meter.report("counting terms", 0, 0);
     Statistics statistics{.finished = finished,
                           .settings = reader.settings(),
@@ -25,7 +25,7 @@ Statistics read_statistics(const std::string& index, const Watch& watch) {
                           .skipped_by_reason = totals.skipped,
                           .documents_without_terms = totals.empty_documents,
                           .also_counted = totals.tallies,
-                          .terms = count_terms(reader, &meter),
+                          .terms = trapped([&] { return count_terms(reader, &meter); }),
                           .tokens = totals.tokens,
                           .postings = totals.postings};
     for (const SliceInfo& slice : reader.manifest().slices) {

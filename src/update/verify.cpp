@@ -26,7 +26,8 @@ JobSummary verify_on_rank(const std::string& index, const Communicator& ranks, u
         const auto [slice, range] = tasks[task];
         if (!reader || reader->info() != *slice)
             reader = std::make_unique<SliceReader>(index, *slice, manifest.settings);
-        const SegmentTotals totals = check_segment(*reader, range, manifest.settings, [&] { meter.check(); });
+        const SegmentTotals totals =
+            trapped([&] { return check_segment(*reader, range, manifest.settings, [&] { meter.check(); }); });
         reader->release_pages();
         return std::string(bytes_of(totals));
     };
