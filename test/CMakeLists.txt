@@ -30,7 +30,10 @@ function(mpindex_test name)
     add_executable(test_${name} ${sources})
     target_link_libraries(test_${name} PRIVATE test_support ${ARGN})
     target_compile_options(test_${name} PRIVATE -O0)
-    add_dependencies(test_${name} mpindex faulty_io)
+    # The cases that run under ThreadSanitizer start no program, so they need not wait for it to compile.
+    if(NOT MPINDEX_SANITIZE STREQUAL thread)
+        add_dependencies(test_${name} mpindex faulty_io)
+    endif()
     add_test(NAME ${name} COMMAND test_${name} "~[optional]~[.]${MPINDEX_TEST_FILTER}")
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE ${skipped_status})
 
