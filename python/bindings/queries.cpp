@@ -146,27 +146,28 @@ py::object to_tuple(const Overlap& overlap) {
     return py::make_tuple(overlap.words, overlap.covered(), overlap.longest(), to_list(overlap.spans, to_span));
 }
 
-OverlapOptions read_overlap_options(Options& options) {
-    OverlapOptions chosen;
+OverlapOptions read_overlap_options(Options& options, Call& call) {
+    OverlapOptions chosen{.watch = call.watch()};
     options.read("min_words", chosen.min_words);
     options.read("list", chosen.max_ids);
     return chosen;
 }
 
-py::object overlap_of(const SharedIndex& index, py::handle text, py::dict given) {
+py::object overlap_of(const Index& index, py::handle text, py::dict given) {
     Options options(std::move(given));
-    return to_tuple(
-        Call().get_or_leave([index, whole = utf8_of(text, "the text"), chosen = read_overlap_options(options)] {
-            return find_overlap(*index, whole, chosen);
-        }));
+    Call call;
+    const OverlapOptions chosen = read_overlap_options(options, call);
+    const std::string whole = utf8_of(text, "the text");
+    Overlap found;
+    call.run_aside([&] { found = find_overlap(index, whole, chosen); });
+    return to_tuple(found);
 }
 
 /// A list of (qid, overlap), on the master.
 py::object overlaps_of(const Index& index, py::handle texts, py::dict given) {
     Options options(std::move(given));
     Call call;
-    OverlapOptions chosen = read_overlap_options(options);
-    chosen.watch = call.watch();
+    OverlapOptions chosen = read_overlap_options(options, call);
     options.read("threads", chosen.threads);
     call.show_progress(options);
     call.join_ranks(options);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "index/postings_cursor.hpp"
+#include "mpindex/error.hpp"
 
 namespace mpindex {
 namespace {
@@ -18,8 +19,8 @@ namespace {
 class RunFinder {
 public:
     RunFinder(const SliceReader& slice, std::span<const Token> words, std::span<const TermInfo> lists,
-              std::uint32_t min_words)
-        : slice_(slice), words_(words), lists_(lists), min_words_(min_words) {}
+              std::uint32_t min_words, const std::stop_token& stop)
+        : slice_(slice), words_(words), lists_(lists), min_words_(min_words), stop_(stop) {}
 
     template <class Visit>
     void find(Visit visit) {
@@ -32,6 +33,7 @@ public:
         for (std::uint64_t round = 0; round < rounds; ++round) {
             open_runs_.clear();
             for (std::uint32_t first = 0; const std::uint32_t anchor : anchors) {
+                check_stop();
                 anchor_ = anchor;
                 take_documents(static_cast<std::uint32_t>(slice_.size() * round / rounds),
                                static_cast<std::uint32_t>(slice_.size() * (round + 1) / rounds), first);
@@ -61,6 +63,10 @@ private:
     };
 
     [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(words_.size()); }
+
+    void check_stop() const {
+        if (stop_.stop_requested()) throw Cancelled();
+    }
 
     [[nodiscard]] std::int64_t distance_to(std::uint32_t word) const {
         return std::int64_t{words_[word].position} - words_[anchor_].position;
@@ -153,6 +159,7 @@ private:
     }
 
     void narrow_by_positions(std::uint32_t word) {
+        check_stop();
         PostingsCursor cursor(lists_[word]);
         const std::int64_t distance = distance_to(word);
         std::uint32_t document = no_document;
@@ -234,6 +241,7 @@ private:
     std::span<const Token> words_;
     std::span<const TermInfo> lists_;
     std::uint32_t min_words_;
+    const std::stop_token& stop_;
     std::uint32_t anchor_ = 0;
     std::vector<Candidate> candidates_;  // by document and position
     std::vector<Candidate> documents_;
@@ -246,7 +254,8 @@ private:
 }  // namespace
 
 void find_shared_runs(const SliceReader& slice, std::uint32_t field, std::span<const Token> words,
-                      std::size_t min_words, TermCache& terms, const std::function<void(const SharedRun&)>& visit) {
+                      std::size_t min_words, TermCache& terms, const std::stop_token& stop,
+                      const std::function<void(const SharedRun&)>& visit) {
     std::vector<TermInfo> lists;
     for (std::uint32_t first = 0; words.size() - first >= min_words;) {
         lists.clear();
@@ -258,7 +267,7 @@ void find_shared_runs(const SliceReader& slice, std::uint32_t field, std::span<c
             lists.push_back(*list);
         }
         if (lists.size() >= min_words) {
-            RunFinder(slice, words.subspan(first, lists.size()), lists, static_cast<std::uint32_t>(min_words))
+            RunFinder(slice, words.subspan(first, lists.size()), lists, static_cast<std::uint32_t>(min_words), stop)
                 .find([&](const SharedRun& run) {
                     visit({run.document, run.position, first + run.first, first + run.end});
                 });

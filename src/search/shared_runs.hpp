@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <span>
+#include <stop_token>
 
 #include "index/index_reader.hpp"
 #include "mpindex/analysis.hpp"
@@ -18,8 +19,9 @@ struct SharedRun {
 };
 
 /// Visits once each run of at least `min_words` that a field of a live document shares with `words`, spaced as they
-/// are. The slice must have positions.
+/// are. The slice must have positions. Throws Cancelled soon after a request to stop.
 void find_shared_runs(const SliceReader& slice, std::uint32_t field, std::span<const Token> words,
-                      std::size_t min_words, TermCache& terms, const std::function<void(const SharedRun&)>& visit);
+                      std::size_t min_words, TermCache& terms, const std::stop_token& stop,
+                      const std::function<void(const SharedRun&)>& visit);
 
 }  // namespace mpindex

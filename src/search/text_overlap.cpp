@@ -46,7 +46,7 @@ void add_sightings(const SliceReader& slice, std::uint32_t fields, std::span<con
                    const OverlapOptions& options, TermCache& terms, std::map<RunBounds, RunSightings>& all) {
     std::map<RunBounds, std::vector<std::uint32_t>> holders;
     for (std::uint32_t field = 0; field < fields; ++field) {
-        find_shared_runs(slice, field, words, options.min_words, terms, [&](const SharedRun& run) {
+        find_shared_runs(slice, field, words, options.min_words, terms, options.watch.stop, [&](const SharedRun& run) {
             std::vector<std::uint32_t>& documents = holders[{run.first, run.end}];
             if (!documents.empty() && documents.back() == run.document) return;
             documents.push_back(run.document);
