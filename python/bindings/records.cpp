@@ -31,7 +31,7 @@ private:
         if (depth > max_depth) {
             throw Error(fmt::format("records, record {}: its values are nested over {} deep", records_, max_depth));
         }
-        if (PyUnicode_Check(object)) return write_text(value, &RecordWriter::text);
+        if (PyUnicode_Check(object)) return write_text(value, false);
         // An OrderedDict may have another order than the dict beneath it.
         if (PyDict_CheckExact(object)) return write_dict(value, depth);
         if (value.is_none()) return writer_.null();
@@ -52,13 +52,20 @@ private:
         return {PyBytes_AS_STRING(bytes.ptr()), static_cast<std::size_t>(PyBytes_GET_SIZE(bytes.ptr()))};
     }
 
-    void write_text(py::handle text, void (RecordWriter::*put)(std::string_view)) {
+    void write_text(py::handle text, bool is_key) {
+        const auto put = is_key ? &RecordWriter::key : &RecordWriter::text;
         if (PyUnicode_IS_COMPACT_ASCII(text.ptr())) {
             return (writer_.*put)({static_cast<const char*>(PyUnicode_DATA(text.ptr())),
                                    static_cast<std::size_t>(PyUnicode_GET_LENGTH(text.ptr()))});
         }
-        // PyUnicode_AsUTF8 would leave a copy in each of the caller's strings. A surrogate makes a bad record.
-        (writer_.*put)(bytes_in(owned(PyUnicode_AsEncodedString(text.ptr(), "utf-8", "surrogatepass"))));
+        // PyUnicode_AsUTF8 would leave a copy in each of the caller's strings.
+        PyObject* const bytes = PyUnicode_AsEncodedString(text.ptr(), "utf-8", is_key ? "surrogatepass" : nullptr);
+        if (bytes != nullptr || PyErr_ExceptionMatches(PyExc_UnicodeEncodeError) == 0) {
+            return (writer_.*put)(bytes_in(owned(bytes)));
+        }
+        // json.loads leaves half a surrogate pair in the text. As an escape again, it is read as it is in the file.
+        PyErr_Clear();
+        writer_.json(utf8_of(py::module_::import("json").attr("dumps")(text), "a text"));
     }
 
     void write_integer(py::handle value) {
@@ -69,7 +76,7 @@ private:
 
     /// It owns both, since code that `write` calls may change their container.
     void write_member(const py::object& key, const py::object& value, int depth) {
-        write_text(PyUnicode_Check(key.ptr()) ? key : py::object(py::str(key)), &RecordWriter::key);
+        write_text(PyUnicode_Check(key.ptr()) ? key : py::object(py::str(key)), true);
         write(value, depth + 1);
     }
 

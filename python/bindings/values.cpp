@@ -27,7 +27,10 @@ std::string utf8_of(py::handle value, std::string_view what) {
 }
 
 std::string id_of(py::handle value) {
-    if (PyIndex_Check(value.ptr()) == 0) return text_of(value, "an id");
+    // A mask of True and False would pass for the ids 1 and 0.
+    const std::string_view type = Py_TYPE(value.ptr())->tp_name;
+    const bool is_truth = type == "bool" || type.starts_with("numpy.bool");
+    if (is_truth || PyIndex_Check(value.ptr()) == 0) return text_of(value, "an id");
     return owned<py::str>(PyNumber_ToBase(value.ptr(), 10));
 }
 

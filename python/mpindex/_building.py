@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import Any, Unpack
 
 from . import _core
+from ._drawing import drawn, mark_as_begun
+from ._errors import UsageError
 from ._index import Index, run_job
 from ._progress import watched
 from ._sources import documents_of, paths_of
@@ -13,8 +17,12 @@ from .options import BuildOptions, ImportOptions, MergeOptions, Source, StrPath
 
 
 def _make(job: Callable[..., dict[str, Any]], path: StrPath, source: object, options: Mapping[str, Any]) -> Index:
-    summary = run_job(job, path, [source], options)
-    index = Index(path)
+    if not os.fspath(path):
+        raise UsageError("an index is a folder; name one")
+    # The source's own code, or another thread, may change the working folder meanwhile.
+    folder = Path(os.fsdecode(path)).absolute()
+    summary = run_job(job, folder, [source], options)
+    index = Index(folder)
     index.summary = summary
     return index
 
@@ -35,11 +43,13 @@ def build(source: Source, index: StrPath, **options: Unpack[BuildOptions]) -> In
         resources: threads, memory, scratch, slice_size, partitions, inverters
         others: overwrite, progress, comm
     """
-    return _make(_core.build, index, documents_of(source), options)
+    with drawn(source, options.get("comm")) as documents:
+        return _make(_core.build, index, documents, options)
 
 
 def dry_run(source: Source, **options: Unpack[BuildOptions]) -> str:
-    """Say how `build` would read the source, and write nothing. It consumes the start of an iterator."""
+    """Say how `build` would read the source, and write nothing. An iterator cannot be built from afterwards."""
+    mark_as_begun(source)
     with watched(options) as native:
         return _core.dry_run(documents_of(source), native)
 

@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import Any, Literal, Unpack, overload
 
 from . import _core
+from ._drawing import drawn
 from ._errors import UsageError, notify
 from ._progress import from_master, watched
 from ._results import Hit, Hits, Origin, Overlap, Posting, ScorePart, Span, Summary, TermCounts
 from ._run import Run, native_run
-from ._sources import documents_of, paths_of, qrels_of, topics_of
+from ._sources import is_frame, paths_of, qrels_of, topics_of
 from .options import (AddOptions, CountOptions, DeleteOptions, Id, JobOptions, Keys, LanguageOptions, MatchOptions,
                       Qrels, Query, Results, RunOptions, SearchOptions, Shared, Source, StrPath, Topics, Watched)
 
@@ -268,7 +269,8 @@ class Index:
 
         The source and options are `build`'s, but for the analysis and what is kept, which stay the index's own.
         """
-        return self._change(_core.add, [documents_of(source)], options)
+        with drawn(source, options.get("comm")) as documents:
+            return self._change(_core.add, [documents], options)
 
     def delete(self, ids: Id | Iterable[Id] | None = None, *, query: str | None = None,
                **options: Unpack[DeleteOptions]) -> Summary:
@@ -280,6 +282,8 @@ class Index:
             raise UsageError("give either ids or a query")
         if query is not None:
             return self._change(_core.delete_query, [query], options)
+        if is_frame(ids):
+            raise TypeError("give the DataFrame's column of ids, not all of it")
         is_one = isinstance(ids, (str, bytes)) or not isinstance(ids, Iterable)
         return self._change(_core.delete_ids, [[ids] if is_one else ids], options)
 

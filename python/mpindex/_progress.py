@@ -65,7 +65,7 @@ class _Bar:
             self._bar.close()
 
 
-def _handle_of(comm: Any) -> int:
+def handle_of(comm: Any) -> int:
     mpi = sys.modules.get("mpi4py.MPI")
     if mpi is None or not isinstance(comm, mpi.Intracomm):
         raise TypeError(f"comm must be an intracommunicator of mpi4py, not {type(comm).__name__}")
@@ -81,7 +81,7 @@ def watched(options: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
     """The options, with `progress` and `comm` as the compiled module takes them."""
     native = dict(options)
     if native.get("comm") is not None:
-        native["comm"] = _handle_of(native["comm"])
+        native["comm"] = handle_of(native["comm"])
     progress = native.pop("progress", None)
     with closing(_Bar()) as bar:
         show = progress if callable(progress) else bar if progress is None or progress else None

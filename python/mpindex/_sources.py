@@ -34,16 +34,26 @@ def paths_of(paths: Any) -> list[Any]:
     return [paths] if is_path(paths) else list(paths)
 
 
+def with_named_index(frame: Any) -> Any:
+    """A frame's index counts as columns where it has names of its own."""
+    levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    return frame.reset_index(levels) if levels else frame
+
+
+def _cells_of(column: Any) -> Any:
+    # pandas would widen a float32 of 0.7 to 0.699999988, which no longer matches >=0.7.
+    return column.to_numpy() if column.dtype in ("float16", "float32") else column
+
+
 def _rows_of(frame: Any) -> Iterator[dict[Any, Any]]:
-    """A frame's index counts as columns where it has names of its own, or labels that may be the ids."""
+    """Labels that are strings may be the ids, so they are kept too."""
     if frame.index.name is None and frame.index.inferred_type == "string":
         frame = frame.rename_axis("row_id")
-    if levels := [name for name in frame.index.names if name is not None and name not in frame.columns]:
-        frame = frame.reset_index(levels)
+    frame = with_named_index(frame)
     names = list(frame.columns)
     if not frame.columns.is_unique:
         raise UsageError(f"the DataFrame has several columns of one name: {names}")
-    return (dict(zip(names, row)) for row in frame.itertuples(index=False, name=None))
+    return (dict(zip(names, row)) for row in zip(*(_cells_of(column) for _, column in frame.items())))
 
 
 def documents_of(source: Any) -> object:
@@ -80,8 +90,14 @@ def plain_value(value: Any, record: int) -> object:
         return list(value)
     if numpy and isinstance(value, numpy.floating):
         return float(str(value))  # a float32 keeps the digits that it shows
+    if numpy and isinstance(value, numpy.void) and value.dtype.names:
+        return dict(zip(value.dtype.names, value))
+    if pandas and isinstance(value, (pandas.Period, pandas.Interval)):
+        return str(value)
     if isinstance(value, Mapping) or (pandas and isinstance(value, pandas.Series)):
         return dict(value.items())
+    if isinstance(value, Sequence) and hasattr(value, "keys"):
+        return dict(zip(value.keys(), value))  # a row of sqlite3
     if hasattr(value, "tolist"):
         return value.tolist()
     if dataclasses.is_dataclass(value):
@@ -118,15 +134,23 @@ def _columns_of(table: Any, what: str, *wanted: Sequence[str]) -> Iterable[tuple
                             f"not items of the type {type(row).__name__}")
         return tuple(record[name] for name in chosen(record))
 
-    return zip(*(table[name].tolist() for name in chosen(table.columns))) if is_frame(table) else map(cut, table)
+    if not is_frame(table):
+        return map(cut, table)
+    # An index only supplies what the columns lack, so that one named `qid` does not displace a column `query_id`.
+    if not all(set(choices) & set(table.columns) for choices in wanted):
+        table = with_named_index(table)
+    return zip(*(table[name].tolist() for name in chosen(table.columns)))
 
 
 def _topic_rows(topics: Any) -> Iterable[tuple[Any, ...]]:
     if not is_frame(topics):
         if hasattr(topics, "items"):
             return list(topics.items())
+        is_ordered = not isinstance(topics, (set, frozenset))
         topics = list(topics)
         if all(isinstance(topic, str) for topic in topics):
+            if not is_ordered:
+                raise TypeError("a set has no order by which to number the topics; give a list or a mapping")
             return enumerate(topics)
         if all(type(topic) is tuple and len(topic) == 2 for topic in topics):
             return list(topics)
@@ -160,7 +184,7 @@ def qrels_of(qrels: Any) -> object:
 
 
 def _scores_of(qid: object, results: Any) -> Mapping[Any, Any]:
-    """Ids without scores are taken to come best first."""
+    """Ids without scores are taken to come best first, but those of a set tie."""
     if isinstance(results, Mapping):
         return results
     if hasattr(results, "items"):
@@ -168,7 +192,8 @@ def _scores_of(qid: object, results: Any) -> Mapping[Any, Any]:
     if is_path(results):
         raise TypeError(f"the results of topic {qid} must be a list or a mapping, not {type(results).__name__}")
     scores = {}
-    for rank, result in enumerate(results, 1):
+    ranks = itertools.repeat(1) if isinstance(results, (set, frozenset)) else itertools.count(1)
+    for rank, result in zip(ranks, results):
         document, score = result if isinstance(result, (tuple, list)) else (result, -rank)
         if document in scores:
             raise UsageError(f"topic {qid} has document {document} twice")

@@ -86,7 +86,7 @@ def test_weights(tmp_path: Path) -> None:
 
 
 def test_bad_records_stop_the_build_or_are_told_of(tmp_path: Path) -> None:
-    source = [{"id": "a", "text": "fox"}, 7, {"id": "c", "text": "\ud800"}]
+    source = [{"id": "a", "text": "fox"}, 7, {"id": "c", "text": b"\xff"}]
     with pytest.raises(mpindex.Error, match="record 2"):
         mpindex.build(source, tmp_path)
     with pytest.raises(mpindex.Error, match="max-errors"):

@@ -172,3 +172,23 @@ def test_a_file_that_is_cut_while_it_is_mapped_raises(tmp_path: Path) -> None:
     for call in calls:
         with pytest.raises(mpindex.CorruptFile):
             call()
+
+
+def test_ctrl_c_ends_the_overlap_of_one_long_text(tmp_path: Path) -> None:
+    # Each place of the text lines up with each of the document, which would take hours.
+    text = "fox " * 1_000_000
+    index = mpindex.build([{"id": "a", "text": text}], tmp_path)
+    interrupt(lambda: index.overlap(text))
+    interrupt(lambda: index.overlaps([text]))
+
+
+def test_a_source_may_change_the_working_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    def wandering() -> Iterator[dict[str, Any]]:
+        yield RECORDS[0]
+        os.chdir(tmp_path / "elsewhere")
+        yield RECORDS[1]
+
+    (tmp_path / "elsewhere").mkdir()
+    monkeypatch.chdir(tmp_path)
+    index = mpindex.build(wandering(), "index")
+    assert (index.path, len(index)) == (tmp_path / "index", 2)

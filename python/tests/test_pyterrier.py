@@ -206,3 +206,18 @@ def test_the_examples_of_the_docs_run(tmp_path: Path, monkeypatch: pytest.Monkey
     for example in examples_in("docs/pyterrier.md"):
         exec(example, names)
     assert list(names["results"]["docno"]) == ["d2", "d1"]
+
+
+def test_the_docno_is_the_id_in_every_kind_of_source(tmp_path: Path) -> None:
+    frame = pandas.DataFrame({"id": [7], "docno": ["a"], "text": ["fox"]})
+    for number, source in enumerate([frame.set_index("docno"), frame.itertuples(index=False)]):
+        assert list(MpindexIndex(tmp_path / str(number)).index(source).open().match("fox")) == ["a"]
+
+
+def test_an_indexer_refuses_an_iterator_that_it_has_begun(tmp_path: Path) -> None:
+    index = MpindexIndex(tmp_path).index(DOCUMENTS[:1])
+    documents = iter(DOCUMENTS)
+    with pytest.raises(mpindex.Error, match="overwrite"):
+        index.index(documents)
+    with pytest.raises(mpindex.UsageError, match="make the iterator anew"):
+        index.index(documents, overwrite=True)

@@ -25,13 +25,13 @@ def failure_of(call):
     except Exception as error:
         return type(error).__name__
 
-def failing():
-    yield {"id": "a", "text": "fox"}
+def failing(count):
+    yield from [{"id": "a", "text": "fox"}] * count
     raise ZeroDivisionError
 
 index = mpindex.build(corpus, "files", store_records=True, comm=world, **fields)
 drawn = mpindex.build(map(json.loads, open(corpus)), "records", comm=world)
-drawn.add([{"id": "new", "text": "fox"}], comm=world)
+drawn.add([{"id": "new", "text": "fox"}] if world.rank == 0 else None, comm=world)
 drawn.compact(comm=world)
 drawn.verify(comm=world)
 answers = {
@@ -40,7 +40,8 @@ answers = {
     "covered": index.overlaps({"1": index.text("d3")}, min_words=2, comm=world)["1"].covered,
     "alone": len(mpindex.build(corpus, f"own-{world.rank}", comm=MPI.COMM_SELF)),
     "failures": [failure_of(lambda: mpindex.build("absent", "none", comm=world)),
-                 failure_of(lambda: mpindex.build(failing(), "none", comm=world))],
+                 failure_of(lambda: mpindex.build(failing(1), "none", comm=world)),
+                 failure_of(lambda: mpindex.build(failing(0) if world.rank == 0 else [], "none", comm=world))],
 }
 answers = world.gather(answers)
 if answers:
@@ -53,8 +54,8 @@ def test_ranks_give_the_same_index_and_answers(index: mpindex.Index, corpus: Pat
     assert bytes_of(tmp_path / "files") == bytes_of(index)
     count = len(records())
     for rank, answers in enumerate(json.loads(printed)):
-        absent, raised = answers.pop("failures")
-        assert absent and (raised == "ZeroDivisionError" if rank == 0 else raised)
+        absent, *raised = answers.pop("failures")
+        assert absent and (raised == ["ZeroDivisionError"] * 2 if rank == 0 else all(raised))
         assert answers == {"documents": [count + 1, count + 1], "alone": count,
                            "run": index.run({"1": "red fox", "2": "rare7"}, 5, feedback="rm3").to_dict(),
                            "covered": index.overlap(index.text("d3"), min_words=2).covered}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -11,8 +12,10 @@ import pandas
 import pyterrier as pt
 
 from .._building import build
+from .._drawing import from_its_start
 from .._errors import Error
 from .._index import Index
+from .._sources import with_named_index
 from ..options import BuildOptions, StrPath
 from ._ranking import Feedback, Retriever
 from ._text import TextLoader
@@ -110,7 +113,11 @@ class Indexer(pt.Indexer):
 
     def index(self, iter: Iterable[Any]) -> MpindexIndex:
         """Build the index, and give it."""
-        keys, documents = _keys_of(iter)
+        with from_its_start(iter):
+            self._build(*_keys_of(iter))
+        return self.target
+
+    def _build(self, keys: list[str], documents: Any) -> None:
         options: dict[str, Any] = {"id_field": "docno"} if "docno" in keys else {}
         if "toks" in keys:
             options["vector_field"] = "toks"
@@ -124,18 +131,23 @@ class Indexer(pt.Indexer):
         if self.target._opened is not None:
             self.target._opened.close()
         build(documents, self.target.path, **options)
-        return self.target
 
 
 def _keys_of(documents: Any) -> tuple[list[str], Any]:
     """Those of the first document, and all the documents again."""
     if isinstance(documents, pandas.DataFrame):
-        return list(documents.columns), documents
-    if isinstance(documents, (str, Path, Mapping)):
-        return [], documents
+        return list(with_named_index(documents.head(0)).columns), documents
+    if isinstance(documents, (str, Path, Mapping)) or hasattr(documents, "__arrow_c_stream__"):
+        return list(getattr(documents, "column_names", ())), documents
     rest = iter(documents)
     first = list(itertools.islice(rest, 1))
-    return list(first[0]) if first and isinstance(first[0], Mapping) else [], itertools.chain(first, rest)
+    return _names_in(first[0]) if first else [], itertools.chain(first, rest)
+
+
+def _names_in(record: Any) -> list[str]:
+    if dataclasses.is_dataclass(record):
+        return [field.name for field in dataclasses.fields(record)]
+    return list(record.keys() if hasattr(record, "keys") else getattr(record, "_fields", ()))
 
 
 def artifact_metadata(path: str, listing: Sequence[str]) -> dict[str, str] | None:
